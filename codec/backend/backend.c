@@ -1,0 +1,57 @@
+#include "codec/backend/backend.h"
+
+#include "codec/base/error.h"
+
+#define PART __attribute__ ((weak))
+extern PART const FscSearchOps fsc_search_ops_reference, fsc_search_ops_cpu;
+extern PART const FscOperatorOps fsc_operator_ops_reference, fsc_operator_ops_cpu;
+extern PART const FscZoomOps fsc_zoom_ops_reference, fsc_zoom_ops_cpu;
+extern PART const FscAnalysisOps fsc_analysis_ops_reference, fsc_analysis_ops_cpu;
+extern PART const FscStackOps fsc_stack_ops_reference, fsc_stack_ops_cpu;
+
+static gpointer
+host_allocate (gsize size, GError **error)
+{
+  gpointer memory = g_try_malloc (MAX (size, 1));
+
+  if (!memory)
+    fsc_fail (error, FSC_ERROR_LIMIT, "Not enough memory for %zu bytes", size);
+  return memory;
+}
+
+static gboolean
+host_copy (gpointer to, gconstpointer from, gsize size, GError **error)
+{
+  if (size > 0)
+    memcpy (to, from, size);
+  return TRUE;
+}
+
+static const FscMemoryOps host_memory = {
+  .allocate = host_allocate,
+  .release = g_free,
+  .upload = host_copy,
+  .download = host_copy,
+};
+
+const FscBackend fsc_backend_reference = {
+  .name = "reference",
+  .for_each = fsc_sequential_for,
+  .memory = &host_memory,
+  .search = &fsc_search_ops_reference,
+  .fractal = &fsc_operator_ops_reference,
+  .zoom = &fsc_zoom_ops_reference,
+  .analysis = &fsc_analysis_ops_reference,
+  .stack = &fsc_stack_ops_reference,
+};
+
+const FscBackend fsc_backend_cpu = {
+  .name = "cpu",
+  .for_each = fsc_parallel_for,
+  .memory = &host_memory,
+  .search = &fsc_search_ops_cpu,
+  .fractal = &fsc_operator_ops_cpu,
+  .zoom = &fsc_zoom_ops_cpu,
+  .analysis = &fsc_analysis_ops_cpu,
+  .stack = &fsc_stack_ops_cpu,
+};

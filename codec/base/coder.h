@@ -1,0 +1,97 @@
+/* The binary arithmetic coder. One set of calls both writes and reads: each takes the value to
+ * write, which a reader ignores, and returns the value coded. A syntax is therefore spelt once. */
+#pragma once
+
+#include "codec/base/portable.h"
+
+G_BEGIN_DECLS
+
+/* Probabilities are those of a 1, from 1 to FSC_CERTAIN - 1. */
+#define FSC_CERTAIN 65536
+
+/* An adaptive probability. It learns at 1 / (seen + 1.5), down to 1 / (FSC_MODEL_MEMORY + 1.5). */
+typedef struct
+{
+  guint16 one;
+  guint16 seen;
+} FscModel;
+
+#define FSC_MODEL_MEMORY 255
+#define FSC_MODEL_MARGIN 48 /* how close to 0 and to certainty a model's probability may come */
+
+typedef struct
+{
+  gboolean reading;
+  guint32 range;
+  guint64 low;   /* writing: the start of the interval, with a carry in bit 32 */
+  guint32 value; /* reading: the stream's offset from the start of the interval */
+  guint8 *out;
+  const guint8 *in;
+  gsize position, size;
+} FscCoder;
+
+extern const guint16 fsc_model_rates[FSC_MODEL_MEMORY + 1];
+
+void fsc_coder_init_writer (FscCoder *coder);
+
+/* Lends `data`. Past its end a reader sees zeros, and no input makes it fail. */
+void fsc_coder_init_reader (FscCoder *coder, const guint8 *data, gsize size);
+
+/* Ends a writer and gives its bytes; the coder is clear afterwards. */
+GBytes *fsc_coder_finish (FscCoder *coder);
+
+void fsc_coder_clear (FscCoder *coder);
+
+/* Whether a reader has gone further past the end than any written stream would take it. */
+gboolean fsc_coder_has_overrun (const FscCoder *coder);
+
+/* Moves one byte out or in; for the inline functions below. */
+void fsc_coder_shift (FscCoder *coder);
+
+/* Even odds, nothing seen. */
+void fsc_models_init (FscModel *models, gsize count);
+
+FSC_INLINE int
+fsc_coder_bit_at (FscCoder *coder, guint32 one, int bit)
+{
+  guint32 split = (coder->range >> 16) * one;
+
+  if (coder->reading)
+    {
+      bit = coder->value < split;
+      coder->value -= bit ? 0 : split;
+    }
+  else
+    coder->low += bit ? 0 : split;
+  coder->range = bit ? split : coder->range - split;
+  while (G_UNLIKELY (coder->range < 1U << 24))
+    fsc_coder_shift (coder);
+  return bit;
+}
+
+FSC_INLINE void
+fsc_model_update (FscModel *model, int bit)
+{
+  int goal = bit ? FSC_CERTAIN - FSC_MODEL_MARGIN : FSC_MODEL_MARGIN;
+
+  model->one += (goal - model->one) * fsc_model_rates[model->seen] / 32768;
+  model->seen += model->seen < FSC_MODEL_MEMORY;
+}
+
+FSC_INLINE int
+fsc_coder_bit (FscCoder *coder, FscModel *model, int bit)
+{
+  bit = fsc_coder_bit_at (coder, model->one, bit);
+  fsc_model_update (model, bit);
+  return bit;
+}
+
+/* One of `count` equally likely values; 1 <= count <= 65536. */
+guint32 fsc_coder_uniform (FscCoder *coder, guint32 count, guint32 value);
+
+/* `bits` equally likely bits, at most 32. */
+guint32 fsc_coder_bits (FscCoder *coder, int bits, guint32 value);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FscCoder, fsc_coder_clear)
+
+G_END_DECLS

@@ -1,0 +1,14 @@
+#include "codec/base/error.h"
+
+G_DEFINE_QUARK (fsc_error, fsc_error)
+
+gboolean
+fsc_fail (GError **error, FscError code, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error, g_error_new_valist (FSC_ERROR, code, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}

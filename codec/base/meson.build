@@ -1,0 +1,1 @@
+codec_sources += files('coder.c', 'error.c', 'parallel.c', 'progress.c')

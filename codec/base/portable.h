@@ -1,0 +1,31 @@
+/* What lets one header serve C, AVX2 and CUDA alike. */
+#pragma once
+
+#include <glib.h>
+
+/* A function that both host code and kernels call. */
+#ifdef __CUDACC__
+#define FSC_INLINE static __host__ __device__ __forceinline__
+#else
+#define FSC_INLINE static inline __attribute__ ((always_inline))
+#endif
+
+/* A loop that the compiler builds twice, for AVX2 and for any processor; the loader picks one. */
+#if defined(__x86_64__) && !defined(__clang__)
+#define FSC_VECTORISED __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
+#else
+#define FSC_VECTORISED
+#endif
+
+/* The quotient rounded up, for positive arguments. */
+FSC_INLINE int
+fsc_divide_up (int value, int divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
+
+FSC_INLINE int
+fsc_clamp (int value, int low, int high)
+{
+  return value < low ? low : value > high ? high : value;
+}

@@ -1,0 +1,37 @@
+/* A decode that can be watched: any iteration, from any start, drawn at any scale. One thread at a
+ * time may use a player. Its memory depends on the frame and the view, never on the scale. */
+#pragma once
+
+#include "codec/backend/picture.h"
+#include "codec/fractal/code.h"
+
+G_BEGIN_DECLS
+
+typedef struct FscPlayer FscPlayer;
+
+/* The frame as fsc_code_decode () gives it: after the stored number of iterations from the fixed
+ * start, smoothed, and within its bound. Iteration 0 is the start image, and the others, up to
+ * FSC_MAX_ITERATIONS, are bare iterates. */
+#define FSC_ITERATION_FINISHED (-1)
+
+/* The start image called `name` (grey, black, noise or checkerboard), or NULL for another name. */
+FscImage *fsc_start_image_new (const char *name, const FscShape *shape);
+
+/* `start` may have any shape, and is stretched to the frame's size and range; NULL is grey. */
+FscPlayer *fsc_player_new (FscCode *code, const FscImage *start, const FscBackend *backend,
+                           GError **error);
+
+void fsc_player_free (FscPlayer *player);
+
+/* Above scale 1 the maps themselves are evaluated at the picture's pixels. On CUDA the picture is
+ * made and left in device memory. Outside the frame it repeats the edge. */
+FscPicture *fsc_player_draw (FscPlayer *player, int iteration, const FscView *view,
+                             const FscProgress *progress, GError **error);
+
+/* An iteration at the frame's own size, on the host. */
+FscImage *fsc_player_get_image (FscPlayer *player, int iteration, const FscProgress *progress,
+                                GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscPlayer, fsc_player_free)
+
+G_END_DECLS

@@ -1,0 +1,23 @@
+/* Stands for the device in a build without CUDA. */
+#include "gpu/runtime/device.h"
+
+#include "codec/base/error.h"
+
+const FscBackend *
+fsc_cuda_start (int device, GError **error)
+{
+  fsc_fail (error, FSC_ERROR_DEVICE, "This build has no CUDA");
+  return NULL;
+}
+
+const char *
+fsc_cuda_get_device_name (void)
+{
+  g_return_val_if_reached (NULL);
+}
+
+gsize
+fsc_cuda_get_used_bytes (void)
+{
+  g_return_val_if_reached (0);
+}

@@ -1,0 +1,7 @@
+gpu_sources += files('select.c')
+if have_cuda
+  cuda_sources += files('device.cu')
+  gpu_sources += files('backend-cuda.c')
+else
+  gpu_sources += files('absent.c')
+endif

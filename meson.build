@@ -1,0 +1,37 @@
+project('fractoscope', 'c', 'cpp',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['buildtype=release', 'c_std=gnu11', 'cpp_std=c++17', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+app_id = 'org.fractoscope.Fractoscope'
+
+add_project_arguments(
+  '-DG_LOG_DOMAIN="fractoscope"',
+  '-DFSC_VERSION="@0@"'.format(meson.project_version()),
+  '-DFSC_APP_ID="@0@"'.format(app_id),
+  # Callbacks take the arguments that GLib gives them, needed or not.
+  '-Wno-unused-parameter',
+  '-Wno-missing-field-initializers',
+  '-Wshadow',
+  '-fno-math-errno',
+  language: ['c', 'cpp'],
+)
+add_project_arguments('-Wmissing-prototypes', '-Wstrict-prototypes', language: 'c')
+
+root_include = include_directories('.')
+gio_dep = dependency('gio-2.0', version: '>= 2.72', include_type: 'system')
+json_dep = dependency('json-glib-1.0', include_type: 'system')
+epoxy_dep = dependency('epoxy', include_type: 'system')
+gtk_dep = dependency('gtk+-3.0', version: '>= 3.24', include_type: 'system')
+math_dep = cc.find_library('m')
+
+subdir('codec')
+subdir('gpu')
+subdir('data')
+subdir('resources')
+subdir('ui')
+subdir('app')
+subdir('tests')

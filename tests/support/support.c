@@ -1,0 +1,151 @@
+#include "tests/support/support.h"
+
+#include "gpu/runtime/select.h"
+
+#include <math.h>
+
+typedef struct
+{
+  const char *backend;
+  FscTestBackendFunc func;
+} BackendCase;
+
+static const FscBackend *
+require_backend (const char *name)
+{
+  g_autoptr (GError) error = NULL;
+  const FscBackend *backend = fsc_backend_select (name, 0, NULL, &error);
+
+  if (!backend)
+    g_test_skip (error->message);
+  return backend;
+}
+
+static void
+run_case (gconstpointer data)
+{
+  const BackendCase *test = data;
+  const FscBackend *backend = require_backend (test->backend);
+
+  if (backend)
+    test->func (backend);
+}
+
+static void
+add_case (const char *path, const char *backend, FscTestBackendFunc func)
+{
+  g_autofree char *full_path = g_strconcat (path, "/", backend, NULL);
+  BackendCase test = { backend, func };
+
+  g_test_add_data_func_full (full_path, g_memdup2 (&test, sizeof test), run_case, g_free);
+}
+
+void
+fsc_test_add_fast_backends (const char *path, FscTestBackendFunc func)
+{
+  add_case (path, "cpu", func);
+  add_case (path, "cuda", func);
+}
+
+void
+fsc_test_add_backends (const char *path, FscTestBackendFunc func)
+{
+  add_case (path, "reference", func);
+  fsc_test_add_fast_backends (path, func);
+}
+
+const FscBackend *
+fsc_test_require_cuda (void)
+{
+  return require_backend ("cuda");
+}
+
+char *
+fsc_test_require_corpus (const char *name)
+{
+  const char *corpus = g_getenv ("FSC_TEST_CORPUS");
+  g_autofree char *path = corpus ? g_build_filename (corpus, name, NULL) : NULL;
+
+  if (path && g_file_test (path, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&path);
+  g_test_skip_printf ("The corpus has no %s here", name);
+  return NULL;
+}
+
+FscImage *
+fsc_test_flat_image (FscShape shape, int value)
+{
+  FscImage *image = fsc_image_new (&shape, NULL);
+
+  g_assert_nonnull (image);
+  for (gsize i = 0; i < fsc_shape_get_area (&shape) * shape.channels; i++)
+    image->samples[i] = value;
+  return image;
+}
+
+FscImage *
+fsc_test_noise_image (FscShape shape, guint32 seed)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+  FscImage *image = fsc_test_flat_image (shape, 0);
+
+  for (gsize i = 0; i < fsc_shape_get_area (&shape) * shape.channels; i++)
+    image->samples[i] = g_rand_int_range (rand, shape.lowest, shape.highest + 1);
+  return image;
+}
+
+static void
+add_ellipse (FscImage *image, GRand *rand, double radius)
+{
+  const FscShape *shape = &image->shape;
+  double centre_x = g_rand_double_range (rand, 0.2, 0.8) * shape->width;
+  double centre_y = g_rand_double_range (rand, 0.2, 0.8) * shape->height;
+  double radius_x = g_rand_double_range (rand, 0.5, 1) * radius * shape->width;
+  double radius_y = g_rand_double_range (rand, 0.5, 1) * radius * shape->height;
+  double level = g_rand_double_range (rand, -0.15, 0.2) * (shape->highest - shape->lowest);
+
+  for (int channel = 0; channel < shape->channels; channel++)
+    {
+      gint32 *sample = fsc_image_get_plane (image, channel);
+      double tint = g_rand_double_range (rand, 0.7, 1);
+
+      for (int y = 0; y < shape->height; y++)
+        for (int x = 0; x < shape->width; x++)
+          {
+            double distance = hypot ((x - centre_x) / radius_x, (y - centre_y) / radius_y);
+            double cover = CLAMP ((1 - distance) * MIN (radius_x, radius_y) / 1.5, 0, 1);
+
+            *sample++ += lround (level * tint * cover * (1 - 0.4 * distance * distance));
+          }
+    }
+}
+
+FscImage *
+fsc_test_phantom_image (FscShape shape, guint32 seed)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+  int range = shape.highest - shape.lowest;
+  FscImage *image = fsc_test_flat_image (shape, shape.lowest + range / 4);
+
+  for (int i = 0; i < 16; i++)
+    add_ellipse (image, rand, 0.45 / (1 + 0.3 * i));
+  for (gsize i = 0; i < fsc_shape_get_area (&shape) * shape.channels; i++)
+    {
+      int noisy = image->samples[i] + lround (g_rand_double_range (rand, -0.004, 0.004) * range);
+
+      image->samples[i] = CLAMP (noisy, shape.lowest, shape.highest);
+    }
+  return image;
+}
+
+void
+fsc_test_assert_same_pixels (const FscImage *a, const FscImage *b)
+{
+  g_assert_nonnull (a);
+  g_assert_nonnull (b);
+  g_assert_true (fsc_shape_equal (&a->shape, &b->shape));
+  for (gsize i = 0; i < fsc_shape_get_area (&a->shape) * a->shape.channels; i++)
+    if (a->samples[i] != b->samples[i])
+      g_error ("Sample %zu is %d in one image and %d in the other", i, a->samples[i],
+               b->samples[i]);
+}
