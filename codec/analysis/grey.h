@@ -1,0 +1,14 @@
+/* Turning colour into grey. */
+#pragma once
+
+#include "codec/backend/backend.h"
+#include "codec/image/image.h"
+
+G_BEGIN_DECLS
+
+/* BT.601 luma, (299 red + 587 green + 114 blue) / 1000 with halves rounded up, exactly and at the
+ * depth of the source. An image that has kept its palette is converted through that. The result
+ * carries the metadata of the source; for a grey image it is a new reference to the same one. */
+FscImage *fsc_grey_convert (FscImage *image, const FscBackend *backend, GError **error);
+
+G_END_DECLS
