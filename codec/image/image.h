@@ -28,12 +28,27 @@ typedef struct
   int lowest, highest;
 } FscPadding;
 
+#define FSC_PALETTE_SIZE 256
+
+/* A 256-colour image as its file holds it. */
+typedef struct
+{
+  guint8 colours[FSC_PALETTE_SIZE][3]; /* red, green, blue; unused entries are black */
+  guint8 indices[];                    /* one a pixel, rows without gaps */
+} FscPalette;
+
 typedef struct
 {
   FscShape shape;
   gint32 *samples; /* stored values, a plane a channel, rows without gaps */
   FscPadding padding;
   FscMeta *meta; /* owned; NULL where the source has none */
+
+  /* Owned, and NULL but for floating-point and 32-bit sources: the true stored values, laid out
+   * as `samples`, which then hold them scaled to 16 bits (see FscQuantiser). */
+  double *values;
+
+  FscPalette *palette; /* owned; NULL but for a 256-colour source, whose RGB is in `samples` */
 } FscImage;
 
 /* The shape of `bits` stored bits, from 1 to 16. */
@@ -60,6 +75,23 @@ FscImage *fsc_image_new (const FscShape *shape, GError **error);
 
 FscImage *fsc_image_ref (FscImage *image);
 void fsc_image_unref (FscImage *image);
+
+/* Gives the image a reference to `meta`, which may be NULL, and the padding that it names. For
+ * whoever makes the image, before it is shared. */
+void fsc_image_set_meta (FscImage *image, FscMeta *meta);
+
+/* The same pixels, shared and not copied, under other metadata and its padding. */
+FscImage *fsc_image_new_with_meta (FscImage *image, FscMeta *meta);
+
+/* The stored value at `index` of `samples`: the true one for floating-point and 32-bit data, also
+ * after such a frame has been encoded and decoded. */
+double fsc_image_get_stored (const FscImage *image, gsize index);
+
+static inline gboolean
+fsc_padding_contains (const FscPadding *padding, int sample)
+{
+  return padding->present && sample >= padding->lowest && sample <= padding->highest;
+}
 
 static inline gint32 *
 fsc_image_get_plane (const FscImage *image, int channel)

@@ -1,0 +1,52 @@
+/* A sequence of frames of one shape, read when they are asked for and never cached. A series is
+ * safe to use from several threads at once. Frames count from 0 here. */
+#pragma once
+
+#include "codec/image/meta.h"
+
+G_BEGIN_DECLS
+
+typedef struct FscSeries FscSeries;
+
+/* What a kind of series provides. Both calls get an index in range, on any thread. */
+typedef struct
+{
+  FscImage *(*read) (gpointer data, int index, GError **error);
+  FscMeta *(*get_meta) (gpointer data, int index); /* lent for the life of `data`, or NULL */
+  GDestroyNotify free;
+} FscSeriesSource;
+
+/* Takes `data`. `source` must outlive the series. */
+FscSeries *fsc_series_new (const FscSeriesSource *source, gpointer data, const FscShape *shape,
+                           int n_frames);
+
+/* Holds a reference to each of `images`, which have one shape. */
+FscSeries *fsc_series_new_from_images (FscImage *const *images, int n_frames);
+
+/* For whoever makes the series, before it is shared: notes a file that it reads. */
+void fsc_series_add_path (FscSeries *series, const char *path);
+
+FscSeries *fsc_series_ref (FscSeries *series);
+void fsc_series_unref (FscSeries *series);
+
+int fsc_series_get_n_frames (const FscSeries *series);
+const FscShape *fsc_series_get_shape (const FscSeries *series);
+
+/* The files that it reads, in the order of their frames; ends with NULL, and may be empty. */
+const char *const *fsc_series_get_paths (const FscSeries *series);
+
+/* A name for a list, in UTF-8: the series description, or else the name of its file or folder. */
+char *fsc_series_describe (const FscSeries *series);
+
+/* What the frame will carry, or NULL. Lent for the life of the series; reads no file. */
+FscMeta *fsc_series_get_meta (const FscSeries *series, int index);
+
+/* Reads and decodes one frame. An index out of range is an FSC_ERROR_REQUEST. */
+FscImage *fsc_series_read (FscSeries *series, int index, GError **error);
+
+/* The `data` of a series that was made with `source`, and NULL for any other. */
+gpointer fsc_series_get_data (const FscSeries *series, const FscSeriesSource *source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscSeries, fsc_series_unref)
+
+G_END_DECLS

@@ -1,0 +1,49 @@
+/* From paths to series. A file is known by its content, whatever its name. */
+#pragma once
+
+#include "codec/base/progress.h"
+#include "codec/image/series.h"
+
+G_BEGIN_DECLS
+
+/* A file that should have given an image and did not. */
+typedef struct
+{
+  char *path;
+  GError *error; /* its message names the file and the cause */
+} FscFailure;
+
+typedef struct
+{
+  GPtrArray *series;   /* FscSeries, in an order that depends on the files alone */
+  GPtrArray *failures; /* FscFailure: damaged or unsupported images, and paths that are missing */
+  GPtrArray *strays;   /* the paths of files that hold no image, which were passed over */
+} FscCatalogue;
+
+/* Reads the headers of files, folders with all below them, and DICOMDIRs, on all cores. DICOM
+ * files are grouped into series and sorted; any other image file is a series of its own. Fails only
+ * when cancelled. `paths` ends with NULL. */
+FscCatalogue *fsc_catalogue_scan (const char *const *paths, const FscProgress *progress,
+                                  GError **error);
+
+/* FALSE, with the cause, where the catalogue has no series. */
+gboolean fsc_catalogue_check (const FscCatalogue *catalogue, GError **error);
+
+void fsc_catalogue_free (FscCatalogue *catalogue);
+
+/* Something to show while fsc_catalogue_scan runs: the first image file under `paths`, alone. */
+FscSeries *fsc_open_preview (const char *const *paths, GCancellable *cancellable, GError **error);
+
+/* The one series of a file, a folder or a DICOMDIR. Fails where there are none or several, or where
+ * an image among them is damaged. */
+FscSeries *fsc_open_series (const char *path, GError **error);
+
+/* Frame `index`, from 0, of that series. */
+FscImage *fsc_open_image (const char *path, int index, GError **error);
+
+/* The same readers on the bytes of one file. */
+FscSeries *fsc_open_bytes (GBytes *bytes, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscCatalogue, fsc_catalogue_free)
+
+G_END_DECLS
