@@ -1,0 +1,72 @@
+/* An opened .fsc file. It is read-only, and safe to share between threads. Frames count from 0. */
+#pragma once
+
+#include "codec/fractal/code.h"
+#include "codec/image/series.h"
+#include "codec/stack/stack.h"
+
+G_BEGIN_DECLS
+
+typedef struct FscArchive FscArchive;
+
+typedef enum
+{
+  FSC_CODEC_FRACTAL,
+  FSC_CODEC_STACK,
+} FscCodec;
+
+/* What is known without reading any code. */
+typedef struct
+{
+  FscCodec codec;
+  FscShape shape;
+  int frames;
+  int group_frames;       /* in each coded group but the last; 1 with the fractal codec */
+  int largest_error;      /* that the encoder measured; 0 where every pixel is exact */
+  guint64 bytes;          /* of the whole file */
+  guint64 metadata_bytes; /* of those, the kept metadata and the notes */
+  double ratio, bpp;      /* on the bits stored, of the file less its metadata */
+} FscArchiveInfo;
+
+/* Both check every checksum, and so refuse any cut or altered file. `backend` decodes the frames.
+ * The file stays open, and may be replaced or deleted meanwhile. */
+FscArchive *fsc_archive_open (const char *path, const FscBackend *backend, GError **error);
+FscArchive *fsc_archive_new (GBytes *bytes, const FscBackend *backend, GError **error);
+
+FscArchive *fsc_archive_ref (FscArchive *archive);
+void fsc_archive_unref (FscArchive *archive);
+
+const FscArchiveInfo *fsc_archive_get_info (const FscArchive *archive);
+
+/* A new series of the decoded frames, each checked against the checksum of its pixels. They carry
+ * the source's metadata, marked as lossy unless the file is exact. */
+FscSeries *fsc_archive_to_series (FscArchive *archive);
+
+/* The archive behind a series, or NULL for a series of another kind. */
+FscArchive *fsc_series_get_archive (FscSeries *series);
+
+/* The code of a frame of a fractal file. */
+FscCode *fsc_archive_read_code (FscArchive *archive, int frame, GError **error);
+
+/* The group of a stack file that holds `frame`, as its slice `frame % group_frames`. The archive
+ * keeps the last few groups, so that reading slice after slice parses each once. */
+FscStackGroup *fsc_archive_read_group (FscArchive *archive, int frame, GError **error);
+
+/* The coded bytes of the frame or group that holds `frame`. */
+GBytes *fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error);
+
+/* The summaries of all frames of a fractal file, added up; this parses every frame. */
+gboolean fsc_archive_summarise (FscArchive *archive, FscCodeSummary *summary,
+                                const FscProgress *progress, GError **error);
+
+/* Lends the bytes that the window keeps in the file; NULL where there are none. */
+GBytes *fsc_archive_get_notes (const FscArchive *archive);
+
+/* Writes the file to `path`, atomically and without encoding again, with `notes` (or NULL) in place
+ * of its own. `path` may be the archive's own. */
+gboolean fsc_archive_save (FscArchive *archive, GBytes *notes, const char *path,
+                           const FscProgress *progress, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscArchive, fsc_archive_unref)
+
+G_END_DECLS

@@ -1,0 +1,12 @@
+/* What has been published on the lossy compression of medical images. */
+#pragma once
+
+#include "codec/image/image.h"
+
+G_BEGIN_DECLS
+
+/* A warning for a lossy mammogram, or for a ratio past the limit of the modality in `meta` (which
+ * may be NULL); NULL where there is nothing to say. Not for exact files. The caller frees it. */
+char *fsc_guidance_warn (const FscMeta *meta, double ratio);
+
+G_END_DECLS
