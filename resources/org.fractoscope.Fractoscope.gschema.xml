@@ -1,0 +1,64 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist>
+  <schema id="org.fractoscope.Fractoscope" path="/org/fractoscope/Fractoscope/">
+    <key name="window-size" type="(ii)">
+      <default>(1280, 720)</default>
+      <summary>The width and height of a new window</summary>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Whether a new window is maximised</summary>
+    </key>
+    <key name="side-panel" type="b">
+      <default>true</default>
+      <summary>Whether the side panel shows</summary>
+    </key>
+    <key name="recent-files" type="aay">
+      <default>[]</default>
+      <summary>The files and folders that were opened last, the latest first</summary>
+    </key>
+    <key name="magnifier" type="s">
+      <choices>
+        <choice value="fractal"/>
+        <choice value="stored-code"/>
+        <choice value="lanczos"/>
+        <choice value="pixels"/>
+      </choices>
+      <default>"fractal"</default>
+      <summary>How the image is drawn above its own size</summary>
+    </key>
+    <key name="encode-mode" type="s">
+      <choices>
+        <choice value="fractal"/>
+        <choice value="detail"/>
+        <choice value="bounded"/>
+      </choices>
+      <default>"fractal"</default>
+      <summary>The mode of the encoder</summary>
+    </key>
+    <key name="encode-ratio" type="d">
+      <range min="2" max="100"/>
+      <default>10</default>
+      <summary>The compression ratio, on the bits stored</summary>
+    </key>
+    <key name="encode-max-error" type="i">
+      <range min="0" max="64"/>
+      <default>2</default>
+      <summary>The error bound of the bounded mode, in stored values</summary>
+    </key>
+    <key name="encode-effort" type="s">
+      <choices>
+        <choice value="fast"/>
+        <choice value="normal"/>
+        <choice value="exhaustive"/>
+      </choices>
+      <default>"normal"</default>
+      <summary>How much of the codebook the encoder searches</summary>
+    </key>
+    <key name="playback-speed" type="d">
+      <range min="0.5" max="16"/>
+      <default>3</default>
+      <summary>The speed of the decode animation, in iterations a second</summary>
+    </key>
+  </schema>
+</schemalist>

@@ -1,0 +1,64 @@
+/* The real window on the test's X display, driven by real pointer and key events. Each input call
+ * returns once the window has handled the event. Points are in the viewport's coordinates. */
+#pragma once
+
+#include "ui/widgets/window.h"
+
+typedef struct
+{
+  FscWindow *window; /* NULL once it is destroyed */
+  FscDocument *document;
+  FscViewState *view;
+  FscPlayback *playback;
+  FscViewport *viewport;
+  char *folder; /* empty at first, and removed afterwards */
+} FscFixture;
+
+typedef void (*FscFixtureFunc) (FscFixture *fixture);
+
+/* In place of g_test_init (). */
+void fsc_fixture_init (int *argc, char ***argv);
+
+/* Adds a test that gets a new, empty window of 1280x720 with default settings. */
+void fsc_fixture_add (const char *path, FscFixtureFunc func);
+
+/* Runs the main loop until `condition` holds, and fails the test if it does not in minutes. */
+#define FSC_WAIT_UNTIL(condition)                                                                  \
+  for (gint64 since_us = g_get_monotonic_time (); !(condition);)                                   \
+  fsc_fixture_spin (since_us, G_STRLOC ": " #condition)
+
+void fsc_fixture_spin (gint64 since_us, const char *awaited);
+
+/* Waits until no load, encode, save or animation runs and the final picture is drawn. */
+void fsc_fixture_settle (FscFixture *self);
+
+/* Writes an image into the folder, in the format of the name's ending, and gives its path. */
+char *fsc_fixture_write_image (FscFixture *self, const char *name, FscImage *image);
+
+/* These three settle. The encode has the panel's settings, and its animation is skipped. */
+void fsc_fixture_open (FscFixture *self, const char *path);
+void fsc_fixture_encode (FscFixture *self);
+void fsc_fixture_save (FscFixture *self, const char *path);
+
+/* Activates a window action, such as "invert" or "comparison::wipe". */
+void fsc_fixture_activate (FscFixture *self, const char *detailed_name);
+
+/* Presses and releases a key, written as an accelerator such as "<Control>z". */
+void fsc_fixture_press_key (FscFixture *self, const char *accelerator);
+
+void fsc_fixture_move (FscFixture *self, GdkPoint to);
+void fsc_fixture_drag (FscFixture *self, int button, GdkPoint from, GdkPoint to);
+void fsc_fixture_click (FscFixture *self, int button, GdkPoint at);
+void fsc_fixture_click_widget (FscFixture *self, GtkWidget *widget);
+
+/* Turns the wheel where the pointer is; positive is down. */
+void fsc_fixture_scroll (FscFixture *self, int notches, GdkModifierType modifiers);
+
+/* The descendant of the window with this template id or widget name, which must exist. */
+GtkWidget *fsc_fixture_find (FscFixture *self, const char *name);
+
+/* Where a point of the image is in the first pane. */
+GdkPoint fsc_fixture_locate (FscFixture *self, double x, double y);
+
+/* The colour drawn at a point, as 0xRRGGBB. */
+guint32 fsc_fixture_read_pixel (FscFixture *self, GdkPoint at);
