@@ -7,7 +7,7 @@
 
 G_BEGIN_DECLS
 
-/* At scale 1 and below they are all the same: each picture pixel is the mean of what it covers. */
+/* Below scale 1 they are all the same: each picture pixel is the mean of what it covers. */
 typedef enum
 {
   FSC_ZOOM_FRACTAL, /* detail synthesised from the image's likeness to itself at half the size */

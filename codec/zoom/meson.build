@@ -1,0 +1,1 @@
+codec_sources += files('magnifier.c', 'taps.c', 'tile-cache.c', 'zoom-host.c')

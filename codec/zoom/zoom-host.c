@@ -1,0 +1,113 @@
+/* The reference and CPU back ends of the magnifier. */
+#include "codec/zoom/doubling.h"
+#include "codec/zoom/ops.h"
+
+#define TILES_PER_CORE 4
+
+typedef struct
+{
+  const FscLevel *source;
+  const FscTile *tiles;
+  const FscResampling *resampling;
+} Job;
+
+static void
+double_tile (int index, gpointer data)
+{
+  const Job *job = data;
+  const FscTile *tile = &job->tiles[index];
+  float *value = tile->values;
+
+  for (int channel = 0; channel < job->source->shape.channels; channel++)
+    for (int y = 0; y < FSC_TILE_SIDE; y++)
+      for (int x = 0; x < FSC_TILE_SIDE; x++)
+        *value++ = fsc_doubling_get (job->source, channel, tile->column * FSC_TILE_SIDE + x,
+                                     tile->row * FSC_TILE_SIDE + y);
+}
+
+/* Adds `weight` times `count` pixels of row `y`, from column `x` on, to `line`. */
+FSC_VECTORISED static void
+add_row (const FscLevel *level, int channel, int x, int y, int count, float weight, float *line)
+{
+  int side = 1 << level->tile_shift;
+
+  for (int done = 0, run; done < count; done += run)
+    {
+      const float *pixels = fsc_level_locate (level, channel, x + done, y);
+
+      run = MIN (count - done, side - (x + done) % side);
+      for (int i = 0; i < run; i++)
+        line[done + i] += weight * pixels[i];
+    }
+}
+
+static void
+resample_row (int index, gpointer data)
+{
+  const Job *job = data;
+  const FscResampling *resampling = job->resampling;
+  const FscTaps *across = &resampling->across, *down = &resampling->down;
+  int channel = index / down->count, y = index % down->count;
+  int reach = fsc_taps_get_reach (across);
+  g_autofree float *line = g_new0 (float, reach);
+  float *out = resampling->values + channel * resampling->plane + (gsize)y * resampling->stride;
+
+  for (int k = 0; k < down->span; k++)
+    add_row (job->source, channel, across->first[0], down->first[y] + k, reach,
+             down->weights[y * down->span + k], line);
+  for (int x = 0; x < across->count; x++)
+    {
+      const float *pixels = line + across->first[x] - across->first[0];
+      float sum = 0;
+
+      for (int k = 0; k < across->span; k++)
+        sum += across->weights[x * across->span + k] * pixels[k];
+      out[x] = sum;
+    }
+}
+
+static int
+get_batch_size_reference (void)
+{
+  return 1;
+}
+
+static int
+get_batch_size_cpu (void)
+{
+  return TILES_PER_CORE * fsc_parallel_get_width ();
+}
+
+static gboolean
+double_tiles_reference (const FscLevel *source, const FscTile *tiles, int count, GError **error)
+{
+  fsc_sequential_for (count, double_tile, &(Job){ source, tiles });
+  return TRUE;
+}
+
+static gboolean
+double_tiles_cpu (const FscLevel *source, const FscTile *tiles, int count, GError **error)
+{
+  fsc_parallel_for (count, double_tile, &(Job){ source, tiles });
+  return TRUE;
+}
+
+static gboolean
+resample_reference (const FscLevel *source, const FscResampling *resampling, GError **error)
+{
+  fsc_sequential_for (source->shape.channels * resampling->down.count, resample_row,
+                      &(Job){ source, .resampling = resampling });
+  return TRUE;
+}
+
+static gboolean
+resample_cpu (const FscLevel *source, const FscResampling *resampling, GError **error)
+{
+  fsc_parallel_for (source->shape.channels * resampling->down.count, resample_row,
+                    &(Job){ source, .resampling = resampling });
+  return TRUE;
+}
+
+const FscZoomOps fsc_zoom_ops_reference
+    = { get_batch_size_reference, double_tiles_reference, resample_reference };
+const FscZoomOps fsc_zoom_ops_cpu = { get_batch_size_cpu, double_tiles_cpu, resample_cpu };
