@@ -24,7 +24,8 @@ typedef struct
 {
   FscPool pool;
   float flat_energy; /* a range with r . r at or below this is flat, and is not searched */
-  int keep_percent;  /* pruning: only this share of each window, the largest d . d, is tried */
+  int keep_percent;  /* pruning: from 1 to 100; this share of each window, the largest d . d, is
+                        tried */
   FscMatch *matches; /* out: (width / size) * (height / size) of them, in rows */
 } FscQuery;
 
@@ -34,6 +35,7 @@ typedef struct
   int width, height;    /* a range that would cross the edge does not exist */
   const FscQuery *queries;
   int n_queries;
+  const gint32 *domains; /* a canvas of the same size to cut the domains from; NULL for `canvas` */
 } FscSearch;
 
 struct FscSearchOps

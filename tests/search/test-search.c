@@ -1,0 +1,390 @@
+#include "codec/search/scan.h"
+#include "tests/support/support.h"
+
+#include <math.h>
+
+#define BRIGHTEST ((1 << 17) - 1)
+#define TOLERANCE_DB 0.05
+
+typedef enum
+{
+  CANVAS_PHANTOM,
+  CANVAS_NOISE,
+  CANVAS_FAINT, /* texture of two levels, on black and on white */
+  CANVAS_FLAT,
+  CANVAS_KINDS,
+} CanvasKind;
+
+static const FscPool paper_pool = { 4, 2, 4, 4, FSC_POOL_WHOLE, FSC_ISOMETRIES, 5, 31 };
+
+static gint32 *
+make_canvas (CanvasKind kind, int width, int height)
+{
+  g_autoptr (FscImage) phantom
+      = fsc_test_phantom_image (fsc_shape_make (width, height, 1, 16, FALSE), g_test_rand_int ());
+  gint32 *canvas = g_new (gint32, (gsize)width * height);
+
+  for (int i = 0; i < width * height; i++)
+    {
+      int faint = g_test_rand_int_range (0, 2);
+      gint32 values[CANVAS_KINDS] = {
+        [CANVAS_PHANTOM] = 2 * phantom->samples[i],
+        [CANVAS_NOISE] = g_test_rand_int_range (0, BRIGHTEST + 1),
+        [CANVAS_FAINT] = i % width < 32 ? faint : BRIGHTEST - faint,
+        [CANVAS_FLAT] = BRIGHTEST,
+      };
+
+      canvas[i] = values[kind];
+    }
+  return canvas;
+}
+
+static int
+count_ranges (const FscSearch *search, const FscPool *pool)
+{
+  return (search->width / pool->size) * (search->height / pool->size);
+}
+
+/* The answer to one query, in memory that was filled with nonsense. */
+static FscMatch *
+answer (const FscBackend *backend, FscSearch search, FscQuery query)
+{
+  g_autoptr (GError) error = NULL;
+  gsize bytes = count_ranges (&search, &query.pool) * sizeof (FscMatch);
+
+  query.matches = memset (g_malloc (bytes + 1), 0x55, bytes);
+  search.queries = &query;
+  search.n_queries = 1;
+  fsc_search_run (backend, &search, NULL, &error);
+  g_assert_no_error (error);
+  return query.matches;
+}
+
+static double
+get_mean (const FscSearch *search, int left, int top, int side)
+{
+  double sum = 0;
+
+  for (int y = top; y < top + side; y++)
+    for (int x = left; x < left + side; x++)
+      sum += search->canvas[y * search->width + x];
+  return sum / (side * side);
+}
+
+typedef struct
+{
+  double rounded; /* as the map would leave it */
+  double ideal;   /* at the unrounded contrast, by which the search chooses */
+} Errors;
+
+/* Checks a match against the canvas itself, and adds up its squared errors. */
+static void
+check_match (const FscSearch *search, const FscQuery *query, int left, int top, FscMatch match,
+             Errors *errors)
+{
+  const FscPool *pool = &query->pool;
+  FscSpan columns = fsc_pool_get_span (pool, search->width, left);
+  FscSpan rows = fsc_pool_get_span (pool, search->height, top);
+  double mean = get_mean (search, left, top, pool->size), domain_mean = 0;
+  double contrast = ldexp (match.contrast, -pool->contrast_bits);
+  double energy = 0, product = 0, domain_energy = 0;
+  int domain_x = 0, domain_y = 0;
+
+  g_assert_cmpint (ABS ((int)match.contrast), <=, pool->contrast_limit);
+  g_assert_cmpint (match.isometry, <, match.contrast ? pool->isometries : 1);
+  g_assert_cmpint (match.domain, <, match.contrast ? columns.count * rows.count : 1);
+  if (match.contrast)
+    {
+      domain_x = (columns.first + (int)match.domain % columns.count) * pool->step;
+      domain_y = (rows.first + (int)match.domain / columns.count) * pool->step;
+      domain_mean = get_mean (search, domain_x, domain_y, pool->size * pool->shrink);
+    }
+  for (int i = 0; i < pool->size * pool->size; i++)
+    {
+      int x = i % pool->size, y = i / pool->size;
+      double r = search->canvas[(top + y) * search->width + left + x] - mean, d = 0;
+
+      fsc_isometry_apply (match.isometry, pool->size, &x, &y);
+      if (match.contrast)
+        d = get_mean (search, domain_x + x * pool->shrink, domain_y + y * pool->shrink,
+                      pool->shrink)
+            - domain_mean;
+      energy += r * r;
+      product += r * d;
+      domain_energy += d * d;
+    }
+
+  double gain = contrast * (2 * product - contrast * domain_energy);
+  double limit = fsc_pool_get_limit (pool);
+  double ideal = match.contrast ? CLAMP (product / domain_energy, -limit, limit) : 0;
+
+  g_assert_true (match.contrast == 0 || energy > query->flat_energy);
+  g_assert_cmpfloat (fabs (contrast - ideal), <=, ldexp (0.501, -pool->contrast_bits));
+  g_assert_cmpfloat (fabs (match.gain - gain), <=, 1e-5 * energy);
+  g_assert_cmpfloat (fabs (match.offset - (mean - contrast * domain_mean)), <=, 0.52);
+  errors->rounded += energy - gain;
+  errors->ideal += energy - ideal * (2 * product - ideal * domain_energy);
+}
+
+static Errors
+check_matches (const FscSearch *search, const FscQuery *query, const FscMatch *matches)
+{
+  int size = query->pool.size, columns = search->width / size;
+  Errors errors = { 0, 0 };
+
+  for (int i = 0; i < count_ranges (search, &query->pool); i++)
+    check_match (search, query, i % columns * size, i / columns * size, matches[i], &errors);
+  return errors;
+}
+
+static void
+assert_near_reference (const FscBackend *backend, FscSearch search, FscQuery query)
+{
+  g_autofree FscMatch *expected = answer (&fsc_backend_reference, search, query);
+  g_autofree FscMatch *actual = answer (backend, search, query);
+  double exact = check_matches (&search, &query, expected).ideal + 1e-3;
+  double found = check_matches (&search, &query, actual).ideal + 1e-3;
+
+  g_assert_cmpfloat (fabs (10 * log10 (found / exact)), <, TOLERANCE_DB);
+}
+
+static FscQuery
+draw_query (void)
+{
+  int size = 1 << g_test_rand_int_range (1, 6);
+  int steps[] = { 1, 3, size / 2, size, 2 * size, 200 };
+  int spans[] = { 1, 4, 8, 13, 20 };
+  FscQuery query = {
+    .pool = {
+      .size = size,
+      .shrink = g_test_rand_int_range (0, 4) ? 2 : 1 << g_test_rand_int_range (2, 5),
+      .step = steps[g_test_rand_int_range (0, G_N_ELEMENTS (steps))],
+      .tile = size * (g_test_rand_bit () ? 1 : g_test_rand_int_range (2, 20)),
+      .span = spans[g_test_rand_int_range (0, G_N_ELEMENTS (spans))],
+      .isometries = g_test_rand_int_range (0, 4) ? FSC_ISOMETRIES : 1,
+      .contrast_bits = g_test_rand_int_range (3, 6),
+    },
+    .flat_energy = g_test_rand_bit () ? 0 : 0.2F * size * size,
+    .keep_percent = g_test_rand_int_range (0, 3) ? 100 : g_test_rand_int_range (1, 100),
+  };
+
+  query.pool.contrast_limit = g_test_rand_int_range (1, 2 << query.pool.contrast_bits);
+  return query;
+}
+
+static void
+test_any_pool (const FscBackend *backend)
+{
+  for (int round = 0; round < 120; round++)
+    {
+      int width = g_test_rand_int_range (1, 150), height = g_test_rand_int_range (1, 110);
+      g_autofree gint32 *canvas = make_canvas (round % CANVAS_KINDS, width, height);
+
+      assert_near_reference (backend, (FscSearch){ canvas, width, height }, draw_query ());
+    }
+}
+
+static gboolean
+search_portably (const FscSearch *search, const FscProgress *progress, GError **error)
+{
+  return fsc_search_scan (&fsc_scan_ops_portable, search, progress, error);
+}
+
+static void
+test_any_pool_portably (void)
+{
+  static const FscSearchOps ops = { search_portably };
+  FscBackend backend = fsc_backend_cpu;
+
+  backend.search = &ops;
+  test_any_pool (&backend);
+}
+
+static void
+test_full_search (const FscBackend *backend)
+{
+  for (int size = 2; size <= FSC_MAX_RANGE_SIZE; size *= 2)
+    for (CanvasKind kind = CANVAS_PHANTOM; kind < CANVAS_FLAT; kind++)
+      {
+        int side = 50 + 5 * size;
+        g_autofree gint32 *canvas = make_canvas (kind, side, side);
+        FscQuery query = { paper_pool, .keep_percent = kind == CANVAS_NOISE ? 40 : 100 };
+
+        query.pool.size = query.pool.tile = size;
+        query.pool.step = MAX (size / 4, 2);
+        assert_near_reference (backend, (FscSearch){ canvas, side, side }, query);
+      }
+}
+
+/* Makes the last range of a canvas a copy of the domain at (column, row), at contrast -1/2. */
+static void
+plant_range (gint32 *canvas, int side, const FscPool *pool, int column, int row, int isometry)
+{
+  FscSearch search = { canvas, side, side };
+  int size = pool->size, corner = side - size;
+
+  for (int i = 0; i < size * size; i++)
+    {
+      int x = i % size, y = i / size, at = (corner + y) * side + corner + x;
+
+      fsc_isometry_apply (isometry, size, &x, &y);
+      canvas[at] = lrint (
+          100000
+          - get_mean (&search, column * pool->step + 2 * x, row * pool->step + 2 * y, 2) / 2);
+    }
+}
+
+static void
+test_planted_map (const FscBackend *backend)
+{
+  for (int size = 4; size <= FSC_MAX_RANGE_SIZE; size *= 2)
+    for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
+      {
+        int side = size == 4 ? 64 : 4 * size, step = size / 4 + 1;
+        g_autofree gint32 *canvas = make_canvas (CANVAS_NOISE, side, side);
+        FscQuery query = { { size, 2, step, size, FSC_POOL_WHOLE, FSC_ISOMETRIES, 4, 15 }, 0, 100 };
+        FscSearch search = { canvas, side, side };
+
+        plant_range (canvas, side, &query.pool, 3, 1, isometry);
+
+        g_autofree FscMatch *matches = answer (backend, search, query);
+        FscMatch match = matches[count_ranges (&search, &query.pool) - 1];
+
+        g_assert_cmpint (match.domain, ==, fsc_pool_get_span (&query.pool, side, 0).count + 3);
+        g_assert_cmpint (match.isometry, ==, isometry);
+        g_assert_cmpint (match.contrast, ==, -8);
+        g_assert_cmpint (ABS (match.offset - 100000), <=, 1);
+      }
+}
+
+/* Every domain is the same ramp, and is as good under half of the isometries. */
+static void
+test_ties (const FscBackend *backend)
+{
+  gint32 canvas[96 * 96];
+  FscSearch search = { canvas, 96, 96 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (canvas); i++)
+    canvas[i] = i % 96 * 10;
+
+  g_autofree FscMatch *matches = answer (backend, search, (FscQuery){ paper_pool, 0, 100 });
+
+  for (int i = 0; i < count_ranges (&search, &paper_pool); i++)
+    {
+      g_assert_cmpint (matches[i].domain, ==, 0);
+      g_assert_cmpint (matches[i].isometry, ==, 0);
+      g_assert_cmpint (matches[i].contrast, ==, 16);
+    }
+}
+
+/* Of the four domains that tile the canvas, the one at the bottom left has the strongest noise. */
+static void
+test_pruning (const FscBackend *backend)
+{
+  g_autofree gint32 *canvas = make_canvas (CANVAS_NOISE, 32, 32);
+  FscSearch search = { canvas, 32, 32 };
+  FscQuery query = { { 8, 2, 16, 8, FSC_POOL_WHOLE, FSC_ISOMETRIES, 6, 127 }, 0, 25 };
+  int mapped = 0;
+
+  for (int i = 0; i < 32 * 32; i++)
+    if (i % 32 >= 16 || i / 32 < 16)
+      canvas[i] /= 2;
+
+  g_autofree FscMatch *matches = answer (backend, search, query);
+
+  for (int i = 0; i < count_ranges (&search, &query.pool); i++)
+    mapped += matches[i].domain == 2;
+  g_assert_cmpint (mapped, ==, count_ranges (&search, &query.pool));
+}
+
+static void
+test_second_canvas (const FscBackend *backend)
+{
+  g_autofree gint32 *canvas = make_canvas (CANVAS_PHANTOM, 64, 64);
+  g_autofree gint32 *doubled = g_new (gint32, (gsize)64 * 64);
+  FscQuery query = { paper_pool, 0, 100 }, halved = query;
+
+  for (int i = 0; i < 64 * 64; i++)
+    {
+      canvas[i] /= 2;
+      doubled[i] = 2 * canvas[i];
+    }
+  halved.pool.contrast_bits++;
+
+  g_autofree FscMatch *expected = answer (backend, (FscSearch){ canvas, 64, 64 }, query);
+  g_autofree FscMatch *actual
+      = answer (backend, (FscSearch){ canvas, 64, 64, .domains = doubled }, halved);
+
+  for (int i = 0; i < 16 * 16; i++)
+    {
+      g_assert_cmpint (actual[i].contrast, ==, expected[i].contrast);
+      g_assert_cmpfloat (actual[i].gain, ==, expected[i].gain);
+    }
+}
+
+static void
+test_many_queries (const FscBackend *backend)
+{
+  g_autofree gint32 *canvas = make_canvas (CANVAS_PHANTOM, 90, 100);
+  g_autoptr (GError) error = NULL;
+  FscQuery queries[10];
+  FscSearch search = { canvas, 90, 100, queries, G_N_ELEMENTS (queries) };
+
+  for (int i = 0; i < search.n_queries; i++)
+    {
+      queries[i] = draw_query ();
+      queries[i].matches = g_new0 (FscMatch, count_ranges (&search, &queries[i].pool));
+    }
+  fsc_search_run (backend, &search, NULL, &error);
+  g_assert_no_error (error);
+  for (int i = 0; i < search.n_queries; i++)
+    {
+      g_autofree FscMatch *alone = answer (backend, search, queries[i]);
+      g_autofree FscMatch *together = queries[i].matches;
+
+      for (int j = 0; j < count_ranges (&search, &queries[i].pool); j++)
+        g_assert_true (alone[j].domain == together[j].domain && alone[j].gain == together[j].gain);
+    }
+}
+
+static void
+cancel_once_begun (double fraction, gpointer cancellable)
+{
+  g_assert_cmpfloat (fraction, <, 0.5);
+  if (fraction > 0)
+    g_cancellable_cancel (cancellable);
+}
+
+static void
+test_cancel (const FscBackend *backend)
+{
+  int side = backend->memory->on_device ? 2048 : 1024;
+  g_autofree gint32 *canvas = make_canvas (CANVAS_NOISE, side, side);
+  g_autofree FscMatch *matches = g_new (FscMatch, side * side / 16);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+  FscQuery query = { paper_pool, 0, 100, matches };
+  FscSearch search = { canvas, side, side, &query, 1 };
+  FscProgress progress = fsc_progress_make (cancellable, cancel_once_begun, cancellable);
+
+  if (!backend->memory->on_device)
+    query.pool.step = 32;
+  g_assert_false (fsc_search_run (backend, &search, &progress, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  fsc_test_add_backends ("/search/finds-a-planted-map", test_planted_map);
+  fsc_test_add_backends ("/search/ties-go-to-the-lowest", test_ties);
+  fsc_test_add_backends ("/search/pruning-keeps-the-strongest", test_pruning);
+  fsc_test_add_backends ("/search/cuts-domains-from-a-second-canvas", test_second_canvas);
+  fsc_test_add_backends ("/search/queries-do-not-disturb-each-other", test_many_queries);
+  fsc_test_add_backends ("/search/stops-when-cancelled", test_cancel);
+  fsc_test_add_fast_backends ("/search/any-pool-is-near-the-reference", test_any_pool);
+  g_test_add_func ("/search/any-pool-is-near-the-reference/portable", test_any_pool_portably);
+  fsc_test_add_fast_backends ("/search/full-search-is-near-the-reference", test_full_search);
+  return g_test_run ();
+}
