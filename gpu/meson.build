@@ -42,7 +42,7 @@ if have_cuda
     cc.find_library('cudart_static', dirs: cuda_root / 'lib64'),
     cc.find_library('stdc++'),
     cc.find_library('rt'),
-    dependency('dl'),
+    cc.find_library('dl'),
     dependency('threads'),
   ]
 endif

@@ -1,0 +1,13 @@
+bench_sources = files(
+  'bench.c',
+  'subject.c',
+  'table.c',
+  'timing.c',
+)
+
+bench_dep = declare_dependency(
+  link_with: static_library('fsc-bench', bench_sources,
+    dependencies: [codec_dep.partial_dependency(compile_args: true, includes: true), json_dep],
+  ),
+  dependencies: [gpu_dep, json_dep],
+)

@@ -21,3 +21,21 @@ fsc_cuda_get_used_bytes (void)
 {
   g_return_val_if_reached (0);
 }
+
+gsize
+fsc_cuda_take_peak_bytes (void)
+{
+  g_return_val_if_reached (0);
+}
+
+void
+fsc_cuda_limit_memory (gsize bytes)
+{
+  g_return_if_reached ();
+}
+
+gboolean
+fsc_cuda_measure_ceilings (FscCeilings *ceilings, GError **error)
+{
+  g_return_val_if_reached (FALSE);
+}

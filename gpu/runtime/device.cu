@@ -2,6 +2,8 @@
 
 #include "codec/base/error.h"
 
+#include <atomic>
+
 namespace
 {
 /* Freed memory that the pool keeps for the next job. */
@@ -10,6 +12,7 @@ constexpr guint64 POOL_RESERVE_BYTES = 512 << 20;
 int chosen_device = -1;
 cudaDeviceProp properties;
 cudaMemPool_t pool;
+std::atomic<gsize> limit_bytes;
 
 gboolean
 open_device (int device, GError **error)
@@ -35,14 +38,24 @@ open_device (int device, GError **error)
              cudaMemPoolSetAttribute (pool, cudaMemPoolAttrReleaseThreshold, &reserve), error);
 }
 
+gsize
+read_pool (cudaMemPoolAttr attribute)
+{
+  guint64 bytes = 0;
+
+  cudaMemPoolGetAttribute (pool, attribute, &bytes);
+  return bytes;
+}
+
 gpointer
 allocate (gsize size, GError **error)
 {
   void *memory = nullptr;
+  cudaError_t status = limit_bytes > 0 && fsc_cuda_get_used_bytes () + size > limit_bytes
+                           ? cudaErrorMemoryAllocation
+                           : cudaMallocAsync (&memory, MAX (size, 1), fsc_cuda_stream ());
 
-  return fsc_cuda_check (cudaMallocAsync (&memory, MAX (size, 1), fsc_cuda_stream ()), error)
-             ? memory
-             : nullptr;
+  return fsc_cuda_check (status, error) ? memory : nullptr;
 }
 
 void
@@ -108,12 +121,63 @@ fsc_cuda_get_device_name (void)
   return properties.name;
 }
 
+int
+fsc_cuda_count_multiprocessors (void)
+{
+  return properties.multiProcessorCount;
+}
+
 gsize
 fsc_cuda_get_used_bytes (void)
 {
-  guint64 used = 0;
-
+  fsc_cuda_stream ();
   cudaDeviceSynchronize ();
-  cudaMemPoolGetAttribute (pool, cudaMemPoolAttrUsedMemCurrent, &used);
-  return used;
+  return read_pool (cudaMemPoolAttrUsedMemCurrent);
+}
+
+gsize
+fsc_cuda_take_peak_bytes (void)
+{
+  guint64 peak = read_pool (cudaMemPoolAttrUsedMemHigh), none = 0;
+
+  cudaMemPoolSetAttribute (pool, cudaMemPoolAttrUsedMemHigh, &none);
+  return peak;
+}
+
+void
+fsc_cuda_limit_memory (gsize bytes)
+{
+  limit_bytes = bytes;
+}
+
+/* A failure here shows in stop (). */
+FscStopwatch::FscStopwatch ()
+{
+  fsc_cuda_stream ();
+  cudaEventCreate (&started);
+  cudaEventCreate (&stopped);
+}
+
+FscStopwatch::~FscStopwatch ()
+{
+  cudaEventDestroy (started);
+  cudaEventDestroy (stopped);
+}
+
+void
+FscStopwatch::start ()
+{
+  cudaEventRecord (started, fsc_cuda_stream ());
+}
+
+bool
+FscStopwatch::stop (double *milliseconds, GError **error)
+{
+  float elapsed = 0;
+  bool timed = fsc_cuda_check (cudaEventRecord (stopped, fsc_cuda_stream ()), error)
+               && fsc_cuda_finish (error)
+               && fsc_cuda_check (cudaEventElapsedTime (&elapsed, started, stopped), error);
+
+  *milliseconds = elapsed;
+  return timed;
 }

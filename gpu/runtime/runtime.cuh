@@ -16,6 +16,25 @@ cudaStream_t fsc_cuda_stream (void);
 /* Checks the launches so far, and waits for the calling thread's stream. */
 gboolean fsc_cuda_finish (GError **error);
 
+int fsc_cuda_count_multiprocessors (void);
+
+/* Times work in the calling thread's stream by the device's own clock. */
+class FscStopwatch
+{
+public:
+  FscStopwatch ();
+  FscStopwatch (const FscStopwatch &) = delete;
+  ~FscStopwatch ();
+
+  void start ();
+
+  /* Waits for the work since the start. */
+  bool stop (double *milliseconds, GError **error);
+
+private:
+  cudaEvent_t started = nullptr, stopped = nullptr;
+};
+
 /* Device memory for the length of a scope, from a pool, in the order of this thread's stream. */
 template <typename T> class FscDeviceArray
 {
