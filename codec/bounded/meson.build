@@ -1,0 +1,9 @@
+codec_sources += files(
+  'bounded.c',
+  'levels.c',
+  'mixer.c',
+  'padding.c',
+  'predictor.c',
+  'residual.c',
+  'section.c',
+)

@@ -1,0 +1,176 @@
+/* The layer's framing: its levels and then each section, as a length and so many bytes. */
+#include "codec/bounded/bounded.h"
+
+#include "codec/base/error.h"
+#include "codec/bounded/section.h"
+
+/* The coded area is cut evenly into sections of at most this size. */
+#define SECTION_WIDTH 512
+#define SECTION_HEIGHT (256)
+
+#define LENGTH_BYTES 3
+
+typedef struct
+{
+  FscLayer layer;
+  FscRect area;
+  int columns, rows;
+  GPtrArray *sections; /* their bytes */
+  int finished, damaged;
+} Job;
+
+static void
+job_init (Job *job, const FscImage *original, FscImage *frame, const FscBound *bound,
+          const FscProgress *progress)
+{
+  FscRect whole = { 0, 0, frame->shape.width, frame->shape.height };
+  FscRect area = bound->max_error < 0 ? bound->protect : whole;
+
+  *job = (Job){
+    .layer = { original, frame, bound, .progress = progress },
+    .area = area,
+    .columns = fsc_divide_up (area.width, SECTION_WIDTH),
+    .rows = fsc_divide_up (area.height, SECTION_HEIGHT),
+    .sections = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref),
+  };
+}
+
+static void
+job_clear (Job *job)
+{
+  g_ptr_array_unref (job->sections);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
+
+static FscRect
+get_section_area (const Job *job, int index)
+{
+  const FscRect *area = &job->area;
+  int column = index % job->columns, row = index / job->columns;
+  int left = area->width * column / job->columns, top = area->height * row / job->rows;
+
+  return (FscRect){ area->x + left, area->y + top, area->width * (column + 1) / job->columns - left,
+                    area->height * (row + 1) / job->rows - top };
+}
+
+static void
+code_section (int index, gpointer data)
+{
+  Job *job = data;
+  FscRect area = get_section_area (job, index);
+  gpointer *bytes = &job->sections->pdata[index];
+
+  if (fsc_progress_is_cancelled (job->layer.progress) || g_atomic_int_get (&job->damaged))
+    return;
+  if (job->layer.original)
+    *bytes = fsc_section_encode (&job->layer, &area);
+  else if (!fsc_section_decode (&job->layer, &area, g_bytes_get_data (*bytes, NULL),
+                                g_bytes_get_size (*bytes)))
+    g_atomic_int_set (&job->damaged, TRUE);
+  fsc_progress_report (job->layer.progress,
+                       (g_atomic_int_add (&job->finished, 1) + 1.0) / job->sections->len, NULL);
+}
+
+static gboolean
+code_sections (Job *job, FscCoder *levels_coder, const FscBackend *backend, GError **error)
+{
+  FscLayer *layer = &job->layer;
+  g_autoptr (FscLevels) levels = fsc_levels_code (levels_coder, &layer->frame->shape,
+                                                  layer->original, &job->area, layer->bound);
+
+  layer->levels = levels;
+  backend->for_each (job->sections->len, code_section, job);
+  return fsc_progress_report (layer->progress, 1, error)
+         && (!job->damaged || fsc_fail (error, FSC_ERROR_DAMAGED, "The bounded layer is damaged"));
+}
+
+static void
+append_part (GByteArray *out, GBytes *part)
+{
+  gsize size;
+  const guint8 *data = g_bytes_get_data (part, &size);
+  guint32 length = GUINT32_TO_LE (size);
+
+  g_byte_array_append (out, (const guint8 *)&length, LENGTH_BYTES);
+  g_byte_array_append (out, data, size);
+}
+
+/* The part at `position`, which moves past it; NULL where it does not fit. */
+static GBytes *
+take_part (GBytes *bytes, gsize *position)
+{
+  const guint8 *head = g_bytes_get_region (bytes, 1, *position, LENGTH_BYTES);
+  guint32 length = 0;
+
+  if (!head)
+    return NULL;
+  memcpy (&length, head, LENGTH_BYTES);
+  length = GUINT32_FROM_LE (length);
+  *position += LENGTH_BYTES + length;
+  return *position <= g_bytes_get_size (bytes)
+             ? g_bytes_new_from_bytes (bytes, *position - length, length)
+             : NULL;
+}
+
+static gboolean
+check_bound (const FscBound *bound, const FscShape *shape, FscError code, GError **error)
+{
+  const FscRect *protect = &bound->protect;
+
+  if (protect->x < 0 || protect->y < 0 || protect->width < 0 || protect->height < 0
+      || protect->width > shape->width - protect->x || protect->height > shape->height - protect->y)
+    return fsc_fail (error, code, "The protected region does not lie inside the image of %dx%d",
+                     shape->width, shape->height);
+  return TRUE;
+}
+
+GBytes *
+fsc_bounded_encode (const FscImage *original, FscImage *frame, const FscBound *bound,
+                    const FscBackend *backend, const FscProgress *progress, GError **error)
+{
+  g_return_val_if_fail (fsc_shape_equal (&original->shape, &frame->shape), NULL);
+
+  if (!check_bound (bound, &frame->shape, FSC_ERROR_REQUEST, error))
+    return NULL;
+
+  g_auto (Job) job;
+  g_auto (FscCoder) coder;
+
+  job_init (&job, original, frame, bound, progress);
+  g_ptr_array_set_size (job.sections, job.columns * job.rows);
+  fsc_coder_init_writer (&coder);
+  if (!code_sections (&job, &coder, backend, error))
+    return NULL;
+
+  g_autoptr (GBytes) levels = fsc_coder_finish (&coder);
+  GByteArray *out = g_byte_array_new ();
+
+  append_part (out, levels);
+  for (guint i = 0; i < job.sections->len; i++)
+    append_part (out, job.sections->pdata[i]);
+  return g_byte_array_free_to_bytes (out);
+}
+
+gboolean
+fsc_bounded_decode (GBytes *bytes, FscImage *frame, const FscBound *bound,
+                    const FscBackend *backend, const FscProgress *progress, GError **error)
+{
+  if (!check_bound (bound, &frame->shape, FSC_ERROR_DAMAGED, error))
+    return FALSE;
+
+  gsize position = 0;
+  g_autoptr (GBytes) levels = take_part (bytes, &position);
+  g_auto (Job) job;
+  FscCoder coder;
+
+  job_init (&job, NULL, frame, bound, progress);
+  for (GBytes *part; levels && (int)job.sections->len < job.columns * job.rows
+                     && (part = take_part (bytes, &position));)
+    g_ptr_array_add (job.sections, part);
+  if (!levels || (int)job.sections->len != job.columns * job.rows
+      || position != g_bytes_get_size (bytes))
+    return fsc_fail (error, FSC_ERROR_DAMAGED, "The parts of the bounded layer do not fill it");
+  fsc_coder_init_reader (&coder, g_bytes_get_data (levels, NULL), g_bytes_get_size (levels));
+  return code_sections (&job, &coder, backend, error);
+}

@@ -1,0 +1,226 @@
+/* The bytes of a file depend on every bit of this arithmetic. It uses only the single-precision
+ * + - * and / of IEEE 754, which have one right answer, in an order that the source spells out;
+ * so the compiler must not fuse, reorder or widen them. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+#include "codec/bounded/predictor.h"
+
+#include "codec/base/portable.h"
+
+#if defined(__FAST_MATH__) || FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
+#error "The bounded layer needs strict single precision: no -ffast-math, and SSE on 32-bit x86"
+#endif
+
+#define TERMS (FSC_FEATURES + 1) /* the features, and then the value to predict */
+#define TARGET FSC_FEATURES
+#define LANES 8
+#define GROUPS (TERMS / LANES)
+
+#define REACH 2 /* a cell is fitted to the moments of so many cells on each side */
+#define FAR_CELL_SHARE 0.5F
+#define ROW_DECAY 0.9375F
+#define RIDGE 2.0F
+#define DESCENT_STEPS 4
+#define SPREAD_FLOOR 8
+#define LARGEST_DIFFERENCE 65536.0F
+
+/* Added to every term, so that no moment decays to a denormal number. */
+#define DITHER (1.0F / 1024)
+
+/* Below this a descent has converged, and dividing would only amplify rounding. */
+#define NEGLIGIBLE 1e-12F
+
+typedef float Lanes __attribute__ ((vector_size (LANES * sizeof (float))));
+
+typedef union
+{
+  Lanes groups[GROUPS];
+  float terms[TERMS];
+} Vector;
+
+typedef struct
+{
+  Vector moments[TERMS]; /* weighted sums of the products of each two terms */
+  Vector weights;
+} Cell;
+
+struct FscPredictor
+{
+  Vector seen[FSC_CELL_WIDTH], weighted[FSC_CELL_WIDTH]; /* the samples of the open cell */
+  int seen_count;
+  Cell *open; /* or NULL */
+  FscFeatures features;
+  Cell cells[]; /* with REACH empty ones at each end */
+};
+
+FscPredictor *
+fsc_predictor_new (const FscFeatures *features, int width)
+{
+  int count = fsc_divide_up (width, FSC_CELL_WIDTH) + 2 * REACH;
+  FscPredictor *predictor
+      = g_aligned_alloc0 (1, sizeof *predictor + count * sizeof (Cell), sizeof (Lanes));
+
+  predictor->features = *features;
+  for (int i = 0; i < count; i++)
+    memcpy (predictor->cells[i].weights.terms, features->first_weights,
+            sizeof features->first_weights);
+  return predictor;
+}
+
+void
+fsc_predictor_free (FscPredictor *predictor)
+{
+  g_aligned_free (predictor);
+}
+
+FSC_INLINE float
+dot (const Vector *a, const Vector *b)
+{
+  Lanes sum = a->groups[0] * b->groups[0];
+
+  for (int g = 1; g < GROUPS; g++)
+    sum += a->groups[g] * b->groups[g];
+  return ((sum[0] + sum[4]) + (sum[2] + sum[6])) + ((sum[1] + sum[5]) + (sum[3] + sum[7]));
+}
+
+/* to = a + factor * b */
+FSC_INLINE void
+add_scaled (Vector *to, const Vector *a, float factor, const Vector *b)
+{
+  for (int g = 0; g < GROUPS; g++)
+    to->groups[g] = a->groups[g] + factor * b->groups[g];
+}
+
+/* product = (moments + RIDGE) * vector, over the features. */
+FSC_INLINE void
+multiply (Vector *product, const Vector *moments, const Vector *vector)
+{
+  Vector even = { 0 }, odd = { 0 };
+
+  add_scaled (&even, &even, RIDGE, vector);
+  for (int i = 0; i < TERMS; i += 2)
+    {
+      add_scaled (&even, &even, vector->terms[i], &moments[i]);
+      add_scaled (&odd, &odd, vector->terms[i + 1], &moments[i + 1]);
+    }
+  add_scaled (product, &even, 1, &odd);
+  product->groups[GROUPS - 1] *= (Lanes){ 1, 1, 1, 1, 1, 1, 1, 0 };
+}
+
+/* A few steps of conjugate gradients, from the mean of the weights above and to the left. */
+FSC_VECTORISED static void
+fit_weights (Cell *cell)
+{
+  Vector moments[TERMS], weights, residual, direction, image;
+
+  for (int i = 0; i < TERMS; i++)
+    for (int g = 0; g < GROUPS; g++)
+      moments[i].groups[g]
+          = cell[0].moments[i].groups[g]
+            + (cell[-1].moments[i].groups[g] + cell[1].moments[i].groups[g]) * 1.0F
+            + (cell[-2].moments[i].groups[g] + cell[2].moments[i].groups[g]) * FAR_CELL_SHARE;
+  for (int g = 0; g < GROUPS; g++)
+    weights.groups[g] = (cell[0].weights.groups[g] + cell[-1].weights.groups[g]) * 0.5F;
+
+  multiply (&image, moments, &weights);
+  add_scaled (&residual, &moments[TARGET], -1, &image);
+  residual.terms[TARGET] = 0;
+  direction = residual;
+
+  float energy = dot (&residual, &residual);
+
+  for (int step = 0; step < DESCENT_STEPS; step++)
+    {
+      multiply (&image, moments, &direction);
+
+      float curvature = dot (&direction, &image);
+
+      if (!(energy > NEGLIGIBLE && curvature > NEGLIGIBLE))
+        break;
+
+      float length = energy / curvature, energy_before = energy;
+
+      add_scaled (&weights, &weights, length, &direction);
+      add_scaled (&residual, &residual, -length, &image);
+      energy = dot (&residual, &residual);
+      add_scaled (&direction, &residual, energy / energy_before, &direction);
+    }
+  /* Where rounding has wrecked the descent, the old weights stay. */
+  if (dot (&weights, &weights) < 1024)
+    cell->weights = weights;
+}
+
+FSC_VECTORISED static void
+close_cell (FscPredictor *predictor)
+{
+  Cell *cell = predictor->open;
+
+  for (int i = 0; cell && i < TERMS; i++)
+    {
+      Vector sum;
+
+      for (int g = 0; g < GROUPS; g++)
+        sum.groups[g] = cell->moments[i].groups[g] * ROW_DECAY;
+      for (int k = 0; k < predictor->seen_count; k++)
+        add_scaled (&sum, &sum, predictor->weighted[k].terms[i], &predictor->seen[k]);
+      for (int g = 0; g < GROUPS; g++)
+        cell->moments[i].groups[g] = sum.groups[g];
+    }
+  predictor->open = NULL;
+  predictor->seen_count = 0;
+}
+
+FSC_VECTORISED static float
+weigh_features (FscPredictor *predictor, const gint32 *sample)
+{
+  const FscFeatures *features = &predictor->features;
+  Vector *seen = &predictor->seen[predictor->seen_count];
+  gint32 differences[TERMS];
+
+  for (int i = 0; i < FSC_FEATURES; i++)
+    differences[i] = sample[features->minuends[i]] - sample[features->subtrahends[i]];
+  differences[TARGET] = 0;
+  for (int i = 0; i < TERMS; i++)
+    seen->terms[i] = differences[i] + DITHER;
+  return dot (seen, &predictor->open->weights);
+}
+
+int
+fsc_predictor_predict (FscPredictor *predictor, const gint32 *sample, int x)
+{
+  Cell *cell = &predictor->cells[REACH + x / FSC_CELL_WIDTH];
+
+  if (cell != predictor->open)
+    {
+      close_cell (predictor);
+      fit_weights (cell);
+      predictor->open = cell;
+    }
+
+  float difference = weigh_features (predictor, sample);
+
+  difference = CLAMP (difference, -LARGEST_DIFFERENCE, LARGEST_DIFFERENCE);
+  return sample[-1] * FSC_PREDICTION_UNIT + (int)(difference * FSC_PREDICTION_UNIT);
+}
+
+void
+fsc_predictor_learn (FscPredictor *predictor, const gint32 *sample, int spread)
+{
+  Vector *seen = &predictor->seen[predictor->seen_count];
+  Vector *weighted = &predictor->weighted[predictor->seen_count++];
+  float trust = (float)FSC_PREDICTION_UNIT / (spread + SPREAD_FLOOR);
+
+  seen->terms[TARGET] = (sample[0] - sample[-1]) + DITHER;
+  for (int g = 0; g < GROUPS; g++)
+    weighted->groups[g] = seen->groups[g] * (trust * trust);
+}
+
+void
+fsc_predictor_end_row (FscPredictor *predictor)
+{
+  close_cell (predictor);
+}

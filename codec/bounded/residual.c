@@ -1,0 +1,96 @@
+/* A Golomb code whose every decision is modelled: the place's high part in unary, at mixed odds,
+ * and then its low bits. */
+#include "codec/bounded/residual.h"
+
+#include "codec/bounded/gamma.h"
+#include "codec/bounded/mixer.h"
+
+#define UNARY_LIMIT 12 /* beyond it, an Elias gamma code takes over */
+#define SHIFTS 17
+#define SHIFT_CLASSES 4
+
+/* Spreads are graded in quarters of an octave. */
+#define GRADES_PER_OCTAVE 4
+#define GRADES 48
+#define COARSE_GRADES (GRADES / 2)
+#define FIRST_SHIFTED_GRADE 20
+#define REPEAT_PLACES 5
+
+typedef FscModel Unary[UNARY_LIMIT];
+
+struct FscResidualModels
+{
+  struct
+  {
+    Unary by_spread[GRADES][FSC_LEANS];
+    Unary by_near_and_far[SHIFT_CLASSES][COARSE_GRADES][COARSE_GRADES];
+    Unary by_brightness[SHIFTS][FSC_BRIGHTNESSES];
+    Unary by_repeat[GRADES / GRADES_PER_OCTAVE][REPEAT_PLACES][REPEAT_PLACES];
+    Unary by_signs[SHIFT_CLASSES][FSC_SIGN_PATTERNS];
+    Unary first_low_bit[GRADES];
+    FscModel gamma[FSC_GAMMA_OCTAVES];
+  } bits;
+  FscMixer mixers[SHIFT_CLASSES][UNARY_LIMIT];
+  const FscLogistic *logistic;
+};
+
+FscResidualModels *
+fsc_residual_models_new (void)
+{
+  FscResidualModels *models = g_new (FscResidualModels, 1);
+
+  fsc_models_init ((FscModel *)&models->bits, sizeof models->bits / sizeof (FscModel));
+  fsc_mixers_init (models->mixers[0], sizeof models->mixers / sizeof (FscMixer));
+  models->logistic = fsc_logistic_get ();
+  return models;
+}
+
+/* About four times the base-2 logarithm of spread + 1. */
+static inline int
+grade (int spread)
+{
+  int octave = g_bit_storage (spread + 1) - 1;
+
+  return GRADES_PER_OCTAVE * (octave - 1) + (GRADES_PER_OCTAVE * (spread + 1) >> octave);
+}
+
+int
+fsc_residual_code (FscResidualModels *models, FscCoder *coder, const FscResidualContext *context,
+                   int place)
+{
+  int level = grade (context->spread);
+  int shift = MAX (level - FIRST_SHIFTED_GRADE + GRADES_PER_OCTAVE, 0) / GRADES_PER_OCTAVE;
+  int class = MIN (shift, SHIFT_CLASSES - 1);
+  /* Large spreads share their models, since they differ only by the shift. */
+  int excess = shift - class;
+  int near = grade (context->near_spread >> excess), far = grade (context->far_spread >> excess);
+
+  level -= excess * GRADES_PER_OCTAVE;
+
+  FscModel *const inputs[FSC_MIXER_INPUTS] = {
+    models->bits.by_spread[level][shift ? 0 : context->lean],
+    models->bits.by_near_and_far[class][MIN (near, GRADES - 1) / 2][MIN (far, GRADES - 1) / 2],
+    models->bits.by_brightness[shift][context->brightness],
+    models->bits
+        .by_repeat[level / GRADES_PER_OCTAVE][MIN (context->left_place >> shift, REPEAT_PLACES - 1)]
+                  [MIN (context->above_place >> shift, REPEAT_PLACES - 1)],
+    models->bits.by_signs[class][context->signs],
+  };
+  int high = 0, low = 0;
+
+  while (high < UNARY_LIMIT
+         && fsc_mixer_code (&models->mixers[class][high], models->logistic, coder, inputs, high,
+                            place >> shift > high))
+    high++;
+  if (shift > 0)
+    {
+      FscModel *model = &models->bits.first_low_bit[level][MIN (high, UNARY_LIMIT - 1)];
+
+      low = fsc_coder_bit (coder, model, place >> (shift - 1) & 1) << (shift - 1);
+    }
+  if (shift > 1)
+    low |= fsc_coder_bits (coder, shift - 1, place);
+  if (high == UNARY_LIMIT)
+    high += fsc_gamma_code (coder, models->bits.gamma, MAX ((place >> shift) - UNARY_LIMIT, 0));
+  return MIN ((gint64)high << shift | low, G_MAXUINT16);
+}

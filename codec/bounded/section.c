@@ -1,0 +1,561 @@
+#include "codec/bounded/section.h"
+
+#include "codec/bounded/predictor.h"
+#include "codec/bounded/residual.h"
+
+#include <math.h>
+
+#define BORDER 3 /* the furthest that a feature or a context looks */
+#define UNIT FSC_PREDICTION_UNIT
+
+/* A section is anchored where the attractor leaves at most one sample in so many to correct. */
+#define ANCHORED_MISSES 50
+
+typedef enum
+{
+  MODE_PREDICTED, /* errors of the least-squares prediction */
+  MODE_ANCHORED,  /* errors of the attractor itself, which stays as it is wherever it may */
+  MODE_PLAIN,     /* no model at all, for noise */
+  MODE_COUNT,
+} Mode;
+
+/* The planes of a section, each with a border. The first three hold ranks. */
+enum
+{
+  PLANE_CODED,         /* one a channel, in the order of coding */
+  PLANE_ATTRACTOR = 3, /* of the channel being coded */
+  PLANE_ERROR,         /* of its predictions, in their unit */
+  PLANE_COUNT,
+};
+
+typedef struct
+{
+  const FscLayer *layer;
+  FscRect area;
+  Mode mode;
+  int tolerance; /* in ranks, outside the protected region */
+  int stride, plane_size;
+  gint32 *planes;
+  FscCoder *coder;
+  FscResidualModels *models;
+  FscPredictor *predictor;
+  int *column_spreads; /* a running mean of the size of the errors in each column */
+  int row_spread;      /* and of those, along the row */
+  FscModel repeats[8], above_padding;
+} Section;
+
+/* One sample on its way through the coder. */
+typedef struct
+{
+  gint32 *coded;
+  const gint32 *attractor;
+  gint32 *error;
+  int x;
+  int original; /* its rank, when encoding */
+  int tolerance;
+} Sample;
+
+static void
+section_init (Section *section, const FscLayer *layer, const FscRect *area)
+{
+  int stride = area->width + 2 * BORDER, plane_size = stride * (area->height + 2 * BORDER);
+
+  *section = (Section){
+    .layer = layer,
+    .area = *area,
+    .tolerance = fsc_levels_get_tolerance (layer->levels, MAX (layer->bound->max_error, 0)),
+    .stride = stride,
+    .plane_size = plane_size,
+    .planes = g_new (gint32, (gsize)PLANE_COUNT * plane_size),
+  };
+}
+
+static void
+section_clear (Section *section)
+{
+  g_free (section->planes);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Section, section_clear)
+
+static gint32 *
+get_row (const Section *section, int plane, int y)
+{
+  return section->planes + (gsize)plane * section->plane_size
+         + (gsize)(y + BORDER) * section->stride + BORDER;
+}
+
+/* Where row `y` of the section starts in a plane of the frame. */
+static gsize
+get_frame_offset (const Section *section, int y)
+{
+  return (gsize)(section->area.y + y) * section->layer->frame->shape.width + section->area.x;
+}
+
+static gboolean
+is_skipped (const Section *section, gsize offset)
+{
+  return section->layer->bound->skip && section->layer->bound->skip[offset];
+}
+
+/* Green goes first, since it says most about the other two. */
+static int
+get_channel (const Section *section, int turn)
+{
+  return section->layer->frame->shape.channels == 1 || turn == 2 ? turn : 1 - turn;
+}
+
+static void
+fill_sides (gint32 *row, int width)
+{
+  for (int i = 1; i <= BORDER; i++)
+    {
+      row[-i] = row[0];
+      row[width - 1 + i] = row[width - 1];
+    }
+}
+
+/* Repeats the edges of a finished plane across its border. */
+static void
+fill_border (const Section *section, int plane)
+{
+  int height = section->area.height;
+
+  for (int y = 0; y < height; y++)
+    fill_sides (get_row (section, plane, y), section->area.width);
+  memcpy (get_row (section, plane, -1) - BORDER, get_row (section, plane, 0) - BORDER,
+          section->stride * sizeof (gint32));
+  memcpy (get_row (section, plane, height) - BORDER, get_row (section, plane, height - 1) - BORDER,
+          section->stride * sizeof (gint32));
+}
+
+static void
+load_attractor (const Section *section, int channel)
+{
+  const gint32 *values = fsc_image_get_plane (section->layer->frame, channel);
+
+  for (int y = 0; y < section->area.height; y++)
+    {
+      gint32 *row = get_row (section, PLANE_ATTRACTOR, y);
+      gsize offset = get_frame_offset (section, y);
+
+      for (int x = 0; x < section->area.width; x++)
+        row[x] = fsc_levels_get_rank (section->layer->levels, values[offset + x]);
+    }
+  fill_border (section, PLANE_ATTRACTOR);
+}
+
+/* Neighbours as (x, y), the nearest first. */
+static const int causal[][2] = {
+  { 0, -1 },  { -1, -1 }, { 1, -1 },  { -2, 0 }, { 0, -2 },  { -2, -1 }, { 2, -1 },
+  { -1, -2 }, { 1, -2 },  { -2, -2 }, { 2, -2 }, { -3, 0 },  { 0, -3 },  { 3, -1 },
+  { -3, -1 }, { 1, -3 },  { -1, -3 }, { 3, -2 }, { -3, -2 },
+};
+static const int around[][2]
+    = { { -1, 0 }, { 0, -1 }, { 1, 0 }, { 0, 1 }, { -1, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 } };
+
+/* For each turn, how many features come from the attractor and from each earlier channel. */
+static const struct
+{
+  int attractor, earlier[2];
+} feature_counts[] = { { 4 }, { 4, { 8 } }, { 2, { 6, 6 } } };
+
+/* Adds the differences between a sample of the plane at `offset` and those around it. */
+static int
+add_guide (FscFeatures *features, int first, int count, int offset, int stride)
+{
+  for (int i = 0; i < count; i++)
+    {
+      features->minuends[first + i] = offset;
+      features->subtrahends[first + i] = offset + around[i][1] * stride + around[i][0];
+    }
+  return first + count;
+}
+
+static FscPredictor *
+create_predictor (const Section *section, int turn)
+{
+  FscFeatures features = { 0 };
+  int stride = section->stride;
+  int count = add_guide (&features, 0, feature_counts[turn].attractor,
+                         (PLANE_ATTRACTOR - turn) * section->plane_size, stride);
+
+  for (int earlier = 0; earlier < turn; earlier++)
+    count = add_guide (&features, count, feature_counts[turn].earlier[earlier],
+                       (earlier - turn) * section->plane_size, stride);
+  /* At first green lies between its two nearest neighbours, and the others change as green does. */
+  features.first_weights[turn ? feature_counts[turn].attractor : count] = turn ? 1 : 0.5F;
+  for (int i = 0; count + i < FSC_FEATURES; i++)
+    {
+      features.minuends[count + i] = causal[i][1] * stride + causal[i][0];
+      features.subtrahends[count + i] = -1;
+    }
+  return fsc_predictor_new (&features, section->area.width);
+}
+
+/* The steps of a quantiser around a prediction, in the order 0, 1, -1, 2 ..., where 1 is on the
+ * likelier side; once one side has left the range, the other goes on alone. */
+typedef struct
+{
+  int centre, step, tolerance;
+  int direction;     /* +1 or -1 */
+  int ahead, behind; /* the steps that there are on each side */
+} Quantiser;
+
+static inline int
+count_steps (const Quantiser *quantiser, int distance)
+{
+  return quantiser->tolerance ? (distance + quantiser->tolerance) / quantiser->step : distance;
+}
+
+static inline Quantiser
+make_quantiser (int prediction, int tolerance, int top)
+{
+  Quantiser quantiser = { (prediction + UNIT / 2) / UNIT, 2 * tolerance + 1, tolerance };
+  int up = count_steps (&quantiser, top - quantiser.centre);
+  int down = count_steps (&quantiser, quantiser.centre);
+  gboolean rising = prediction >= quantiser.centre * UNIT;
+
+  quantiser.direction = rising ? 1 : -1;
+  quantiser.ahead = rising ? up : down;
+  quantiser.behind = rising ? down : up;
+  return quantiser;
+}
+
+static inline int
+get_place (const Quantiser *quantiser, int rank)
+{
+  int distance = (rank - quantiser->centre) * quantiser->direction;
+  int steps = count_steps (quantiser, ABS (distance));
+
+  return steps
+         + MIN (steps - (distance > 0 && steps),
+                distance > 0 ? quantiser->behind : quantiser->ahead);
+}
+
+static inline int
+get_rank (const Quantiser *quantiser, int place, int top)
+{
+  int paired = MIN (quantiser->ahead, quantiser->behind);
+  int steps = place & 1 ? (place + 1) / 2 : -place / 2;
+
+  if (place > 2 * paired)
+    steps = MIN (place - paired, MAX (quantiser->ahead, quantiser->behind))
+            * (quantiser->ahead > paired ? 1 : -1);
+  return fsc_clamp (quantiser->centre + steps * quantiser->direction * quantiser->step, 0, top);
+}
+
+static inline int
+get_sign_class (int error, int direction)
+{
+  return 1 + (error * direction > UNIT / 2) - (error * direction < -UNIT / 2);
+}
+
+/* Fills in what the errors nearby say, and returns the spread in the unit of a prediction. */
+static inline int
+describe_errors (Section *section, const Sample *sample, const Quantiser *quantiser,
+                 FscResidualContext *context)
+{
+  const gint32 *here = sample->error, *above = here - section->stride;
+  const int *columns = section->column_spreads + sample->x;
+  int near = (3 * (ABS (here[-1]) + ABS (above[0])) + ABS (above[-1]) + ABS (above[1])) / 8;
+  int middle = (ABS (here[-2]) + ABS (above[-section->stride]) + ABS (above[-2]) + ABS (above[2])
+                + ABS (above[-1]) + ABS (above[1]) + ABS (above[-section->stride - 1])
+                + ABS (above[-section->stride + 1]))
+               / 8;
+  int far = (columns[-3] + columns[-2] + columns[-1] * 2 + columns[0] + columns[1] + columns[2]
+             + columns[3])
+            / 64;
+  int spread = (5 * near + 4 * middle + 7 * far) / 16;
+
+  context->spread = spread / quantiser->step;
+  context->near_spread = near / quantiser->step;
+  context->far_spread = far / quantiser->step;
+  context->signs = 27 * get_sign_class (here[-1], quantiser->direction)
+                   + 9 * get_sign_class (above[0], quantiser->direction)
+                   + 3 * get_sign_class (above[-1], quantiser->direction)
+                   + get_sign_class (above[1], quantiser->direction);
+  return spread;
+}
+
+static inline void
+code_modelled (Section *section, const Sample *sample)
+{
+  int top = section->layer->levels->count - 1;
+  gboolean predicted = section->mode == MODE_PREDICTED;
+  int prediction = predicted ? fsc_predictor_predict (section->predictor, sample->coded, sample->x)
+                             : *sample->attractor * UNIT;
+
+  prediction = fsc_clamp (prediction, 0, top * UNIT);
+
+  Quantiser quantiser = make_quantiser (prediction, sample->tolerance, top);
+  FscResidualContext context = {
+    .brightness = quantiser.centre * FSC_BRIGHTNESSES / (top + 1),
+    .lean = sample->tolerance ? 0 : ABS (prediction - quantiser.centre * UNIT) / FSC_LEANS,
+    .left_place = get_place (&quantiser, sample->coded[-1]),
+    .above_place = get_place (&quantiser, sample->coded[-section->stride]),
+  };
+  int spread = describe_errors (section, sample, &quantiser, &context);
+  int place = fsc_residual_code (section->models, section->coder, &context,
+                                 get_place (&quantiser, sample->original));
+
+  *sample->coded = get_rank (&quantiser, place, top);
+  *sample->error = *sample->coded * UNIT - prediction;
+  if (predicted)
+    fsc_predictor_learn (section->predictor, sample->coded, spread + 8 * sample->tolerance);
+}
+
+/* Amid equal neighbours, one bit says that the sample repeats them. */
+static inline gboolean
+code_repeat (Section *section, const Sample *sample)
+{
+  const gint32 *above = sample->coded - section->stride;
+  int left = sample->coded[-1];
+
+  if (above[0] != left || above[-1] != left || above[1] != left || sample->coded[-2] != left
+      || above[2] != left || above[-section->stride] != left)
+    return FALSE;
+  if (section->column_spreads[sample->x - 1] + section->column_spreads[sample->x]
+          + section->column_spreads[sample->x + 1]
+      > 48)
+    return FALSE;
+
+  int context = (above[3] == left) + 2 * (sample->coded[-3] == left)
+                + 4 * (above[2 - section->stride] == left);
+
+  *sample->coded = left;
+  *sample->error = 0;
+  return fsc_coder_bit (section->coder, &section->repeats[context],
+                        ABS (sample->original - left) <= sample->tolerance);
+}
+
+static void
+code_plain (Section *section, const Sample *sample)
+{
+  int top = section->layer->levels->count - 1, step = 2 * sample->tolerance + 1;
+  int steps = fsc_coder_uniform (section->coder, top / step + 1, sample->original / step);
+
+  *sample->coded = MIN (steps * step + sample->tolerance, top);
+  *sample->error = 0;
+}
+
+/* A sample that came out as padding moves to the edge of the padding on its original's side, which
+ * is nearer to the original. */
+static void
+leave_padding (Section *section, const Sample *sample)
+{
+  const FscLevels *levels = section->layer->levels;
+  const FscPadding *padding = &section->layer->frame->padding;
+  int value = levels->values[*sample->coded];
+
+  if (value < padding->lowest || value > padding->highest)
+    return;
+
+  int above
+      = fsc_coder_bit (section->coder, &section->above_padding, sample->original > *sample->coded);
+
+  *sample->coded = fsc_levels_get_rank (levels, above ? padding->highest + 1 : padding->lowest - 1);
+}
+
+static inline void
+code_sample (Section *section, const Sample *sample)
+{
+  if (section->mode == MODE_PLAIN)
+    code_plain (section, sample);
+  else if (section->mode == MODE_ANCHORED || !code_repeat (section, sample))
+    code_modelled (section, sample);
+  if (sample->tolerance && section->layer->bound->skip && section->layer->frame->padding.present)
+    leave_padding (section, sample);
+}
+
+static gboolean
+is_protected (const Section *section, int x, int y)
+{
+  const FscRect *protect = &section->layer->bound->protect;
+
+  return (guint)(section->area.x + x - protect->x) < (guint)protect->width
+         && (guint)(section->area.y + y - protect->y) < (guint)protect->height;
+}
+
+/* The first row has nothing above it, so there the rows above repeat its latest sample. */
+static void
+fill_above (const Section *section, gint32 *sample, int value)
+{
+  for (int y = 1; y <= BORDER; y++)
+    for (int x = -BORDER; x <= BORDER; x++)
+      sample[x - y * section->stride] = value;
+}
+
+static void
+code_row (Section *section, int turn, int y)
+{
+  const FscLayer *layer = section->layer;
+  gsize offset = get_frame_offset (section, y);
+  const gint32 *original
+      = layer->original ? fsc_image_get_plane (layer->original, get_channel (section, turn)) : NULL;
+  Sample sample = { get_row (section, PLANE_CODED + turn, y), get_row (section, PLANE_ATTRACTOR, y),
+                    get_row (section, PLANE_ERROR, y) };
+
+  for (int i = 1; i <= BORDER; i++)
+    sample.coded[-i] = y ? sample.coded[-section->stride] : *sample.attractor;
+  for (; sample.x < section->area.width;
+       sample.x++, sample.coded++, sample.attractor++, sample.error++)
+    {
+      int *spread = &section->column_spreads[sample.x];
+
+      if (y == 0)
+        fill_above (section, sample.coded, sample.coded[-1]);
+      if (is_skipped (section, offset + sample.x))
+        {
+          *sample.coded = sample.coded[-section->stride];
+          continue;
+        }
+      sample.original
+          = original ? fsc_levels_get_rank (layer->levels, original[offset + sample.x]) : 0;
+      sample.tolerance = is_protected (section, sample.x, y) ? 0 : section->tolerance;
+      code_sample (section, &sample);
+      *spread += (8 * ABS (*sample.error) - *spread) >> 2;
+    }
+  fill_sides (get_row (section, PLANE_CODED + turn, y), section->area.width);
+  fsc_predictor_end_row (section->predictor);
+}
+
+static void
+code_channel (Section *section, int turn)
+{
+  g_autoptr (FscPredictor) predictor = create_predictor (section, turn);
+  g_autofree int *column_spreads = g_new0 (int, section->stride);
+
+  section->predictor = predictor;
+  section->column_spreads = column_spreads + BORDER;
+  load_attractor (section, get_channel (section, turn));
+  memset (get_row (section, PLANE_ERROR, -BORDER) - BORDER, 0,
+          section->plane_size * sizeof (gint32));
+  for (int y = 0; y < section->area.height; y++)
+    {
+      if (fsc_progress_is_cancelled (section->layer->progress)
+          || fsc_coder_has_overrun (section->coder))
+        return;
+      code_row (section, turn, y);
+    }
+  fill_border (section, PLANE_CODED + turn);
+}
+
+/* FALSE where it stopped early. */
+static gboolean
+code_section (Section *section, FscCoder *coder, Mode mode)
+{
+  g_autoptr (FscResidualModels) models = fsc_residual_models_new ();
+
+  section->coder = coder;
+  section->models = models;
+  section->mode = fsc_coder_uniform (coder, MODE_COUNT, mode);
+  fsc_models_init (section->repeats, G_N_ELEMENTS (section->repeats));
+  fsc_models_init (&section->above_padding, 1);
+  for (int turn = 0; turn < section->layer->frame->shape.channels; turn++)
+    code_channel (section, turn);
+  return !fsc_progress_is_cancelled (section->layer->progress) && !fsc_coder_has_overrun (coder);
+}
+
+static void
+store_section (const Section *section)
+{
+  FscImage *frame = section->layer->frame;
+
+  for (int turn = 0; turn < frame->shape.channels; turn++)
+    for (int y = 0; y < section->area.height; y++)
+      {
+        const gint32 *ranks = get_row (section, PLANE_CODED + turn, y);
+        gint32 *values = fsc_image_get_plane (frame, get_channel (section, turn));
+        gsize offset = get_frame_offset (section, y);
+
+        for (int x = 0; x < section->area.width; x++)
+          if (!is_skipped (section, offset + x))
+            values[offset + x] = section->layer->levels->values[ranks[x]];
+      }
+}
+
+/* How many samples there are to code, how many of them the attractor misses, and what they would
+ * cost without a model. */
+typedef struct
+{
+  int samples, misses;
+  double plain_bytes;
+} Survey;
+
+static Survey
+survey_section (const Section *section)
+{
+  const FscLayer *layer = section->layer;
+  int top = layer->levels->count - 1, exact = 0;
+  Survey survey = { 0 };
+
+  for (int channel = 0; channel < layer->frame->shape.channels; channel++)
+    for (int y = 0; y < section->area.height; y++)
+      {
+        const gint32 *original = fsc_image_get_plane (layer->original, channel);
+        const gint32 *attractor = fsc_image_get_plane (layer->frame, channel);
+        gsize offset = get_frame_offset (section, y);
+
+        for (int x = 0; x < section->area.width; x++)
+          if (!is_skipped (section, offset + x))
+            {
+              gboolean protected = is_protected (section, x, y);
+
+              survey.samples++;
+              exact += protected;
+              survey.misses += ABS (original[offset + x] - attractor[offset + x])
+                               > (protected ? 0 : layer->bound->max_error);
+            }
+      }
+
+  int steps = top / (2 * section->tolerance + 1) + 1;
+
+  survey.plain_bytes = (exact * log2 (top + 1) + (survey.samples - exact) * log2 (steps)) / 8;
+  return survey;
+}
+
+static GBytes *
+encode_as (Section *section, Mode mode)
+{
+  FscCoder coder;
+
+  fsc_coder_init_writer (&coder);
+  code_section (section, &coder, mode);
+  return fsc_coder_finish (&coder);
+}
+
+GBytes *
+fsc_section_encode (const FscLayer *layer, const FscRect *area)
+{
+  g_auto (Section) section;
+
+  section_init (&section, layer, area);
+
+  Survey survey = survey_section (&section);
+  gboolean anchored = survey.misses <= survey.samples / ANCHORED_MISSES;
+  GBytes *bytes = encode_as (&section, anchored ? MODE_ANCHORED : MODE_PREDICTED);
+
+  if (g_bytes_get_size (bytes) > survey.plain_bytes + 1)
+    {
+      g_bytes_unref (bytes);
+      bytes = encode_as (&section, MODE_PLAIN);
+    }
+  if (!fsc_progress_is_cancelled (layer->progress))
+    store_section (&section);
+  return bytes;
+}
+
+gboolean
+fsc_section_decode (const FscLayer *layer, const FscRect *area, const guint8 *bytes, gsize size)
+{
+  g_auto (Section) section;
+  FscCoder coder;
+
+  section_init (&section, layer, area);
+  fsc_coder_init_reader (&coder, bytes, size);
+  if (!code_section (&section, &coder, MODE_PREDICTED))
+    return FALSE;
+  store_section (&section);
+  return TRUE;
+}

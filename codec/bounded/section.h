@@ -1,0 +1,25 @@
+/* A section is a rectangle of a frame that the bounded layer codes on its own. */
+#pragma once
+
+#include "codec/bounded/levels.h"
+
+G_BEGIN_DECLS
+
+/* What the sections of one frame share. */
+typedef struct
+{
+  const FscImage *original; /* NULL when decoding */
+  FscImage *frame;
+  const FscBound *bound;
+  const FscLevels *levels;
+  const FscProgress *progress;
+} FscLayer;
+
+/* Both change `area` of the layer's frame, and leave it as nonsense if the job is cancelled. */
+GBytes *fsc_section_encode (const FscLayer *layer, const FscRect *area);
+
+/* FALSE where the bytes end too early. */
+gboolean fsc_section_decode (const FscLayer *layer, const FscRect *area, const guint8 *bytes,
+                             gsize size);
+
+G_END_DECLS
