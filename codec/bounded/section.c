@@ -106,23 +106,18 @@ get_channel (const Section *section, int turn)
 }
 
 static void
-fill_sides (gint32 *row, int width)
+fill_right (gint32 *row, int width)
 {
-  for (int i = 1; i <= BORDER; i++)
-    {
-      row[-i] = row[0];
-      row[width - 1 + i] = row[width - 1];
-    }
+  for (int i = 0; i < BORDER; i++)
+    row[width + i] = row[width - 1];
 }
 
-/* Repeats the edges of a finished plane across its border. */
+/* Repeats the first and the last row of a finished plane. */
 static void
 fill_border (const Section *section, int plane)
 {
   int height = section->area.height;
 
-  for (int y = 0; y < height; y++)
-    fill_sides (get_row (section, plane, y), section->area.width);
   memcpy (get_row (section, plane, -1) - BORDER, get_row (section, plane, 0) - BORDER,
           section->stride * sizeof (gint32));
   memcpy (get_row (section, plane, height) - BORDER, get_row (section, plane, height - 1) - BORDER,
@@ -141,6 +136,8 @@ load_attractor (const Section *section, int channel)
 
       for (int x = 0; x < section->area.width; x++)
         row[x] = fsc_levels_get_rank (section->layer->levels, values[offset + x]);
+      row[-1] = row[0];
+      fill_right (row, section->area.width);
     }
   fill_border (section, PLANE_ATTRACTOR);
 }
@@ -416,7 +413,7 @@ code_row (Section *section, int turn, int y)
       code_sample (section, &sample);
       *spread += (8 * ABS (*sample.error) - *spread) >> 2;
     }
-  fill_sides (get_row (section, PLANE_CODED + turn, y), section->area.width);
+  fill_right (get_row (section, PLANE_CODED + turn, y), section->area.width);
   fsc_predictor_end_row (section->predictor);
 }
 
