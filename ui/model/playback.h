@@ -1,6 +1,7 @@
 /* The decode of the slice on screen, as a film. Properties: "playing" (boolean), "position" and
- * "speed" (doubles; iterations, and iterations a second), "length" (integer). It emits
- * "ended" () when playing reaches the end. */
+ * "speed" (doubles; iterations, and iterations a second), "length" (integer), "start" (a name that
+ * fsc_start_image_new () takes, or "file"). It emits "ended" () when playing reaches the end, and
+ * "film-changed" () when it has another code or start image. */
 #pragma once
 
 #include "ui/model/document.h"
@@ -9,6 +10,9 @@ G_BEGIN_DECLS
 
 #define FSC_TYPE_PLAYBACK (fsc_playback_get_type ())
 G_DECLARE_FINAL_TYPE (FscPlayback, fsc_playback, FSC, PLAYBACK, GObject)
+
+/* It stands at its end whenever another slice comes on screen. */
+FscPlayback *fsc_playback_new (FscDocument *document);
 
 /* Position 0 is the start image, and this one is the finished frame. 0 where there is no code. */
 int fsc_playback_get_length (FscPlayback *self);
@@ -21,6 +25,15 @@ int fsc_playback_get_iteration (FscPlayback *self, int position);
 
 /* What fsc_player_new () takes as its start; may be NULL. */
 FscImage *fsc_playback_get_start (FscPlayback *self);
+
+/* Takes the start image from a file, in the background. It emits "failed" (message) if it cannot.
+ */
+void fsc_playback_load_start (FscPlayback *self, const char *path);
+
+gboolean fsc_playback_is_playing (FscPlayback *self);
+
+/* For the viewport, which lets time pass only while it can show the position. */
+void fsc_playback_advance (FscPlayback *self, double seconds);
 
 /* Plays on, or from the start when at the end. */
 void fsc_playback_play (FscPlayback *self);

@@ -1,7 +1,9 @@
 /* One slice, before and after encoding. It is read-only, and safe to share between threads. */
 #pragma once
 
+#include "codec/analysis/difference.h"
 #include "codec/file/archive.h"
+#include "codec/image/display.h"
 
 G_BEGIN_DECLS
 
@@ -12,7 +14,13 @@ typedef struct
   FscImage *original;       /* or NULL */
   FscImage *reconstruction; /* or NULL */
   FscCode *code;            /* of the reconstruction; NULL with the stack codec too */
+  FscDisplay display;       /* the file's own */
+  FscDifference difference; /* zero unless both images are there */
 } FscSlice;
+
+/* Reads and decodes it, which is a worker's job. One of the series may be NULL. */
+FscSlice *fsc_slice_read (FscSeries *original, FscSeries *reconstruction, int index,
+                          GError **error);
 
 FscSlice *fsc_slice_ref (FscSlice *slice);
 void fsc_slice_unref (FscSlice *slice);

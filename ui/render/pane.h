@@ -19,4 +19,13 @@ typedef struct
   int index, count;
 } FscPane;
 
+/* Where a rectangle goes under a matrix of scales, quarter turns and flips. */
+cairo_rectangle_t fsc_rectangle_transform (cairo_rectangle_t rectangle,
+                                           const cairo_matrix_t *matrix);
+
+/* Its width or height is 0 where they do not meet. */
+cairo_rectangle_t fsc_rectangle_intersect (cairo_rectangle_t a, cairo_rectangle_t b);
+
+gboolean fsc_rectangle_contains (cairo_rectangle_t rectangle, double x, double y);
+
 G_END_DECLS

@@ -1,0 +1,104 @@
+#include "ui/model/engine.h"
+
+#include "gpu/runtime/select.h"
+#include "ui/model/job.h"
+
+#define POLL_US (5 * G_TIME_SPAN_MILLISECOND)
+
+struct _FscEngine
+{
+  GObject parent;
+  char *name;
+  int device;
+  FscJob *job;
+  char *reason;              /* set before `backend` */
+  const FscBackend *backend; /* atomic; NULL until started */
+};
+
+G_DEFINE_FINAL_TYPE (FscEngine, fsc_engine, G_TYPE_OBJECT)
+
+static guint started_signal;
+
+static gboolean
+choose (gpointer data, const FscProgress *progress, GError **error)
+{
+  FscEngine *self = data;
+  g_autoptr (GError) failure = NULL;
+  const FscBackend *backend
+      = fsc_backend_select (self->name, self->device, &self->reason, &failure);
+
+  if (!backend)
+    {
+      backend = &fsc_backend_cpu;
+      self->reason = g_strdup (failure->message);
+    }
+  g_atomic_pointer_set (&self->backend, backend);
+  return TRUE;
+}
+
+static void
+chosen (gpointer owner, gpointer data, const GError *error)
+{
+  g_signal_emit (owner, started_signal, 0);
+}
+
+static void
+fsc_engine_finalize (GObject *object)
+{
+  FscEngine *self = FSC_ENGINE (object);
+
+  g_free (self->name);
+  g_free (self->reason);
+  G_OBJECT_CLASS (fsc_engine_parent_class)->finalize (object);
+}
+
+static void
+fsc_engine_class_init (FscEngineClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = fsc_engine_finalize;
+  started_signal = g_signal_new ("started", FSC_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+fsc_engine_init (FscEngine *self)
+{
+}
+
+FscEngine *
+fsc_engine_new (const char *name, int device)
+{
+  static const FscJobKind choice = { choose, chosen, g_object_unref };
+  FscEngine *self = g_object_new (FSC_TYPE_ENGINE, NULL);
+
+  self->name = g_strdup (name);
+  self->device = device;
+  fsc_job_start (&self->job, &choice, self, g_object_ref (self));
+  return self;
+}
+
+const FscBackend *
+fsc_engine_get_backend (FscEngine *self)
+{
+  const FscBackend *backend = g_atomic_pointer_get (&self->backend);
+
+  return backend ? backend : &fsc_backend_cpu;
+}
+
+const char *
+fsc_engine_get_reason (FscEngine *self)
+{
+  return g_atomic_pointer_get (&self->backend) ? self->reason : NULL;
+}
+
+const FscBackend *
+fsc_engine_wait (FscEngine *self, const FscProgress *progress, GError **error)
+{
+  while (!fsc_engine_get_reason (self))
+    {
+      if (!fsc_progress_report (progress, 0, error))
+        return NULL;
+      g_usleep (POLL_US);
+    }
+  return fsc_engine_get_backend (self);
+}

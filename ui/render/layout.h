@@ -1,0 +1,54 @@
+/* Where everything goes in the viewport at one moment. Places are in widget coordinates. */
+#pragma once
+
+#include "ui/model/view-state.h"
+#include "ui/render/pane.h"
+
+G_BEGIN_DECLS
+
+/* A part of a pane that shows one thing: the whole pane, or one side of its divider. */
+typedef struct
+{
+  FscPane pane;
+  cairo_rectangle_t clip;
+  gboolean is_original;
+  gboolean is_second; /* drawn by the second magnifier */
+} FscField;
+
+#define FSC_MAX_FIELDS 2
+
+typedef struct
+{
+  /* The viewport sets these. */
+  int width, height, scale_factor;
+  gboolean has_pointer;
+  double pointer_x, pointer_y;
+  gboolean flicker_on_original;
+
+  FscShape shape;
+  FscComparison comparison;
+  FscPane panes[FSC_MAX_PANES];
+  int n_panes; /* 0 while no slice is on screen */
+  FscField fields[FSC_MAX_FIELDS];
+  int n_fields;
+  gboolean has_divider, has_loupe, has_overview;
+  double divider_x;
+  FscField loupe, overview; /* the loupe is the disc inside its area */
+} FscLayout;
+
+/* Works out the rest from what the viewport has set. `slice` may be NULL. */
+void fsc_layout_update (FscLayout *layout, FscViewState *view, const FscSlice *slice);
+
+/* The pane at a place, or the nearest one. There must be one. */
+const FscPane *fsc_layout_find_pane (const FscLayout *layout, double x);
+
+/* As FscCamera counts it. */
+double fsc_layout_get_zoom (const FscLayout *layout, const FscPane *pane);
+
+/* The part of the frame that a pane shows, in image coordinates. */
+cairo_rectangle_t fsc_layout_get_visible (const FscLayout *layout, const FscPane *pane);
+
+/* The same as a view whose pixels are the screen's. */
+FscView fsc_layout_get_view (const FscLayout *layout, const FscPane *pane);
+
+G_END_DECLS

@@ -1,0 +1,168 @@
+#include "ui/render/painter.h"
+
+#include "codec/fractal/player.h"
+#include "codec/zoom/magnifier.h"
+
+/* Below this zoom the screen could show next to none of the detail that it would synthesise. */
+#define LEAST_FRACTAL_SCALE 1.5
+
+struct FscPainter
+{
+  GMutex mutex;
+  FscPaintSource source; /* for which the two below were made */
+  FscMagnifier *magnifier;
+  FscPlayer *player;
+};
+
+gboolean
+fsc_order_equal (const FscOrder *a, const FscOrder *b)
+{
+  return a->magnification == b->magnification && a->view.x == b->view.x && a->view.y == b->view.y
+         && a->view.scale == b->view.scale && a->view.width == b->view.width
+         && a->view.height == b->view.height;
+}
+
+gboolean
+fsc_order_synthesises (const FscOrder *order)
+{
+  return order->view.scale > 1
+         && (order->magnification == FSC_MAGNIFICATION_FRACTAL
+             || order->magnification == FSC_MAGNIFICATION_STORED_CODE);
+}
+
+FscOrder
+fsc_order_make (const FscPaintSource *source, const FscView *view, FscMagnification chosen)
+{
+  double base_scale = fsc_paint_source_get_base_view (source).scale;
+  gboolean is_iterate = source->code && !source->image;
+  FscOrder order = { *view, source->is_substitute ? FSC_MAGNIFICATION_PIXELS : chosen };
+
+  if (order.magnification == FSC_MAGNIFICATION_FRACTAL && view->scale < LEAST_FRACTAL_SCALE)
+    order.magnification = FSC_MAGNIFICATION_LANCZOS;
+  if (order.magnification == FSC_MAGNIFICATION_FRACTAL && !source->image)
+    order.magnification = FSC_MAGNIFICATION_STORED_CODE;
+  if (order.magnification == FSC_MAGNIFICATION_STORED_CODE && !source->code)
+    order.magnification = FSC_MAGNIFICATION_LANCZOS;
+
+  /* An iterate never leaves the device, and so only its own maps can magnify it. */
+  gboolean base_will_do = is_iterate ? order.magnification != FSC_MAGNIFICATION_STORED_CODE
+                                     : order.magnification == FSC_MAGNIFICATION_PIXELS;
+
+  if (view->width == 0 || view->scale <= base_scale || (base_scale == 1 && base_will_do))
+    return (FscOrder){ 0 };
+  return order;
+}
+
+void
+fsc_painting_clear (FscPainting *painting)
+{
+  g_clear_pointer (&painting->picture, fsc_picture_unref);
+  g_clear_pointer (&painting->group, fsc_stack_group_unref);
+}
+
+FscPainter *
+fsc_painter_new (void)
+{
+  FscPainter *painter = g_atomic_rc_box_new0 (FscPainter);
+
+  g_mutex_init (&painter->mutex);
+  return painter;
+}
+
+FscPainter *
+fsc_painter_ref (FscPainter *painter)
+{
+  return g_atomic_rc_box_acquire (painter);
+}
+
+static void
+painter_clear (gpointer data)
+{
+  FscPainter *painter = data;
+
+  g_clear_pointer (&painter->magnifier, fsc_magnifier_free);
+  g_clear_pointer (&painter->player, fsc_player_free);
+  fsc_paint_source_clear (&painter->source);
+  g_mutex_clear (&painter->mutex);
+}
+
+void
+fsc_painter_unref (FscPainter *painter)
+{
+  g_atomic_rc_box_release_full (painter, painter_clear);
+}
+
+static void
+turn_to (FscPainter *painter, const FscPaintSource *source)
+{
+  const FscPaintSource *old = &painter->source;
+
+  if (source->backend != old->backend || source->image != old->image)
+    g_clear_pointer (&painter->magnifier, fsc_magnifier_free);
+  if (source->backend != old->backend || source->code != old->code || source->start != old->start)
+    g_clear_pointer (&painter->player, fsc_player_free);
+  fsc_paint_source_set (&painter->source, source);
+}
+
+static FscPicture *
+magnify (FscPainter *painter, const FscOrder *order, const FscProgress *progress, GError **error)
+{
+  static const FscZoomMethod methods[] = {
+    [FSC_MAGNIFICATION_FRACTAL] = FSC_ZOOM_FRACTAL,
+    [FSC_MAGNIFICATION_LANCZOS] = FSC_ZOOM_LANCZOS,
+    [FSC_MAGNIFICATION_PIXELS] = FSC_ZOOM_PIXELS,
+  };
+
+  if (!painter->magnifier)
+    painter->magnifier = fsc_magnifier_new (painter->source.image, painter->source.backend, error);
+  if (!painter->magnifier)
+    return NULL;
+  return fsc_magnifier_draw (painter->magnifier, methods[order->magnification], &order->view,
+                             progress, error);
+}
+
+static FscPicture *
+play (FscPainter *painter, const FscOrder *order, const FscProgress *progress, GError **error)
+{
+  const FscPaintSource *source = &painter->source;
+
+  if (!painter->player)
+    painter->player = fsc_player_new (source->code, source->start, source->backend, error);
+  if (!painter->player)
+    return NULL;
+  return fsc_player_draw (painter->player, source->iteration, &order->view, progress, error);
+}
+
+static gboolean
+paint_stack (const FscPaintSource *source, const FscOrder *order, FscPainting *painting,
+             GError **error)
+{
+  g_autoptr (FscStackGroup) group = fsc_archive_read_group (source->stack, source->index, error);
+
+  if (!group)
+    return FALSE;
+  painting->slice = source->index % fsc_archive_get_info (source->stack)->group_frames;
+  if (source->backend->memory->on_device)
+    painting->picture = fsc_stack_group_draw (group, painting->slice, &order->view, error);
+  else
+    painting->group = g_steal_pointer (&group);
+  return painting->picture || painting->group;
+}
+
+gboolean
+fsc_painter_paint (FscPainter *painter, const FscPaintSource *source, const FscOrder *order,
+                   FscPainting *painting, const FscProgress *progress, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&painter->mutex);
+
+  if (!fsc_progress_report (progress, 0, error))
+    return FALSE;
+  turn_to (painter, source);
+  if (source->stack && (!source->image || order->view.scale <= 1))
+    return paint_stack (source, order, painting, error);
+  if (!source->image || order->magnification == FSC_MAGNIFICATION_STORED_CODE)
+    painting->picture = play (painter, order, progress, error);
+  else
+    painting->picture = magnify (painter, order, progress, error);
+  return painting->picture != NULL;
+}
