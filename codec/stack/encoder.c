@@ -1,0 +1,263 @@
+/* The search for the step that meets a goal. Cheap passes without codebooks come near it; the
+ * codebooks are trained there, once; passes with them then close in, on a sample first where the
+ * group is large. A whole pass is judged by its real size and by the error of its real decode. */
+#include "codec/analysis/difference.h"
+#include "codec/bounded/padding.h"
+#include "codec/stack/pass.h"
+
+#include <math.h>
+
+#define DEFAULT_RATIO 10
+#define DEFAULT_LEAST_BYTES 256
+
+/* In stored values. The first leaves no error, and the second no correction. */
+#define FINEST_STEP 0.125
+#define COARSEST_STEP 131072.0
+
+#define LARGEST_JUMP 8 /* of the step, from one pass to the next */
+
+/* How near one stage of the search comes: within `slack` below the goal, as a share of it. */
+typedef struct
+{
+  FscStackPassKind kind;
+  double slack;
+  int most_passes;
+  double start, end; /* within the whole job */
+} Stage;
+
+typedef struct
+{
+  FscImage *const *frames;
+  FscGoal goal;
+  FscStackQuantiser quantiser;
+  GPtrArray *masks; /* of GBytes, one for each slice */
+  double step;      /* to try next */
+  GBytes *best;
+  double best_step, best_value;
+} Encoder;
+
+/* A pass on the logarithmic scales of the search. */
+typedef struct
+{
+  double step;
+  double excess; /* over the aim; the sign is such that it grows with the step */
+} Trial;
+
+static void
+encoder_free (Encoder *encoder)
+{
+  g_clear_pointer (&encoder->quantiser.decoded, fsc_stack_pyramid_free);
+  g_clear_pointer (&encoder->masks, g_ptr_array_unref);
+  g_clear_pointer (&encoder->best, g_bytes_unref);
+  g_free (encoder);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Encoder, encoder_free)
+
+static double
+count_samples (const FscStackLayout *layout)
+{
+  return (double)fsc_shape_get_area (&layout->shape) * layout->shape.channels * layout->slices;
+}
+
+static void
+encode_mask (int slice, gpointer data)
+{
+  const Encoder *encoder = data;
+  g_autoptr (FscPaddingMask) mask = fsc_padding_mask_new (encoder->frames[slice]);
+
+  encoder->masks->pdata[slice] = mask ? fsc_padding_mask_encode (mask) : g_bytes_new (NULL, 0);
+}
+
+static gboolean
+measure_error (const Encoder *encoder, GBytes *payload, double *mean, GError **error)
+{
+  const FscStackLayout *layout = &encoder->quantiser.header.layout;
+  g_autoptr (FscStackGroup) group = fsc_stack_group_parse (payload, &layout->shape, layout->slices,
+                                                           encoder->quantiser.backend, error);
+
+  *mean = 0;
+  for (int slice = 0; slice < layout->slices; slice++)
+    {
+      g_autoptr (FscImage) decoded = group ? fsc_stack_group_decode (group, slice, error) : NULL;
+
+      if (!decoded)
+        return FALSE;
+      *mean += fsc_difference_measure (encoder->frames[slice], decoded, NULL).squared_error
+               / count_samples (layout);
+    }
+  return TRUE;
+}
+
+/* Among those that meet the goal the better picture wins, or for an error the smaller payload. */
+static gboolean
+beats_best (const Encoder *encoder, GBytes *payload, double value)
+{
+  if (!encoder->best)
+    return TRUE;
+  if (value > encoder->goal.value || encoder->best_value > encoder->goal.value)
+    return value < encoder->best_value;
+  return encoder->goal.kind == FSC_GOAL_BYTES
+             ? encoder->step < encoder->best_step
+             : g_bytes_get_size (payload) < g_bytes_get_size (encoder->best);
+}
+
+/* Sets `value` to the bytes or the error, whichever the goal counts. */
+static gboolean
+try_step (Encoder *encoder, FscStackPassKind kind, double *value, const FscProgress *progress,
+          GError **error)
+{
+  FscStackPass pass;
+  gboolean done
+      = fsc_stack_pass_run (&pass, &encoder->quantiser, kind, encoder->step, progress, error);
+  g_autoptr (GPtrArray) streams = pass.streams;
+
+  if (!done)
+    return FALSE;
+
+  g_autoptr (GBytes) payload
+      = fsc_stack_payload_join (&encoder->quantiser.header, encoder->masks, streams);
+
+  *value = g_bytes_get_size (payload) + pass.unwritten_bytes;
+  if (encoder->goal.kind == FSC_GOAL_ERROR)
+    *value = pass.mean_squared_error;
+  if (kind != FSC_STACK_PASS_WHOLE)
+    return TRUE;
+  if (encoder->goal.kind == FSC_GOAL_ERROR && !measure_error (encoder, payload, value, error))
+    return FALSE;
+  if (beats_best (encoder, payload, *value))
+    {
+      g_clear_pointer (&encoder->best, g_bytes_unref);
+      encoder->best = g_steal_pointer (&payload);
+      encoder->best_step = encoder->step;
+      encoder->best_value = *value;
+    }
+  return TRUE;
+}
+
+/* How fast the excess grows with the step. At high rates halving the step costs a bit a sample and
+ * quarters the error; at low rates both change about as the step to the power of 1.3. */
+static double
+expect_slope (const Encoder *encoder, double value)
+{
+  double bits = 8 * value / count_samples (&encoder->quantiser.header.layout);
+
+  return encoder->goal.kind == FSC_GOAL_ERROR ? 1.5 : 1 / (0.7 + G_LN2 * bits);
+}
+
+/* A secant step, which stays between the nearest trials on either side of the aim. */
+static double
+choose_step (Trial last, Trial trial, const Trial sides[2], double expected_slope)
+{
+  double slope = (trial.excess - last.excess) / (trial.step - last.step);
+  double jump
+      = -trial.excess / (isfinite (slope) ? MAX (slope, expected_slope / 8) : expected_slope);
+  double step = trial.step + CLAMP (jump, -log (LARGEST_JUMP), log (LARGEST_JUMP));
+
+  if (step <= sides[0].step || step >= sides[1].step)
+    step = (sides[0].step + sides[1].step) / 2;
+  return CLAMP (exp (step), FINEST_STEP, COARSEST_STEP);
+}
+
+/* Leaves the step at the best guess for the middle of the stage's window. */
+static gboolean
+run_stage (Encoder *encoder, Stage stage, const FscProgress *progress, GError **error)
+{
+  double goal = encoder->goal.value, aim = goal * (1 - stage.slack / 2);
+  double sign = encoder->goal.kind == FSC_GOAL_ERROR ? 1 : -1;
+  Trial last = { NAN, NAN }, sides[2] = { { -INFINITY }, { INFINITY } };
+
+  for (int i = 0; i < stage.most_passes; i++)
+    {
+      /* How many passes it takes is not known: each is given half of what is left. */
+      double left = (stage.end - stage.start) * ldexp (1, -i), step = encoder->step, value;
+      FscProgress part = fsc_progress_part (progress, stage.end - left,
+                                            stage.end - (i + 1 < stage.most_passes ? left / 2 : 0));
+
+      if (!try_step (encoder, stage.kind, &value, &part, error))
+        return FALSE;
+      if (encoder->goal.kind == FSC_GOAL_STEP)
+        break;
+
+      Trial trial = { log (step), sign * log ((value + G_MINFLOAT) / (aim + G_MINFLOAT)) };
+
+      sides[trial.excess > 0] = trial;
+      encoder->step = choose_step (last, trial, sides, expect_slope (encoder, value));
+      last = trial;
+      if (encoder->step == step || (value <= goal && value >= goal * (1 - stage.slack)))
+        break;
+    }
+  return TRUE;
+}
+
+static void
+set_goal (Encoder *encoder, FscGoal goal)
+{
+  const FscStackLayout *layout = &encoder->quantiser.header.layout;
+  double raw_bytes = count_samples (layout) * fsc_shape_get_bits (&layout->shape) / 8;
+  double step = goal.value;
+
+  if (goal.kind == FSC_GOAL_AUTO)
+    goal = (FscGoal){ FSC_GOAL_BYTES, MAX (raw_bytes / DEFAULT_RATIO, DEFAULT_LEAST_BYTES) };
+  goal.value = MAX (goal.value, 0);
+
+  /* First guesses: a uniform quantiser's error, and a typical scan's rate. */
+  if (goal.kind == FSC_GOAL_ERROR)
+    step = sqrt (12 * goal.value);
+  else if (goal.kind == FSC_GOAL_BYTES)
+    step = (layout->highest - layout->lowest) / 16.0
+           / exp2 (8 * goal.value / count_samples (layout));
+  encoder->goal = goal;
+  encoder->step = CLAMP (step, FINEST_STEP, COARSEST_STEP);
+}
+
+static gboolean
+search_step (Encoder *encoder, const FscProgress *progress, GError **error)
+{
+  static const Stage SMALL[] = { { FSC_STACK_PASS_SAMPLE, 0.4, 6, 0, 0.1 },
+                                 { FSC_STACK_PASS_TRAIN, 0.02, 1, 0.1, 0.5 },
+                                 { FSC_STACK_PASS_WHOLE, 0.02, 12, 0.5, 1 } };
+  static const Stage LARGE[] = { { FSC_STACK_PASS_SAMPLE, 0.4, 6, 0, 0.05 },
+                                 { FSC_STACK_PASS_TRAIN, 0.05, 1, 0.05, 0.2 },
+                                 { FSC_STACK_PASS_WHOLE, 0.05, 12, 0.2, 1 } };
+  const Stage *stages
+      = fsc_stack_pass_is_sampled (&encoder->quantiser.header.layout) ? LARGE : SMALL;
+
+  for (gsize i = encoder->goal.kind == FSC_GOAL_STEP; i < G_N_ELEMENTS (SMALL); i++)
+    if (!run_stage (encoder, stages[i], progress, error))
+      return FALSE;
+  return fsc_progress_report (progress, 1, error);
+}
+
+GBytes *
+fsc_stack_encode (FscImage *const *frames, int count, FscGoal goal, const FscBackend *backend,
+                  double *step, const FscProgress *progress, GError **error)
+{
+  g_return_val_if_fail (count >= 1 && count <= fsc_stack_get_group_length (&frames[0]->shape),
+                        NULL);
+  for (int i = 1; i < count; i++)
+    g_return_val_if_fail (fsc_shape_equal (&frames[i]->shape, &frames[0]->shape), NULL);
+
+  g_autoptr (FscStackPyramid) source = fsc_stack_pyramid_analyse (frames, count, backend, error);
+  g_autoptr (Encoder) encoder = g_new0 (Encoder, 1);
+  FscStackQuantiser *quantiser = &encoder->quantiser;
+
+  if (!source)
+    return NULL;
+  quantiser->backend = backend;
+  quantiser->source = source;
+  quantiser->header.layout = source->layout;
+  quantiser->decoded = fsc_stack_pyramid_new (&source->layout, FSC_STACK_FINEST, error);
+  if (!quantiser->decoded)
+    return NULL;
+  encoder->frames = frames;
+  encoder->masks = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
+  g_ptr_array_set_size (encoder->masks, count);
+  backend->for_each (count, encode_mask, encoder);
+  set_goal (encoder, goal);
+  if (!search_step (encoder, progress, error))
+    return NULL;
+  if (step)
+    *step = encoder->best_step;
+  return g_steal_pointer (&encoder->best);
+}
