@@ -2,6 +2,7 @@
 
 #include "codec/base/error.h"
 #include "codec/base/limits.h"
+#include "codec/image/meta.h"
 
 FscShape
 fsc_shape_make (int width, int height, int channels, int bits, gboolean is_signed)
@@ -56,7 +57,7 @@ fsc_image_new (const FscShape *shape, GError **error)
   if (!fsc_shape_check (shape, error))
     return NULL;
 
-  gint32 *samples = g_try_new0 (gint32, fsc_shape_get_area (shape) * shape->channels);
+  gint32 *samples = g_try_new0 (gint32, fsc_shape_get_n_samples (shape));
 
   if (!samples)
     {
@@ -83,11 +84,50 @@ image_clear (gpointer data)
 {
   FscImage *image = data;
 
+  fsc_meta_unref (image->meta);
+  if (image->owner)
+    {
+      fsc_image_unref (image->owner);
+      return;
+    }
   g_free (image->samples);
+  g_free (image->values);
+  g_free (image->palette);
 }
 
 void
 fsc_image_unref (FscImage *image)
 {
   g_atomic_rc_box_release_full (image, image_clear);
+}
+
+void
+fsc_image_set_meta (FscImage *image, FscMeta *meta)
+{
+  FscMeta *old = image->meta;
+
+  image->meta = fsc_meta_ref (meta);
+  image->padding = fsc_meta_or_default (meta)->padding;
+  fsc_meta_unref (old);
+}
+
+FscImage *
+fsc_image_new_with_meta (FscImage *image, FscMeta *meta)
+{
+  FscImage *view = g_atomic_rc_box_dup (sizeof *image, image);
+
+  view->owner = fsc_image_ref (image->owner ? image->owner : image);
+  view->meta = NULL;
+  fsc_image_set_meta (view, meta);
+  return view;
+}
+
+double
+fsc_image_get_stored (const FscImage *image, gsize index)
+{
+  if (image->values)
+    return image->values[index];
+  if (!image->meta)
+    return image->samples[index];
+  return fsc_quantiser_restore (&image->meta->quantiser, image->samples[index]);
 }

@@ -37,7 +37,7 @@ typedef struct
   guint8 indices[];                    /* one a pixel, rows without gaps */
 } FscPalette;
 
-typedef struct
+typedef struct FscImage
 {
   FscShape shape;
   gint32 *samples; /* stored values, a plane a channel, rows without gaps */
@@ -49,6 +49,8 @@ typedef struct
   double *values;
 
   FscPalette *palette; /* owned; NULL but for a 256-colour source, whose RGB is in `samples` */
+
+  struct FscImage *owner; /* where the pixels are shared, the image that they belong to */
 } FscImage;
 
 /* The shape of `bits` stored bits, from 1 to 16. */
@@ -86,6 +88,13 @@ FscImage *fsc_image_new_with_meta (FscImage *image, FscMeta *meta);
 /* The stored value at `index` of `samples`: the true one for floating-point and 32-bit data, also
  * after such a frame has been encoded and decoded. */
 double fsc_image_get_stored (const FscImage *image, gsize index);
+
+/* Samples in all planes. */
+static inline gsize
+fsc_shape_get_n_samples (const FscShape *shape)
+{
+  return fsc_shape_get_area (shape) * shape->channels;
+}
 
 static inline gboolean
 fsc_padding_contains (const FscPadding *padding, int sample)

@@ -1,1 +1,8 @@
-codec_sources += files('image.c')
+codec_sources += files(
+  'display.c',
+  'image.c',
+  'meta-pack.c',
+  'meta.c',
+  'series.c',
+  'statistics.c',
+)

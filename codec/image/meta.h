@@ -87,6 +87,12 @@ typedef struct
   double offset, step;
 } FscQuantiser;
 
+static inline double
+fsc_quantiser_restore (const FscQuantiser *quantiser, double sample)
+{
+  return quantiser->present ? quantiser->offset + quantiser->step * sample : sample;
+}
+
 /* One lossy compression that the pixels have been through. */
 typedef struct
 {
@@ -148,6 +154,14 @@ const char *fsc_meta_get_text (const FscMeta *meta, FscText which);
 /* Keeps a trimmed copy that is valid UTF-8; NULL or a blank text removes it. */
 void fsc_meta_set_text (FscMeta *meta, FscText which, const char *text);
 
+/* Adds a window of the file, unless its width or centre is of no use. */
+void fsc_meta_add_window (FscMeta *meta, FscVoi window);
+
+void fsc_meta_add_lossy_step (FscMeta *meta, double ratio, const char *method);
+
+/* The entry for the nearest input that the table has. */
+int fsc_lut_look_up (const FscLut *lut, double input);
+
 /* A stored value (see fsc_image_get_stored) after the rescale or the Modality LUT. */
 double fsc_meta_rescale (const FscMeta *meta, double stored);
 
@@ -169,8 +183,8 @@ FscMeta *fsc_meta_new_lossy (const FscMeta *meta, double ratio, const char *meth
 /* For pixels that were changed in place. `how` is a short sentence, which exports carry. */
 FscMeta *fsc_meta_new_derived (const FscMeta *meta, const char *how);
 
-/* For `region` of the frame drawn at `width` by `height` pixels: spacing and position follow, and
- * `how` is noted as above. */
+/* For `region` of the frame drawn at `width` by `height` pixels: spacing and position follow, a
+ * change of scale ends the padding, and `how` is noted as above. */
 FscMeta *fsc_meta_new_resampled (const FscMeta *meta, const FscRect *region, int width, int height,
                                  const char *how);
 

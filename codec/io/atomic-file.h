@@ -23,8 +23,8 @@ gboolean fsc_output_check (const char *path, FscOverwrite overwrite, const char 
 
 FscAtomicFile *fsc_atomic_file_new (const char *path, FscOverwrite overwrite, GError **error);
 
-/* A folder that appears with all its files at once. It takes the place of an empty folder freely;
- * where overwriting is allowed, its files go into a folder that has others. */
+/* A new folder appears with all its files at once. Into one that exists, which must be empty unless
+ * overwriting is allowed, they move when all of them are whole. */
 FscAtomicFile *fsc_atomic_file_new_folder (const char *path, FscOverwrite overwrite,
                                            GError **error);
 
