@@ -9,6 +9,24 @@ extern PART const FscZoomOps fsc_zoom_ops_reference, fsc_zoom_ops_cpu;
 extern PART const FscAnalysisOps fsc_analysis_ops_reference, fsc_analysis_ops_cpu;
 extern PART const FscStackOps fsc_stack_ops_reference, fsc_stack_ops_cpu;
 
+gpointer
+fsc_memory_copy_in (const FscMemoryOps *memory, gconstpointer host, gsize size, GError **error)
+{
+  gpointer copy = memory->allocate (size, error);
+
+  if (copy && !memory->upload (copy, host, size, error))
+    g_clear_pointer (&copy, memory->release);
+  return copy;
+}
+
+gboolean
+fsc_memory_ensure (const FscMemoryOps *memory, gint32 **values, gsize size, GError **error)
+{
+  if (!*values)
+    *values = memory->allocate (size, error);
+  return *values != NULL;
+}
+
 static gpointer
 host_allocate (gsize size, GError **error)
 {

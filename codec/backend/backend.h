@@ -22,6 +22,14 @@ typedef struct
   gboolean (*download) (gpointer host, gconstpointer memory, gsize size, GError **error);
 } FscMemoryOps;
 
+/* New memory that holds a copy of `host`. */
+gpointer fsc_memory_copy_in (const FscMemoryOps *memory, gconstpointer host, gsize size,
+                             GError **error);
+
+/* Allocates `*values` unless it is there already. */
+gboolean fsc_memory_ensure (const FscMemoryOps *memory, gint32 **values, gsize size,
+                            GError **error);
+
 typedef struct
 {
   const char *name;

@@ -6,16 +6,24 @@
 #include <math.h>
 
 gboolean
+fsc_region_check (const FscRect *region, const FscShape *shape, GError **error)
+{
+  if (region->x < 0 || region->y < 0 || region->width < 1 || region->height < 1
+      || region->width > shape->width - region->x || region->height > shape->height - region->y)
+    return fsc_fail (error, FSC_ERROR_REQUEST,
+                     "The region %d,%d,%d,%d does not lie inside the image of %dx%d", region->x,
+                     region->y, region->width, region->height, shape->width, shape->height);
+  return TRUE;
+}
+
+gboolean
 fsc_view_init (FscView *view, const FscShape *shape, const FscRect *region, double scale,
                GError **error)
 {
   FscRect area = region ? *region : (FscRect){ 0, 0, shape->width, shape->height };
 
-  if (area.x < 0 || area.y < 0 || area.width < 1 || area.height < 1
-      || area.width > shape->width - area.x || area.height > shape->height - area.y)
-    return fsc_fail (error, FSC_ERROR_REQUEST,
-                     "The region %d,%d,%d,%d does not lie inside the image of %dx%d", area.x,
-                     area.y, area.width, area.height, shape->width, shape->height);
+  if (!fsc_region_check (&area, shape, error))
+    return FALSE;
   if (!(scale > 0 && scale <= FSC_MAX_SCALE))
     return fsc_fail (error, FSC_ERROR_LIMIT, "The scale must be above 0 and at most %d",
                      FSC_MAX_SCALE);

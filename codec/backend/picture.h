@@ -24,6 +24,9 @@ typedef struct
   const FscMemoryOps *memory;
 } FscPicture;
 
+/* Refuses a region that is empty or reaches outside the frame. */
+gboolean fsc_region_check (const FscRect *region, const FscShape *shape, GError **error);
+
 /* The view of `region` (NULL: the whole frame) at `scale`. Refuses a region outside the frame, and
  * a scale or an output beyond the limits. */
 gboolean fsc_view_init (FscView *view, const FscShape *shape, const FscRect *region, double scale,

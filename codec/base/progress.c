@@ -19,11 +19,15 @@ fsc_progress_part (const FscProgress *whole, double from, double to)
 gboolean
 fsc_progress_report (const FscProgress *progress, double fraction, GError **error)
 {
-  if (!progress)
-    return TRUE;
-  if (progress->func)
+  if (progress && progress->func)
     progress->func (progress->start + fraction * progress->span, progress->data);
-  return !g_cancellable_set_error_if_cancelled (progress->cancellable, error);
+  return fsc_progress_check (progress, error);
+}
+
+gboolean
+fsc_progress_check (const FscProgress *progress, GError **error)
+{
+  return !progress || !g_cancellable_set_error_if_cancelled (progress->cancellable, error);
 }
 
 gboolean

@@ -25,6 +25,9 @@ FscProgress fsc_progress_part (const FscProgress *whole, double from, double to)
 /* Reports `fraction` of this part; FALSE, with G_IO_ERROR_CANCELLED, when the job must stop. */
 gboolean fsc_progress_report (const FscProgress *progress, double fraction, GError **error);
 
+/* The same without a report. */
+gboolean fsc_progress_check (const FscProgress *progress, GError **error);
+
 gboolean fsc_progress_is_cancelled (const FscProgress *progress);
 
 G_END_DECLS

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codec/backend/picture.h"
+#include "codec/base/limits.h"
 #include "codec/fractal/code.h"
 
 G_BEGIN_DECLS
@@ -16,6 +17,10 @@ typedef struct FscPlayer FscPlayer;
 
 /* The start image called `name` (grey, black, noise or checkerboard), or NULL for another name. */
 FscImage *fsc_start_image_new (const char *name, const FscShape *shape);
+
+/* `start` at the size of `shape`, with its values spread from `darkest` to `brightest`. */
+FscImage *fsc_start_image_stretch (const FscImage *start, const FscShape *shape, int darkest,
+                                   int brightest, GError **error);
 
 /* `start` may have any shape, and is stretched to the frame's size and range; NULL is grey. */
 FscPlayer *fsc_player_new (FscCode *code, const FscImage *start, const FscBackend *backend,

@@ -1,0 +1,163 @@
+/* What a code holds, and what can be asked of it. */
+#include "codec/fractal/code-private.h"
+
+static void
+slice_clear (gpointer data)
+{
+  FscSlice *slice = data;
+
+  g_clear_pointer (&slice->bytes, g_bytes_unref);
+}
+
+FscCode *
+fsc_code_new (const FscShape *shape)
+{
+  FscCode *code = g_atomic_rc_box_new0 (FscCode);
+
+  code->shape = *shape;
+  code->summary.max_error = -1;
+  for (gsize channel = 0; channel < G_N_ELEMENTS (code->slices); channel++)
+    {
+      code->slices[channel] = g_array_new (FALSE, TRUE, sizeof (FscSlice));
+      g_array_set_clear_func (code->slices[channel], slice_clear);
+    }
+  return code;
+}
+
+FscCode *
+fsc_code_ref (FscCode *code)
+{
+  return g_atomic_rc_box_acquire (code);
+}
+
+static void
+code_clear (gpointer data)
+{
+  FscCode *code = data;
+
+  for (gsize channel = 0; channel < G_N_ELEMENTS (code->planes); channel++)
+    {
+      fsc_plane_clear (&code->planes[channel]);
+      g_array_unref (code->slices[channel]);
+    }
+  g_clear_pointer (&code->padding_bytes, g_bytes_unref);
+  g_clear_pointer (&code->padding, fsc_padding_mask_free);
+  g_clear_pointer (&code->bounded_bytes, g_bytes_unref);
+}
+
+void
+fsc_code_unref (FscCode *code)
+{
+  g_atomic_rc_box_release_full (code, code_clear);
+}
+
+static double
+measure_map_share (const FscPlane *plane, const FscShape *shape)
+{
+  gint64 mapped = 0;
+
+  for (const FscLeaf *leaf = plane->leaves; leaf < plane->leaves + plane->n_leaves; leaf++)
+    if (leaf->contrast)
+      mapped += (gint64)fsc_clamp (shape->width - leaf->x, 0, 1 << leaf->level)
+                * fsc_clamp (shape->height - leaf->y, 0, 1 << leaf->level);
+  return (double)mapped / fsc_shape_get_area (shape);
+}
+
+void
+fsc_code_summarise (FscCode *code, gsize size)
+{
+  FscCodeSummary *summary = &code->summary;
+
+  summary->classic = code->layout.classic;
+  summary->detail = code->layout.detail;
+  summary->blocks = code->planes[0].n_leaves;
+  summary->map_share = measure_map_share (&code->planes[0], &code->shape);
+  summary->map_bytes = summary->cosine_bytes = 0;
+  for (int channel = 0; channel < code->shape.channels; channel++)
+    for (guint i = 0; i < code->slices[channel]->len; i++)
+      {
+        const FscSlice *slice = &g_array_index (code->slices[channel], FscSlice, i);
+
+        summary->map_bytes += slice->map_bits / 8.0;
+        summary->cosine_bytes += slice->cosine_bits / 8.0;
+      }
+  summary->bounded_bytes = (code->padding_bytes ? g_bytes_get_size (code->padding_bytes) : 0)
+                           + (code->bounded_bytes ? g_bytes_get_size (code->bounded_bytes) : 0);
+  summary->frame_bytes = size - summary->map_bytes - summary->cosine_bytes - summary->bounded_bytes;
+}
+
+FscBound
+fsc_code_get_bound (const FscCode *code)
+{
+  return (FscBound){ .max_error = code->summary.max_error, .protect = code->summary.protect, .skip = code->padding ? code->padding->skip : NULL };
+}
+
+const FscShape *
+fsc_code_get_shape (const FscCode *code)
+{
+  return &code->shape;
+}
+
+const FscCodeSummary *
+fsc_code_get_summary (const FscCode *code)
+{
+  return &code->summary;
+}
+
+gsize
+fsc_code_get_n_blocks (const FscCode *code)
+{
+  return code->planes[0].n_leaves;
+}
+
+FscBlockInfo
+fsc_code_get_block (const FscCode *code, gsize index)
+{
+  g_return_val_if_fail (index < fsc_code_get_n_blocks (code), (FscBlockInfo){ 0 });
+
+  const FscPlane *plane = &code->planes[0];
+  const FscLeaf *leaf = &plane->leaves[index];
+  int size = 1 << leaf->level, side = leaf->contrast ? size << code->layout.shrink_bits : 0;
+  FscBlockInfo info = {
+    .range = { leaf->x, leaf->y, size, size },
+    .domain = { leaf->domain_x, leaf->domain_y, side, side },
+    .isometry = leaf->isometry,
+    .contrast = (double)leaf->contrast / (1 << code->layout.contrast_bits),
+  };
+
+  for (gsize y = leaf->y; y < (gsize)leaf->y + leaf->rows; y++)
+    for (gsize x = leaf->x; x < (gsize)leaf->x + leaf->columns; x++)
+      info.cosine_terms += plane->terms[y * code->layout.width + x] != 0;
+  return info;
+}
+
+/* A number that rises in the order in which pixels are coded. */
+static guint64
+get_coding_rank (const FscLayout *layout, int x, int y)
+{
+  guint64 rank = (guint64)(y >> layout->root_level) * layout->width + (x >> layout->root_level);
+
+  for (int bit = layout->root_level - 1; bit >= 0; bit--)
+    rank = rank << 2 | (y >> bit & 1) << 1 | (x >> bit & 1);
+  return rank;
+}
+
+FscBlockInfo
+fsc_code_find_block (const FscCode *code, int x, int y)
+{
+  const FscLeaf *leaves = code->planes[0].leaves;
+  guint64 wanted = get_coding_rank (&code->layout, fsc_clamp (x, 0, code->shape.width - 1),
+                                    fsc_clamp (y, 0, code->shape.height - 1));
+  gsize low = 0, high = fsc_code_get_n_blocks (code);
+
+  while (high - low > 1)
+    {
+      gsize middle = (low + high) / 2;
+
+      if (get_coding_rank (&code->layout, leaves[middle].x, leaves[middle].y) <= wanted)
+        low = middle;
+      else
+        high = middle;
+    }
+  return fsc_code_get_block (code, low);
+}

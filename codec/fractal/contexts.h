@@ -1,0 +1,174 @@
+/* What the blocks and terms coded so far say about the next. The syntax and the encoder's
+ * estimates both take their contexts from here. */
+#pragma once
+
+#include "codec/fractal/leaf.h"
+#include "codec/fractal/models.h"
+#include "codec/fractal/tune.h"
+
+/* What a leaf leaves behind on each cell of 2x2 pixels. */
+typedef struct
+{
+  gint32 mean;
+  guint8 level;
+  guint8 mapped;
+  guint8 band; /* the longer side of its box of terms, as if it were FSC_MAX_SIZE pixels wide */
+} FscCell;
+
+/* The last cell coded on each diagonal of an area. Blocks come in an order that never moves up or
+ * left along a diagonal, so this holds all that borders on the next block. */
+typedef struct
+{
+  FscRect area;
+  FscCell *cells;
+  int first_mean; /* the prediction where there is no neighbour */
+} FscFrontier;
+
+typedef struct
+{
+  int split_context, mapped_context, textured_context, box_context;
+  int predicted_mean;
+  int unrest; /* how much the means around the block differ */
+} FscNeighbours;
+
+static inline gsize
+fsc_frontier_count_cells (const FscRect *area)
+{
+  return (area->width + area->height) / 2 + 3;
+}
+
+FSC_INLINE FscCell *
+fsc_frontier_locate (const FscFrontier *frontier, int x, int y)
+{
+  const FscRect *area = &frontier->area;
+
+  return frontier->cells + (x - area->x + area->y + area->height - y) / 2 + 1;
+}
+
+FSC_INLINE void
+fsc_frontier_add (FscFrontier *frontier, const FscLeaf *leaf)
+{
+  FscCell *corner = fsc_frontier_locate (frontier, leaf->x, leaf->y);
+  int reach = (1 << leaf->level) / 2 - 1;
+  FscCell cell = { leaf->mean, leaf->level, leaf->contrast != 0,
+                   MAX (leaf->columns, leaf->rows) << (FSC_MAX_LEVEL - leaf->level) };
+
+  for (int i = -reach; i <= reach; i++)
+    corner[i] = cell;
+}
+
+FSC_INLINE FscNeighbours
+fsc_frontier_look (const FscFrontier *frontier, int x, int y, int level)
+{
+  const FscCell *corner = fsc_frontier_locate (frontier, x, y);
+  gboolean has_above = y > frontier->area.y, has_left = x > frontier->area.x;
+  int cells = 1 << (level - 1);
+
+  if (!has_above && !has_left)
+    return (FscNeighbours){ .predicted_mean = frontier->first_mean };
+
+  /* Cells above lie after the corner's diagonal, and cells to the left before it. At an edge of
+   * the area one side stands in for the other. */
+  int up = has_above ? 1 : -1, back = has_left ? -1 : 1;
+  int above = 0, left = 0;
+
+  for (int i = 1, a = up, b = back; i <= cells; i++, a += up, b += back)
+    {
+      above += corner[a].mean;
+      left += corner[b].mean;
+    }
+  above >>= level - 1;
+  left >>= level - 1;
+
+  const FscCell *a = &corner[(gssize)up * (cells / 2 + 1)];
+  const FscCell *b = &corner[(gssize)back * (cells / 2 + 1)];
+  int diagonal = has_above && has_left ? corner->mean : above;
+  int planar = fsc_clamp (above + left - diagonal, MIN (above, left), MAX (above, left));
+  int finer = fsc_clamp (level - a->level, 0, 2) + fsc_clamp (level - b->level, 0, 2);
+  int band = (a->band + b->band) >> (FSC_MAX_LEVEL - level);
+
+  return (FscNeighbours){
+    .split_context = finer,
+    .mapped_context = a->mapped + b->mapped,
+    .textured_context = (a->band > 0) + (b->band > 0),
+    .box_context = MIN ((int)g_bit_storage (band | 1) - 1, FSC_BOX_CONTEXTS - 1),
+    .predicted_mean = (int)((above + left) / 2 * (1 - TUNE (PM, 0.3) - TUNE (PP, 0.3))
+                            + planar * TUNE (PM, 0.3) + (above + left - diagonal) * TUNE (PP, 0.3)),
+    .unrest = ABS (above - diagonal) + ABS (left - diagonal) + ABS (above - left),
+  };
+}
+
+FSC_INLINE int
+fsc_mean_get_step (int step, int level)
+{
+  return MAX (step >> level, 1);
+}
+
+FSC_INLINE int
+fsc_mean_get_context (const FscNeighbours *neighbours, int mean_step)
+{
+  return MIN ((int)g_bit_storage (neighbours->unrest / mean_step + 1) - 1, FSC_MEAN_CONTEXTS - 1);
+}
+
+/* The number of steps from the prediction to `mean`, leaning towards 0, which is cheaper. */
+FSC_INLINE int
+fsc_mean_quantise (int mean, int predicted, int mean_step)
+{
+  int steps = (ABS (mean - predicted) + (int)(mean_step * TUNE (MR, 0.42))) / mean_step;
+
+  return mean < predicted ? -steps : steps;
+}
+
+FSC_INLINE int
+fsc_rows_get_context (int columns)
+{
+  return g_bit_storage (columns - 1) - (columns == 1);
+}
+
+/* The sizes of a block's terms, capped, with a margin of zeros above and on both sides. */
+#define FSC_TERM_MARGIN 2
+#define FSC_TERM_CAP 255
+
+typedef struct
+{
+  guint8 size[FSC_MAX_SIZE + FSC_TERM_MARGIN][FSC_MAX_SIZE + 2 * FSC_TERM_MARGIN];
+} FscTermSizes;
+
+FSC_INLINE void
+fsc_term_sizes_reset (FscTermSizes *sizes, int rows)
+{
+  memset (sizes->size, 0, (rows + FSC_TERM_MARGIN) * sizeof sizes->size[0]);
+}
+
+FSC_INLINE void
+fsc_term_sizes_set (FscTermSizes *sizes, int u, int v, int size)
+{
+  sizes->size[v + FSC_TERM_MARGIN][u + FSC_TERM_MARGIN] = MIN (size, FSC_TERM_CAP);
+}
+
+/* How large the terms to the left of (u, v) and above it are. */
+FSC_INLINE int
+fsc_term_get_context (const FscTermSizes *sizes, int u, int v)
+{
+  const guint8 *row = &sizes->size[v + FSC_TERM_MARGIN][u + FSC_TERM_MARGIN];
+  const guint8 *above = row - sizeof sizes->size[0], *second = above - sizeof sizes->size[0];
+  int sum = 2 * (row[-1] + above[0]) + row[-2] + above[-1] + above[1] + second[0];
+
+  /* On the first row and column half of these neighbours do not exist. */
+  if (u == 0 || v == 0)
+    sum *= 2;
+  return MIN (fsc_number_get_bucket (sum), FSC_TERM_CONTEXTS - 1);
+}
+
+/* Where (u, v) lies: beside the mean, on an axis, or in the near, middle or far part of the box. */
+FSC_INLINE int
+fsc_term_get_place (int u, int v, int columns, int rows)
+{
+  int along = 3 * (u * rows + v * columns), box = columns * rows;
+
+  if (u + v == 1)
+    return 0;
+  if (u == 0 || v == 0)
+    return 1;
+  return 2 + (along > 2 * box) + (along > 7 * box / 2);
+}

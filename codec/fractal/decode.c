@@ -1,0 +1,59 @@
+/* The finished frame of a code: iterate, smooth, and apply the bound. */
+#include "codec/fractal/code-private.h"
+#include "codec/fractal/orbit.h"
+
+static gint32 *
+decode_plane (const FscCode *code, const FscPlane *plane, const FscBackend *backend,
+              const FscProgress *progress, GError **error)
+{
+  g_autofree gint32 *canvas
+      = fsc_plane_iterate (plane, &code->layout, code->summary.iterations, backend, progress, error);
+  g_auto (FscSmoother) smoother = { 0 };
+
+  if (canvas && plane->smoothing.enabled)
+    {
+      if (!fsc_smoother_init (&smoother, &code->layout, plane, canvas, backend, error))
+        return NULL;
+      fsc_smoother_apply (&smoother, &plane->smoothing);
+    }
+  return g_steal_pointer (&canvas);
+}
+
+FscImage *
+fsc_code_make_frame (const FscCode *code, const FscCanvases *canvases, const FscBackend *backend, GError **error)
+{
+  FscImage *frame = fsc_canvases_to_image (canvases, &code->shape, &code->layout, backend, error);
+
+  if (frame && code->padding)
+    fsc_padding_mask_apply (code->padding, frame);
+  return frame;
+}
+
+FscImage *
+fsc_code_decode (const FscCode *code, const FscBackend *backend, const FscProgress *progress,
+                 GError **error)
+{
+  g_auto (FscCanvases) canvases = { 0 };
+  double share = (code->bounded_bytes ? 0.1 : 1.0) / code->shape.channels;
+
+  for (int channel = 0; channel < code->shape.channels; channel++)
+    {
+      FscProgress part = fsc_progress_part (progress, channel * share, (channel + 1) * share);
+
+      canvases.planes[channel] = decode_plane (code, &code->planes[channel], backend, &part, error);
+      if (!canvases.planes[channel])
+        return NULL;
+    }
+
+  g_autoptr (FscImage) frame
+      = fsc_code_make_frame (code, &canvases, backend, error);
+  FscProgress rest = fsc_progress_part (progress, code->shape.channels * share, 1);
+  FscBound bound = fsc_code_get_bound (code);
+
+  if (!frame)
+    return NULL;
+  if (code->bounded_bytes
+      && !fsc_bounded_decode (code->bounded_bytes, frame, &bound, backend, &rest, error))
+    return NULL;
+  return g_steal_pointer (&frame);
+}

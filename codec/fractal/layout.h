@@ -1,0 +1,59 @@
+/* How a frame is cut into blocks, and which domains each may use. */
+#pragma once
+
+#include "codec/fractal/encoder.h"
+#include "codec/search/pool.h"
+
+G_BEGIN_DECLS
+
+/* A block of level n has a side of 2^n pixels. */
+#define FSC_MIN_LEVEL 1
+#define FSC_MAX_LEVEL 5
+#define FSC_LEVELS (FSC_MAX_LEVEL + 1)
+#define FSC_MAX_SIZE (1 << FSC_MAX_LEVEL)
+
+/* The pools of one level, from the cheapest to name to the largest. */
+#define FSC_TIERS 4
+
+/* Contrast levels run from -FSC_CONTRAST_LEVELS to FSC_CONTRAST_LEVELS. */
+#define FSC_CONTRAST_LEVELS 16
+
+#define FSC_MAX_SHRINK_BITS 10
+#define FSC_MAX_DOMAIN_STEP 32768
+
+typedef struct
+{
+  gboolean classic, detail;
+  FscEffort effort;          /* picks the quadtree's pools */
+  int root_level, min_level; /* equal in the classic form */
+  int shrink_bits;           /* a domain is 2^shrink_bits times its range's side */
+  int contrast_bits;
+  int width, height; /* of the canvas: the frame, extended to whole blocks */
+  int n_tiers;
+  FscPool pools[FSC_LEVELS][FSC_TIERS];
+} FscLayout;
+
+/* From settings that fsc_settings_check () has passed. */
+void fsc_layout_init (FscLayout *layout, const FscShape *shape, const FscSettings *settings);
+
+void fsc_layout_init_quadtree (FscLayout *layout, const FscShape *shape, gboolean detail,
+                               FscEffort effort);
+
+/* Ranges of one level, which search every domain on a lattice of `step` pixels. */
+void fsc_layout_init_classic (FscLayout *layout, const FscShape *shape, int level, int shrink_bits,
+                              int step);
+
+static inline gsize
+fsc_layout_get_area (const FscLayout *layout)
+{
+  return (gsize)layout->width * layout->height;
+}
+
+/* Whether a block lies wholly on the canvas. One that does not is always split. */
+static inline gboolean
+fsc_layout_holds (const FscLayout *layout, int x, int y, int level)
+{
+  return x + (1 << level) <= layout->width && y + (1 << level) <= layout->height;
+}
+
+G_END_DECLS

@@ -1,0 +1,308 @@
+#include "codec/fractal/player.h"
+
+#include "codec/base/error.h"
+#include "codec/fractal/canvas.h"
+#include "codec/fractal/code-private.h"
+#include "codec/fractal/colour.h"
+#include "codec/fractal/orbit.h"
+
+#include <math.h>
+
+/* One plane's buffers, in the back end's memory; each is made when it is first needed. */
+typedef struct
+{
+  FscOrbit orbit;
+  gint32 *owners;
+  gint32 *finished, *finish;
+  /* The iterations after the orbit's own are run only for their domain means. */
+  gint32 *scratch;
+  gint32 *domain_means[FSC_MAX_DEPTH];
+  int means_after, means_depth;
+} Track;
+
+struct FscPlayer
+{
+  FscCode *code;
+  const FscBackend *backend;
+  FscCanvases start; /* empty for the fixed start */
+  FscImage *finished;
+  Track tracks[3];
+};
+
+typedef struct
+{
+  guint32 *owners;
+  gsize stride;
+} Owning;
+
+static gsize
+get_canvas_bytes (const FscPlayer *player)
+{
+  return fsc_layout_get_area (&player->code->layout) * sizeof (gint32);
+}
+
+static gboolean
+set_start (FscPlayer *player, const FscImage *start, GError **error)
+{
+  const FscCode *code = player->code;
+  int bits = fsc_colour_get_fraction_bits (&code->shape);
+  g_autoptr (FscImage) stretched = fsc_start_image_stretch (
+      start, &code->shape, code->shape.lowest + (code->planes[0].low >> bits),
+      code->shape.lowest + (code->planes[0].high >> bits), error);
+
+  return stretched
+         && fsc_canvases_init (&player->start, stretched, &code->layout, player->backend, error);
+}
+
+FscPlayer *
+fsc_player_new (FscCode *code, const FscImage *start, const FscBackend *backend, GError **error)
+{
+  g_autoptr (FscPlayer) player = g_new0 (FscPlayer, 1);
+
+  player->code = fsc_code_ref (code);
+  player->backend = backend;
+  if (start && !set_start (player, start, error))
+    return NULL;
+  for (int channel = 0; channel < code->shape.channels; channel++)
+    if (!fsc_orbit_init (&player->tracks[channel].orbit, &code->layout, &code->planes[channel], NULL,
+                         backend, error))
+      return NULL;
+  return backend->fractal->wait (error) ? g_steal_pointer (&player) : NULL;
+}
+
+void
+fsc_player_free (FscPlayer *player)
+{
+  void (*release) (gpointer) = player->backend->memory->release;
+
+  for (Track *track = player->tracks; track < player->tracks + G_N_ELEMENTS (player->tracks); track++)
+    {
+      fsc_orbit_clear (&track->orbit);
+      release (track->owners);
+      release (track->finished);
+      release (track->finish);
+      release (track->scratch);
+      for (int i = 0; i < FSC_MAX_DEPTH; i++)
+        release (track->domain_means[i]);
+    }
+  fsc_canvases_clear (&player->start);
+  g_clear_pointer (&player->finished, fsc_image_unref);
+  fsc_code_unref (player->code);
+  g_free (player);
+}
+
+static gboolean
+seek (Track *track, const gint32 *start, int iteration, const FscProgress *progress, GError **error)
+{
+  if (track->orbit.start != start)
+    {
+      track->orbit.start = start;
+      track->orbit.iteration = -1;
+      track->means_depth = 0;
+    }
+  return fsc_orbit_seek (&track->orbit, iteration, progress, error);
+}
+
+static void
+own_cells (const FscLeaf *leaf, gsize index, gpointer data)
+{
+  const Owning *job = data;
+  int cells = 1 << (leaf->level - 1);
+
+  for (int y = leaf->y / 2; y < leaf->y / 2 + cells; y++)
+    for (int x = leaf->x / 2; x < leaf->x / 2 + cells; x++)
+      job->owners[y * job->stride + x] = index;
+}
+
+static gboolean
+ensure_owners (FscPlayer *player, int channel, GError **error)
+{
+  Track *track = &player->tracks[channel];
+  gsize size = get_canvas_bytes (player) / 4;
+
+  if (track->owners)
+    return TRUE;
+
+  g_autofree guint32 *owners = fsc_backend_cpu.memory->allocate (size, error);
+  Owning job = { owners, player->code->layout.width / 2 };
+
+  if (!owners)
+    return FALSE;
+  fsc_plane_for_each_leaf (&player->code->planes[channel], player->backend, own_cells, &job);
+  track->owners = fsc_memory_copy_in (player->backend->memory, owners, size, error);
+  return track->owners != NULL;
+}
+
+static gboolean
+ensure_domain_means (FscPlayer *player, Track *track, int depth, const FscProgress *progress,
+                     GError **error)
+{
+  const FscMemoryOps *memory = player->backend->memory;
+  const FscOrbit *orbit = &track->orbit;
+  const gint32 *from = orbit->current;
+
+  if (track->means_after == orbit->iteration && track->means_depth >= depth)
+    return TRUE;
+  track->means_depth = 0;
+  if (!fsc_memory_ensure (memory, &track->scratch, get_canvas_bytes (player), error))
+    return FALSE;
+  for (int i = 0; i < depth; i++)
+    {
+      gint32 *to = i % 2 ? track->scratch : orbit->spare;
+
+      if (!fsc_progress_report (progress, 1, error)
+          || !fsc_memory_ensure (memory, &track->domain_means[i],
+                                 orbit->op.n_leaves * sizeof (gint32), error)
+          || !player->backend->fractal->iterate (&orbit->op, from, to, track->domain_means[i], error))
+        return FALSE;
+      from = to;
+    }
+  track->means_after = orbit->iteration;
+  track->means_depth = depth;
+  return TRUE;
+}
+
+static gboolean
+ensure_finished_frame (FscPlayer *player, const FscProgress *progress, GError **error)
+{
+  if (!player->finished)
+    player->finished = fsc_code_decode (player->code, player->backend, progress, error);
+  return player->finished != NULL;
+}
+
+/* Uploads the finished frame's plane to `*uploaded`, less the last iterate if `difference`. */
+static gboolean
+ensure_finished_plane (FscPlayer *player, int channel, gboolean difference, gint32 **uploaded,
+                       const FscProgress *progress, GError **error)
+{
+  const FscCode *code = player->code;
+  g_auto (FscCanvases) canvases = { 0 };
+
+  if (*uploaded)
+    return TRUE;
+  if (!ensure_finished_frame (player, progress, error)
+      || !fsc_canvases_init (&canvases, player->finished, &code->layout, player->backend, error))
+    return FALSE;
+
+  gint32 *canvas = canvases.planes[channel];
+
+  if (difference)
+    {
+      g_autofree gint32 *last = fsc_plane_iterate (
+          &code->planes[channel], &code->layout, code->summary.iterations, player->backend, progress, error);
+
+      if (!last)
+        return FALSE;
+      for (gsize i = 0; i < fsc_layout_get_area (&code->layout); i++)
+        canvas[i] -= last[i];
+    }
+  *uploaded = fsc_memory_copy_in (player->backend->memory, canvas, get_canvas_bytes (player), error);
+  return *uploaded != NULL;
+}
+
+/* How many maps must be followed back before a picture's pixels are no smaller than the frame's. */
+static int
+get_depth (const FscLayout *layout, double scale)
+{
+  int depth = 0;
+
+  while (depth < FSC_MAX_DEPTH && ldexp (1, depth * layout->shrink_bits) < scale)
+    depth++;
+  return depth;
+}
+
+static gboolean
+prepare_plane (FscPlayer *player, int channel, int iteration, double scale, FscDrawnPlane *drawn,
+               const FscProgress *progress, GError **error)
+{
+  Track *track = &player->tracks[channel];
+  const gint32 *start = player->start.planes[channel];
+
+  *drawn = (FscDrawnPlane){ .op = track->orbit.op, .depth = get_depth (&player->code->layout, scale) };
+  if (iteration == FSC_ITERATION_FINISHED && drawn->depth == 0)
+    {
+      gboolean ready = ensure_finished_plane (player, channel, FALSE, &track->finished, progress, error);
+
+      /* Padding and the bound may leave the range of the iterates. */
+      drawn->op.low = 0;
+      drawn->op.high = FSC_WORK_MAX;
+      drawn->source = track->finished;
+      return ready;
+    }
+  if (iteration == FSC_ITERATION_FINISHED)
+    {
+      if (!ensure_finished_plane (player, channel, TRUE, &track->finish, progress, error))
+        return FALSE;
+      drawn->finish = track->finish;
+      iteration = player->code->summary.iterations;
+      start = NULL;
+    }
+  drawn->depth = MIN (drawn->depth, iteration);
+  if (!seek (track, start, iteration - drawn->depth, progress, error))
+    return FALSE;
+  if (drawn->depth > 0
+      && (!ensure_owners (player, channel, error)
+          || !ensure_domain_means (player, track, drawn->depth, progress, error)))
+    return FALSE;
+  drawn->owners = (const guint32 *)track->owners;
+  drawn->source = track->orbit.current;
+  memcpy (drawn->domain_means, track->domain_means, sizeof drawn->domain_means);
+  return TRUE;
+}
+
+static gboolean
+check_iteration (int iteration, GError **error)
+{
+  return (iteration >= FSC_ITERATION_FINISHED && iteration <= FSC_MAX_ITERATIONS)
+         || fsc_fail (error, FSC_ERROR_LIMIT, "A decode has from 0 to %d iterations, not %d",
+                      FSC_MAX_ITERATIONS, iteration);
+}
+
+FscPicture *
+fsc_player_draw (FscPlayer *player, int iteration, const FscView *view, const FscProgress *progress,
+                 GError **error)
+{
+  const FscBackend *backend = player->backend;
+  FscDrawing drawing = { .view = *view, .shape = player->code->shape };
+  gboolean ready = check_iteration (iteration, error);
+
+  for (int channel = 0; ready && channel < drawing.shape.channels; channel++)
+    ready = prepare_plane (player, channel, iteration, view->scale, &drawing.planes[channel],
+                           progress, error);
+  if (!ready)
+    {
+      backend->fractal->wait (NULL);
+      return NULL;
+    }
+
+  g_autoptr (FscPicture) picture = fsc_picture_new (backend, view, drawing.shape.channels, error);
+
+  if (!picture || !backend->fractal->draw (&drawing, picture->values, error))
+    return NULL;
+  return g_steal_pointer (&picture);
+}
+
+FscImage *
+fsc_player_get_image (FscPlayer *player, int iteration, const FscProgress *progress, GError **error)
+{
+  const FscCode *code = player->code;
+  g_auto (FscCanvases) canvases = { 0 };
+
+  if (!check_iteration (iteration, error))
+    return NULL;
+  if (iteration == FSC_ITERATION_FINISHED)
+    return ensure_finished_frame (player, progress, error) ? fsc_image_ref (player->finished) : NULL;
+  for (int channel = 0; channel < code->shape.channels; channel++)
+    {
+      Track *track = &player->tracks[channel];
+
+      if (seek (track, player->start.planes[channel], iteration, progress, error))
+        canvases.planes[channel] = fsc_orbit_download (&track->orbit, error);
+      if (!canvases.planes[channel])
+        {
+          player->backend->fractal->wait (NULL);
+          return NULL;
+        }
+    }
+  return fsc_canvases_to_image (&canvases, &code->shape, &code->layout, player->backend, error);
+}

@@ -1,0 +1,27 @@
+/* The blocks of a plane as bytes. A slice is a run of rows of roots, coded without the others. */
+#pragma once
+
+#include "codec/fractal/models.h"
+#include "codec/fractal/plane.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  int top, height; /* in pixels */
+  GBytes *bytes;
+  FscLeaf *leaves; /* in the plane's array */
+  gsize n_leaves;
+  gint64 map_bits, cosine_bits;
+} FscSlice;
+
+/* Writes the slice's leaves, and moves each mean to the value that a decoder will get.
+ * Adds the decisions to `tally` unless that is NULL. */
+void fsc_slice_write (FscSlice *slice, const FscLayout *layout, const FscPlane *plane,
+                      FscTally *tally);
+
+/* Fills the slice's leaves and their terms; FALSE where the bytes are damaged. */
+gboolean fsc_slice_read (FscSlice *slice, const FscLayout *layout, const FscPlane *plane,
+                         FscTally *tally);
+
+G_END_DECLS
