@@ -6,4 +6,5 @@ codec_sources += files(
   'predictor.c',
   'residual.c',
   'section.c',
+  'stencil.c',
 )

@@ -20,12 +20,14 @@
 #define LANES 8
 #define GROUPS (TERMS / LANES)
 
-#define REACH 2 /* a cell is fitted to the moments of so many cells on each side */
+#define CELL_WIDTH 8 /* so many samples of a row share their weights */
+#define REACH 2      /* a cell is fitted to the moments of so many cells on each side */
 #define FAR_CELL_SHARE 0.5F
-#define ROW_DECAY 0.9375F
+#define ROW_DECAY 0.875F
 #define RIDGE 2.0F
 #define DESCENT_STEPS 4
-#define SPREAD_FLOOR 8
+#define SPREAD_FLOOR 16
+#define LARGEST_SQUARED_WEIGHTS 1024
 #define LARGEST_DIFFERENCE 65536.0F
 
 /* Added to every term, so that no moment decays to a denormal number. */
@@ -35,6 +37,7 @@
 #define NEGLIGIBLE 1e-12F
 
 typedef float Lanes __attribute__ ((vector_size (LANES * sizeof (float))));
+typedef gint32 Integers __attribute__ ((vector_size (sizeof (Lanes))));
 
 typedef union
 {
@@ -50,24 +53,25 @@ typedef struct
 
 struct FscPredictor
 {
-  Vector seen[FSC_CELL_WIDTH], weighted[FSC_CELL_WIDTH]; /* the samples of the open cell */
+  Vector seen[CELL_WIDTH]; /* the samples of the open cell */
+  float trusts[CELL_WIDTH];
   int seen_count;
   Cell *open; /* or NULL */
-  FscFeatures features;
+  FscStencil stencil;
   Cell cells[]; /* with REACH empty ones at each end */
 };
 
 FscPredictor *
-fsc_predictor_new (const FscFeatures *features, int width)
+fsc_predictor_new (const FscStencil *stencil, int width)
 {
-  int count = fsc_divide_up (width, FSC_CELL_WIDTH) + 2 * REACH;
+  int count = fsc_divide_up (width, CELL_WIDTH) + 2 * REACH;
   FscPredictor *predictor
       = g_aligned_alloc0 (1, sizeof *predictor + count * sizeof (Cell), sizeof (Lanes));
 
-  predictor->features = *features;
+  predictor->stencil = *stencil;
   for (int i = 0; i < count; i++)
-    memcpy (predictor->cells[i].weights.terms, features->first_weights,
-            sizeof features->first_weights);
+    memcpy (predictor->cells[i].weights.terms, stencil->first_weights,
+            sizeof stencil->first_weights);
   return predictor;
 }
 
@@ -87,6 +91,13 @@ dot (const Vector *a, const Vector *b)
   return ((sum[0] + sum[4]) + (sum[2] + sum[6])) + ((sum[1] + sum[5]) + (sum[3] + sum[7]));
 }
 
+FSC_INLINE void
+scale (Vector *to, const Vector *from, float factor)
+{
+  for (int g = 0; g < GROUPS; g++)
+    to->groups[g] = from->groups[g] * factor;
+}
+
 /* to = a + factor * b */
 FSC_INLINE void
 add_scaled (Vector *to, const Vector *a, float factor, const Vector *b)
@@ -99,9 +110,9 @@ add_scaled (Vector *to, const Vector *a, float factor, const Vector *b)
 FSC_INLINE void
 multiply (Vector *product, const Vector *moments, const Vector *vector)
 {
-  Vector even = { 0 }, odd = { 0 };
+  Vector even, odd = { 0 };
 
-  add_scaled (&even, &even, RIDGE, vector);
+  scale (&even, vector, RIDGE);
   for (int i = 0; i < TERMS; i += 2)
     {
       add_scaled (&even, &even, vector->terms[i], &moments[i]);
@@ -121,10 +132,10 @@ fit_weights (Cell *cell)
     for (int g = 0; g < GROUPS; g++)
       moments[i].groups[g]
           = cell[0].moments[i].groups[g]
-            + (cell[-1].moments[i].groups[g] + cell[1].moments[i].groups[g]) * 1.0F
+            + (cell[-1].moments[i].groups[g] + cell[1].moments[i].groups[g])
             + (cell[-2].moments[i].groups[g] + cell[2].moments[i].groups[g]) * FAR_CELL_SHARE;
   for (int g = 0; g < GROUPS; g++)
-    weights.groups[g] = (cell[0].weights.groups[g] + cell[-1].weights.groups[g]) * 0.5F;
+    weights.groups[g] = (cell[0].weights.groups[g] + cell[-1].weights.groups[g]) / 2;
 
   multiply (&image, moments, &weights);
   add_scaled (&residual, &moments[TARGET], -1, &image);
@@ -150,23 +161,26 @@ fit_weights (Cell *cell)
       add_scaled (&direction, &residual, energy / energy_before, &direction);
     }
   /* Where rounding has wrecked the descent, the old weights stay. */
-  if (dot (&weights, &weights) < 1024)
+  if (dot (&weights, &weights) < LARGEST_SQUARED_WEIGHTS)
     cell->weights = weights;
 }
 
+/* Adds the samples seen in the open cell to its moments. */
 FSC_VECTORISED static void
 close_cell (FscPredictor *predictor)
 {
   Cell *cell = predictor->open;
+  Vector weighted[CELL_WIDTH];
 
+  for (int k = 0; k < CELL_WIDTH; k++)
+    scale (&weighted[k], &predictor->seen[k], k < predictor->seen_count ? predictor->trusts[k] : 0);
   for (int i = 0; cell && i < TERMS; i++)
     {
       Vector sum;
 
-      for (int g = 0; g < GROUPS; g++)
-        sum.groups[g] = cell->moments[i].groups[g] * ROW_DECAY;
-      for (int k = 0; k < predictor->seen_count; k++)
-        add_scaled (&sum, &sum, predictor->weighted[k].terms[i], &predictor->seen[k]);
+      scale (&sum, &cell->moments[i], ROW_DECAY);
+      for (int k = 0; k < CELL_WIDTH; k++)
+        add_scaled (&sum, &sum, weighted[k].terms[i], &predictor->seen[k]);
       for (int g = 0; g < GROUPS; g++)
         cell->moments[i].groups[g] = sum.groups[g];
     }
@@ -174,25 +188,33 @@ close_cell (FscPredictor *predictor)
   predictor->seen_count = 0;
 }
 
+FSC_INLINE void
+gather (Integers *to, const gint32 *sample, const int *at)
+{
+  *to = (Integers){ sample[at[0]], sample[at[1]], sample[at[2]], sample[at[3]],
+                    sample[at[4]], sample[at[5]], sample[at[6]], sample[at[7]] };
+}
+
 FSC_VECTORISED static float
 weigh_features (FscPredictor *predictor, const gint32 *sample)
 {
-  const FscFeatures *features = &predictor->features;
   Vector *seen = &predictor->seen[predictor->seen_count];
-  gint32 differences[TERMS];
 
-  for (int i = 0; i < FSC_FEATURES; i++)
-    differences[i] = sample[features->minuends[i]] - sample[features->subtrahends[i]];
-  differences[TARGET] = 0;
-  for (int i = 0; i < TERMS; i++)
-    seen->terms[i] = differences[i] + DITHER;
+  for (int first = 0; first < TERMS; first += LANES)
+    {
+      Integers minuends, subtrahends;
+
+      gather (&minuends, sample, predictor->stencil.minuends + first);
+      gather (&subtrahends, sample, predictor->stencil.subtrahends + first);
+      seen->groups[first / LANES] = __builtin_convertvector(minuends - subtrahends, Lanes) + DITHER;
+    }
   return dot (seen, &predictor->open->weights);
 }
 
 int
 fsc_predictor_predict (FscPredictor *predictor, const gint32 *sample, int x)
 {
-  Cell *cell = &predictor->cells[REACH + x / FSC_CELL_WIDTH];
+  Cell *cell = &predictor->cells[REACH + x / CELL_WIDTH];
 
   if (cell != predictor->open)
     {
@@ -210,13 +232,10 @@ fsc_predictor_predict (FscPredictor *predictor, const gint32 *sample, int x)
 void
 fsc_predictor_learn (FscPredictor *predictor, const gint32 *sample, int spread)
 {
-  Vector *seen = &predictor->seen[predictor->seen_count];
-  Vector *weighted = &predictor->weighted[predictor->seen_count++];
   float trust = (float)FSC_PREDICTION_UNIT / (spread + SPREAD_FLOOR);
 
-  seen->terms[TARGET] = (sample[0] - sample[-1]) + DITHER;
-  for (int g = 0; g < GROUPS; g++)
-    weighted->groups[g] = seen->groups[g] * (trust * trust);
+  predictor->seen[predictor->seen_count].terms[TARGET] = (sample[0] - sample[-1]) + DITHER;
+  predictor->trusts[predictor->seen_count++] = trust * trust;
 }
 
 void

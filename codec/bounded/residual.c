@@ -6,14 +6,14 @@
 #include "codec/bounded/mixer.h"
 
 #define UNARY_LIMIT 12 /* beyond it, an Elias gamma code takes over */
-#define SHIFTS 17
+#define SHIFTS 16
 #define SHIFT_CLASSES 4
 
 /* Spreads are graded in quarters of an octave. */
 #define GRADES_PER_OCTAVE 4
-#define GRADES 48
-#define COARSE_GRADES (GRADES / 2)
 #define FIRST_SHIFTED_GRADE 20
+#define GRADES (FIRST_SHIFTED_GRADE + (SHIFT_CLASSES - 1) * GRADES_PER_OCTAVE)
+
 #define REPEAT_PLACES 5
 
 typedef FscModel Unary[UNARY_LIMIT];
@@ -23,7 +23,6 @@ struct FscResidualModels
   struct
   {
     Unary by_spread[GRADES][FSC_LEANS];
-    Unary by_near_and_far[SHIFT_CLASSES][COARSE_GRADES][COARSE_GRADES];
     Unary by_brightness[SHIFTS][FSC_BRIGHTNESSES];
     Unary by_repeat[GRADES / GRADES_PER_OCTAVE][REPEAT_PLACES][REPEAT_PLACES];
     Unary by_signs[SHIFT_CLASSES][FSC_SIGN_PATTERNS];
@@ -47,7 +46,7 @@ fsc_residual_models_new (void)
 
 /* About four times the base-2 logarithm of spread + 1. */
 static inline int
-grade (int spread)
+get_grade (int spread)
 {
   int octave = g_bit_storage (spread + 1) - 1;
 
@@ -58,21 +57,18 @@ int
 fsc_residual_code (FscResidualModels *models, FscCoder *coder, const FscResidualContext *context,
                    int place)
 {
-  int level = grade (context->spread);
-  int shift = MAX (level - FIRST_SHIFTED_GRADE + GRADES_PER_OCTAVE, 0) / GRADES_PER_OCTAVE;
+  int grade = get_grade (context->spread);
+  int shift = MAX (grade - FIRST_SHIFTED_GRADE + GRADES_PER_OCTAVE, 0) / GRADES_PER_OCTAVE;
   int class = MIN (shift, SHIFT_CLASSES - 1);
-  /* Large spreads share their models, since they differ only by the shift. */
-  int excess = shift - class;
-  int near = grade (context->near_spread >> excess), far = grade (context->far_spread >> excess);
 
-  level -= excess * GRADES_PER_OCTAVE;
+  /* Large spreads share their models, since they differ only by the shift. */
+  grade -= (shift - class) * GRADES_PER_OCTAVE;
 
   FscModel *const inputs[FSC_MIXER_INPUTS] = {
-    models->bits.by_spread[level][shift ? 0 : context->lean],
-    models->bits.by_near_and_far[class][MIN (near, GRADES - 1) / 2][MIN (far, GRADES - 1) / 2],
+    models->bits.by_spread[grade][shift ? 0 : context->lean],
     models->bits.by_brightness[shift][context->brightness],
     models->bits
-        .by_repeat[level / GRADES_PER_OCTAVE][MIN (context->left_place >> shift, REPEAT_PLACES - 1)]
+        .by_repeat[grade / GRADES_PER_OCTAVE][MIN (context->left_place >> shift, REPEAT_PLACES - 1)]
                   [MIN (context->above_place >> shift, REPEAT_PLACES - 1)],
     models->bits.by_signs[class][context->signs],
   };
@@ -84,7 +80,7 @@ fsc_residual_code (FscResidualModels *models, FscCoder *coder, const FscResidual
     high++;
   if (shift > 0)
     {
-      FscModel *model = &models->bits.first_low_bit[level][MIN (high, UNARY_LIMIT - 1)];
+      FscModel *model = &models->bits.first_low_bit[grade][MIN (high, UNARY_LIMIT - 1)];
 
       low = fsc_coder_bit (coder, model, place >> (shift - 1) & 1) << (shift - 1);
     }

@@ -1,25 +1,23 @@
-/* The entropy code of a quantised prediction error, as its place in the order 0, +1, -1, +2 ... */
+/* The entropy code of a quantised prediction error, given as its place (see quantiser.h). */
 #pragma once
 
 #include "codec/base/coder.h"
 
 G_BEGIN_DECLS
 
-/* What is known of an error before it is coded. Spreads are mean sizes of the errors around it, in
- * sixteenths of a quantiser step. */
-typedef struct
-{
-  int spread, near_spread, far_spread;
-  int brightness;  /* the prediction's place in the range, below FSC_BRIGHTNESSES */
-  int lean;        /* how far the prediction is from a whole value, below FSC_LEANS */
-  int left_place;  /* the place that would repeat the left neighbour */
-  int above_place; /* and the one above */
-  int signs;       /* of four neighbouring errors, below FSC_SIGN_PATTERNS */
-} FscResidualContext;
-
 #define FSC_BRIGHTNESSES 32
 #define FSC_LEANS 3
 #define FSC_SIGN_PATTERNS 81
+
+/* What is known of an error before it is coded. */
+typedef struct
+{
+  int spread;     /* the mean size of the errors around it, in sixteenths of a step; below 2^20 */
+  int lean;       /* how far the prediction is from a whole rank, below FSC_LEANS */
+  int brightness; /* where it lies in the range, below FSC_BRIGHTNESSES */
+  int left_place, above_place; /* the places that would repeat those neighbours */
+  int signs;                   /* of four neighbouring errors, below FSC_SIGN_PATTERNS */
+} FscResidualContext;
 
 typedef struct FscResidualModels FscResidualModels;
 

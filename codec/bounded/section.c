@@ -1,12 +1,19 @@
 #include "codec/bounded/section.h"
 
-#include "codec/bounded/predictor.h"
+#include "codec/bounded/quantiser.h"
 #include "codec/bounded/residual.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#define BORDER 3 /* the furthest that a feature or a context looks */
+#define BORDER FSC_STENCIL_REACH
 #define UNIT FSC_PREDICTION_UNIT
+
+/* A column's spread is a running mean of the sizes of its errors, times this. */
+#define COLUMN_GAIN 8
+
+/* Above this spread, over three columns, equal neighbours are taken for chance. */
+#define CALM_SPREAD (3 * UNIT)
 
 /* A section is anchored where the attractor leaves at most one sample in so many to correct. */
 #define ANCHORED_MISSES 50
@@ -19,12 +26,12 @@ typedef enum
   MODE_COUNT,
 } Mode;
 
-/* The planes of a section, each with a border. The first three hold ranks. */
+/* The planes of a section, each with a border. */
 enum
 {
-  PLANE_CODED,         /* one a channel, in the order of coding */
-  PLANE_ATTRACTOR = 3, /* of the channel being coded */
-  PLANE_ERROR,         /* of its predictions, in their unit */
+  PLANE_CODED,                           /* ranks; one plane a channel, in the order of coding */
+  PLANE_ATTRACTOR = FSC_ATTRACTOR_PLANE, /* its ranks in the channel being coded */
+  PLANE_ERROR,                           /* of that channel's predictions, in their unit */
   PLANE_COUNT,
 };
 
@@ -39,8 +46,7 @@ typedef struct
   FscCoder *coder;
   FscResidualModels *models;
   FscPredictor *predictor;
-  int *column_spreads; /* a running mean of the size of the errors in each column */
-  int row_spread;      /* and of those, along the row */
+  int *column_spreads;
   FscModel repeats[8], above_padding;
 } Section;
 
@@ -142,137 +148,36 @@ load_attractor (const Section *section, int channel)
   fill_border (section, PLANE_ATTRACTOR);
 }
 
-/* Neighbours as (x, y), the nearest first. */
-static const int causal[][2] = {
-  { 0, -1 },  { -1, -1 }, { 1, -1 },  { -2, 0 }, { 0, -2 },  { -2, -1 }, { 2, -1 },
-  { -1, -2 }, { 1, -2 },  { -2, -2 }, { 2, -2 }, { -3, 0 },  { 0, -3 },  { 3, -1 },
-  { -3, -1 }, { 1, -3 },  { -1, -3 }, { 3, -2 }, { -3, -2 },
-};
-static const int around[][2]
-    = { { -1, 0 }, { 0, -1 }, { 1, 0 }, { 0, 1 }, { -1, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 } };
-
-/* For each turn, how many features come from the attractor and from each earlier channel. */
-static const struct
-{
-  int attractor, earlier[2];
-} feature_counts[] = { { 4 }, { 4, { 8 } }, { 2, { 6, 6 } } };
-
-/* Adds the differences between a sample of the plane at `offset` and those around it. */
-static int
-add_guide (FscFeatures *features, int first, int count, int offset, int stride)
-{
-  for (int i = 0; i < count; i++)
-    {
-      features->minuends[first + i] = offset;
-      features->subtrahends[first + i] = offset + around[i][1] * stride + around[i][0];
-    }
-  return first + count;
-}
-
-static FscPredictor *
-create_predictor (const Section *section, int turn)
-{
-  FscFeatures features = { 0 };
-  int stride = section->stride;
-  int count = add_guide (&features, 0, feature_counts[turn].attractor,
-                         (PLANE_ATTRACTOR - turn) * section->plane_size, stride);
-
-  for (int earlier = 0; earlier < turn; earlier++)
-    count = add_guide (&features, count, feature_counts[turn].earlier[earlier],
-                       (earlier - turn) * section->plane_size, stride);
-  /* At first green lies between its two nearest neighbours, and the others change as green does. */
-  features.first_weights[turn ? feature_counts[turn].attractor : count] = turn ? 1 : 0.5F;
-  for (int i = 0; count + i < FSC_FEATURES; i++)
-    {
-      features.minuends[count + i] = causal[i][1] * stride + causal[i][0];
-      features.subtrahends[count + i] = -1;
-    }
-  return fsc_predictor_new (&features, section->area.width);
-}
-
-/* The steps of a quantiser around a prediction, in the order 0, 1, -1, 2 ..., where 1 is on the
- * likelier side; once one side has left the range, the other goes on alone. */
-typedef struct
-{
-  int centre, step, tolerance;
-  int direction;     /* +1 or -1 */
-  int ahead, behind; /* the steps that there are on each side */
-} Quantiser;
-
 static inline int
-count_steps (const Quantiser *quantiser, int distance)
+get_sign_class (int error)
 {
-  return quantiser->tolerance ? (distance + quantiser->tolerance) / quantiser->step : distance;
-}
-
-static inline Quantiser
-make_quantiser (int prediction, int tolerance, int top)
-{
-  Quantiser quantiser = { (prediction + UNIT / 2) / UNIT, 2 * tolerance + 1, tolerance };
-  int up = count_steps (&quantiser, top - quantiser.centre);
-  int down = count_steps (&quantiser, quantiser.centre);
-  gboolean rising = prediction >= quantiser.centre * UNIT;
-
-  quantiser.direction = rising ? 1 : -1;
-  quantiser.ahead = rising ? up : down;
-  quantiser.behind = rising ? down : up;
-  return quantiser;
+  return 1 + (error > UNIT / 2) - (error < -UNIT / 2);
 }
 
 static inline int
-get_place (const Quantiser *quantiser, int rank)
+get_sign_pattern (const gint32 *error, int stride, int direction)
 {
-  int distance = (rank - quantiser->centre) * quantiser->direction;
-  int steps = count_steps (quantiser, ABS (distance));
+  const gint32 *above = error - stride;
 
-  return steps
-         + MIN (steps - (distance > 0 && steps),
-                distance > 0 ? quantiser->behind : quantiser->ahead);
+  return 27 * get_sign_class (error[-1] * direction) + 9 * get_sign_class (above[0] * direction)
+         + 3 * get_sign_class (above[-1] * direction) + get_sign_class (above[1] * direction);
 }
 
+/* The size of error to expect, from three rings of the errors so far. */
 static inline int
-get_rank (const Quantiser *quantiser, int place, int top)
+get_spread (const gint32 *error, int stride, const int *columns)
 {
-  int paired = MIN (quantiser->ahead, quantiser->behind);
-  int steps = place & 1 ? (place + 1) / 2 : -place / 2;
-
-  if (place > 2 * paired)
-    steps = MIN (place - paired, MAX (quantiser->ahead, quantiser->behind))
-            * (quantiser->ahead > paired ? 1 : -1);
-  return fsc_clamp (quantiser->centre + steps * quantiser->direction * quantiser->step, 0, top);
-}
-
-static inline int
-get_sign_class (int error, int direction)
-{
-  return 1 + (error * direction > UNIT / 2) - (error * direction < -UNIT / 2);
-}
-
-/* Fills in what the errors nearby say, and returns the spread in the unit of a prediction. */
-static inline int
-describe_errors (Section *section, const Sample *sample, const Quantiser *quantiser,
-                 FscResidualContext *context)
-{
-  const gint32 *here = sample->error, *above = here - section->stride;
-  const int *columns = section->column_spreads + sample->x;
-  int near = (3 * (ABS (here[-1]) + ABS (above[0])) + ABS (above[-1]) + ABS (above[1])) / 8;
-  int middle = (ABS (here[-2]) + ABS (above[-section->stride]) + ABS (above[-2]) + ABS (above[2])
-                + ABS (above[-1]) + ABS (above[1]) + ABS (above[-section->stride - 1])
-                + ABS (above[-section->stride + 1]))
+  const gint32 *above = error - stride, *higher = above - stride;
+  int corners = abs (above[-1]) + abs (above[1]);
+  int near = (3 * (abs (error[-1]) + abs (above[0])) + corners) / 8;
+  int middle = (corners + abs (error[-2]) + abs (above[-2]) + abs (above[2]) + abs (higher[-1])
+                + abs (higher[0]) + abs (higher[1]))
                / 8;
-  int far = (columns[-3] + columns[-2] + columns[-1] * 2 + columns[0] + columns[1] + columns[2]
-             + columns[3])
-            / 64;
-  int spread = (5 * near + 4 * middle + 7 * far) / 16;
+  int far = columns[-1];
 
-  context->spread = spread / quantiser->step;
-  context->near_spread = near / quantiser->step;
-  context->far_spread = far / quantiser->step;
-  context->signs = 27 * get_sign_class (here[-1], quantiser->direction)
-                   + 9 * get_sign_class (above[0], quantiser->direction)
-                   + 3 * get_sign_class (above[-1], quantiser->direction)
-                   + get_sign_class (above[1], quantiser->direction);
-  return spread;
+  for (int i = -BORDER; i <= BORDER; i++)
+    far += columns[i];
+  return (5 * near + 4 * middle + 7 * (far / (8 * COLUMN_GAIN))) / 16;
 }
 
 static inline void
@@ -280,50 +185,47 @@ code_modelled (Section *section, const Sample *sample)
 {
   int top = section->layer->levels->count - 1;
   gboolean predicted = section->mode == MODE_PREDICTED;
-  int prediction = predicted ? fsc_predictor_predict (section->predictor, sample->coded, sample->x)
-                             : *sample->attractor * UNIT;
-
-  prediction = fsc_clamp (prediction, 0, top * UNIT);
-
-  Quantiser quantiser = make_quantiser (prediction, sample->tolerance, top);
+  int guess = predicted ? fsc_predictor_predict (section->predictor, sample->coded, sample->x)
+                        : *sample->attractor * UNIT;
+  int prediction = fsc_clamp (guess, 0, top * UNIT);
+  int spread = get_spread (sample->error, section->stride, section->column_spreads + sample->x);
+  FscQuantiser quantiser = fsc_quantiser_make (prediction, sample->tolerance, top);
   FscResidualContext context = {
+    .spread = spread / quantiser.step,
+    .lean = sample->tolerance ? 0 : abs (prediction - quantiser.centre * UNIT) / FSC_LEANS,
     .brightness = quantiser.centre * FSC_BRIGHTNESSES / (top + 1),
-    .lean = sample->tolerance ? 0 : ABS (prediction - quantiser.centre * UNIT) / FSC_LEANS,
-    .left_place = get_place (&quantiser, sample->coded[-1]),
-    .above_place = get_place (&quantiser, sample->coded[-section->stride]),
+    .left_place = fsc_quantiser_get_place (&quantiser, sample->coded[-1]),
+    .above_place = fsc_quantiser_get_place (&quantiser, sample->coded[-section->stride]),
+    .signs = get_sign_pattern (sample->error, section->stride, quantiser.direction),
   };
-  int spread = describe_errors (section, sample, &quantiser, &context);
   int place = fsc_residual_code (section->models, section->coder, &context,
-                                 get_place (&quantiser, sample->original));
+                                 fsc_quantiser_get_place (&quantiser, sample->original));
 
-  *sample->coded = get_rank (&quantiser, place, top);
+  *sample->coded = fsc_quantiser_get_rank (&quantiser, place);
   *sample->error = *sample->coded * UNIT - prediction;
   if (predicted)
-    fsc_predictor_learn (section->predictor, sample->coded, spread + 8 * sample->tolerance);
+    fsc_predictor_learn (section->predictor, sample->coded, spread + UNIT * sample->tolerance);
 }
 
-/* Amid equal neighbours, one bit says that the sample repeats them. */
+/* Amid equal neighbours, one bit says whether the sample repeats them. */
 static inline gboolean
 code_repeat (Section *section, const Sample *sample)
 {
-  const gint32 *above = sample->coded - section->stride;
+  const gint32 *above = sample->coded - section->stride, *higher = above - section->stride;
+  const int *columns = section->column_spreads + sample->x;
   int left = sample->coded[-1];
 
-  if (above[0] != left || above[-1] != left || above[1] != left || sample->coded[-2] != left
-      || above[2] != left || above[-section->stride] != left)
-    return FALSE;
-  if (section->column_spreads[sample->x - 1] + section->column_spreads[sample->x]
-          + section->column_spreads[sample->x + 1]
-      > 48)
+  if (columns[-1] + columns[0] + columns[1] > CALM_SPREAD || sample->coded[-2] != left
+      || above[-1] != left || above[0] != left || above[1] != left || above[2] != left
+      || higher[0] != left)
     return FALSE;
 
-  int context = (above[3] == left) + 2 * (sample->coded[-3] == left)
-                + 4 * (above[2 - section->stride] == left);
+  int context = (above[3] == left) + 2 * (sample->coded[-3] == left) + 4 * (higher[2] == left);
 
   *sample->coded = left;
   *sample->error = 0;
   return fsc_coder_bit (section->coder, &section->repeats[context],
-                        ABS (sample->original - left) <= sample->tolerance);
+                        abs (sample->original - left) <= sample->tolerance);
 }
 
 static void
@@ -411,7 +313,7 @@ code_row (Section *section, int turn, int y)
           = original ? fsc_levels_get_rank (layer->levels, original[offset + sample.x]) : 0;
       sample.tolerance = is_protected (section, sample.x, y) ? 0 : section->tolerance;
       code_sample (section, &sample);
-      *spread += (8 * ABS (*sample.error) - *spread) >> 2;
+      *spread += (COLUMN_GAIN * abs (*sample.error) - *spread) >> 2;
     }
   fill_right (get_row (section, PLANE_CODED + turn, y), section->area.width);
   fsc_predictor_end_row (section->predictor);
@@ -420,7 +322,11 @@ code_row (Section *section, int turn, int y)
 static void
 code_channel (Section *section, int turn)
 {
-  g_autoptr (FscPredictor) predictor = create_predictor (section, turn);
+  FscStencil stencil;
+
+  fsc_stencil_init (&stencil, turn, section->stride, section->plane_size);
+
+  g_autoptr (FscPredictor) predictor = fsc_predictor_new (&stencil, section->area.width);
   g_autofree int *column_spreads = g_new0 (int, section->stride);
 
   section->predictor = predictor;
@@ -501,7 +407,7 @@ survey_section (const Section *section)
 
               survey.samples++;
               exact += protected;
-              survey.misses += ABS (original[offset + x] - attractor[offset + x])
+              survey.misses += abs (original[offset + x] - attractor[offset + x])
                                > (protected ? 0 : layer->bound->max_error);
             }
       }

@@ -1,0 +1,59 @@
+/* The ranks that a sample may be given: whole steps from its prediction. Each has a place in the
+ * order 0, 1, -1, 2, -2 ..., where 1 is the side that the prediction leans to. Once one side has
+ * left the range, the other goes on alone. */
+#pragma once
+
+#include "codec/base/portable.h"
+#include "codec/bounded/predictor.h"
+
+typedef struct
+{
+  int centre, top;
+  int tolerance, step;
+  int direction;     /* +1 or -1 */
+  int ahead, behind; /* how many steps there are in that direction, and in the other */
+} FscQuantiser;
+
+static inline int
+fsc_quantiser_count_steps (const FscQuantiser *quantiser, int distance)
+{
+  return quantiser->tolerance ? (distance + quantiser->tolerance) / quantiser->step : distance;
+}
+
+/* Ranks go from 0 to `top`, and `prediction` lies among them. */
+static inline FscQuantiser
+fsc_quantiser_make (int prediction, int tolerance, int top)
+{
+  int centre = (prediction + FSC_PREDICTION_UNIT / 2) / FSC_PREDICTION_UNIT;
+  gboolean rising = prediction >= centre * FSC_PREDICTION_UNIT;
+  FscQuantiser quantiser = { centre, top, tolerance, 2 * tolerance + 1, rising ? 1 : -1 };
+
+  quantiser.ahead = fsc_quantiser_count_steps (&quantiser, rising ? top - centre : centre);
+  quantiser.behind = fsc_quantiser_count_steps (&quantiser, rising ? centre : top - centre);
+  return quantiser;
+}
+
+/* The place of the step that is within the tolerance of `rank`. */
+static inline int
+fsc_quantiser_get_place (const FscQuantiser *quantiser, int rank)
+{
+  int distance = (rank - quantiser->centre) * quantiser->direction;
+  int steps = fsc_quantiser_count_steps (quantiser, ABS (distance));
+  gboolean ahead = distance > quantiser->tolerance;
+
+  return steps + MIN (steps - ahead, ahead ? quantiser->behind : quantiser->ahead);
+}
+
+/* In range for any place from 0 up. */
+static inline int
+fsc_quantiser_get_rank (const FscQuantiser *quantiser, int place)
+{
+  int paired = MIN (quantiser->ahead, quantiser->behind);
+  int steps = place % 2 ? (place + 1) / 2 : -place / 2;
+
+  if (place > 2 * paired)
+    steps = quantiser->ahead > paired ? MIN (place - paired, quantiser->ahead)
+                                      : -MIN (place - paired, quantiser->behind);
+  return fsc_clamp (quantiser->centre + steps * quantiser->direction * quantiser->step, 0,
+                    quantiser->top);
+}
