@@ -1,8 +1,7 @@
 /* Turning colour into grey. */
 #pragma once
 
-#include "codec/backend/backend.h"
-#include "codec/image/image.h"
+#include "codec/analysis/samples.h"
 
 G_BEGIN_DECLS
 
@@ -10,5 +9,12 @@ G_BEGIN_DECLS
  * depth of the source. An image that has kept its palette is converted through that. The result
  * carries the metadata of the source; for a grey image it is a new reference to the same one. */
 FscImage *fsc_grey_convert (FscImage *image, const FscBackend *backend, GError **error);
+
+/* The metadata that the result of a conversion carries; NULL for NULL. */
+FscMeta *fsc_grey_make_meta (const FscMeta *meta);
+
+/* The luma of `region` (NULL: the whole image), left in the back end's memory for other kernels. */
+FscSamples *fsc_grey_to_samples (const FscImage *image, const FscRect *region,
+                                 const FscBackend *backend, GError **error);
 
 G_END_DECLS

@@ -15,11 +15,9 @@ typedef struct
   guint64 windows;
 } FscSsim;
 
-/* Of a pair that passes fsc_pair_check (), in `region` or (NULL) everywhere. */
-FscSsim fsc_ssim_measure (const FscImage *original, const FscImage *other, const FscRect *region,
-                          const FscBackend *backend);
-
-void fsc_ssim_add (FscSsim *total, const FscSsim *part);
+/* Adds the windows of `region` (NULL: the whole frame) of a pair that passes fsc_pair_check (). */
+void fsc_ssim_add_pair (FscSsim *ssim, const FscImage *original, const FscImage *other,
+                        const FscRect *region, const FscBackend *backend);
 
 /* At most 1, which equal images and the empty sum give. */
 double fsc_ssim_get_mean (const FscSsim *ssim);

@@ -46,8 +46,6 @@ FscImage *fsc_texture_to_codes (const FscImage *image, FscPattern pattern,
 gboolean fsc_texture_add_image (FscTexture *texture, const FscImage *image, const FscRect *region,
                                 const FscBackend *backend, GError **error);
 
-void fsc_texture_add (FscTexture *total, const FscTexture *part);
-
 /* The share of codes that would have to change to turn one texture into the other, from 0 to 1.
  * Both come from the same number of pixels. */
 double fsc_texture_get_distance (const FscTexture *a, const FscTexture *b);
