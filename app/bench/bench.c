@@ -13,6 +13,8 @@ typedef struct
 } Suite;
 
 static const Suite suites[] = {
+  { "grey", fsc_bench_grey },
+  { "texture", fsc_bench_texture },
   { NULL },
 };
 

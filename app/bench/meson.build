@@ -1,8 +1,11 @@
 bench_sources = files(
   'bench.c',
   'subject.c',
+  'suite-grey.c',
+  'suite-texture.c',
   'table.c',
   'timing.c',
+  'trial.c',
 )
 
 bench_dep = declare_dependency(
