@@ -14,6 +14,7 @@ typedef struct
 
 static const Suite suites[] = {
   { "grey", fsc_bench_grey },
+  { "stack", fsc_bench_stack },
   { "texture", fsc_bench_texture },
   { NULL },
 };

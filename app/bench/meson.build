@@ -2,6 +2,7 @@ bench_sources = files(
   'bench.c',
   'subject.c',
   'suite-grey.c',
+  'suite-stack.c',
   'suite-texture.c',
   'table.c',
   'timing.c',

@@ -48,4 +48,5 @@ void fsc_bench_leave_out (FscBench *bench, const char *sentence);
 
 /* The suites. */
 gboolean fsc_bench_grey (FscBench *bench, GError **error);
+gboolean fsc_bench_stack (FscBench *bench, GError **error);
 gboolean fsc_bench_texture (FscBench *bench, GError **error);

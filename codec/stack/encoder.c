@@ -1,6 +1,6 @@
 /* The search for the step that meets a goal. Cheap passes without codebooks come near it; the
- * codebooks are trained there, once; passes with them then close in, on a sample first where the
- * group is large. A whole pass is judged by its real size and by the error of its real decode. */
+ * codebooks are trained there, once; passes with them then close in. Until then a large group is
+ * only sampled. A whole pass is judged by its real size and by the error of its real decode. */
 #include "codec/analysis/difference.h"
 #include "codec/bounded/padding.h"
 #include "codec/stack/pass.h"
@@ -14,21 +14,38 @@
 #define FINEST_STEP 0.125
 #define COARSEST_STEP 131072.0
 
-#define LARGEST_JUMP 8 /* of the step, from one pass to the next */
+#define LARGEST_JUMP 4 /* of the step, from one pass to the next */
 
-/* How near one stage of the search comes: within `slack` below the goal, as a share of it. */
+/* One stage of the search. It ends within `tolerance` of the aim, as a share of the goal. The aim
+ * lies below the goal by the last stage's tolerance. */
 typedef struct
 {
   FscStackPassKind kind;
-  double slack;
+  double tolerance;
   int most_passes;
-  double start, end; /* within the whole job */
+  double start, end; /* within the whole job's progress */
+  double share;      /* of what is left of that, for each pass: their number is not known */
 } Stage;
+
+#define N_STAGES 3
+
+static const Stage SMALL_GROUP[N_STAGES] = {
+  { FSC_STACK_PASS_SAMPLE, 0.3, 8, 0, 0.15, 0.5 },
+  { FSC_STACK_PASS_TRAIN, 0, 1, 0.15, 0.45, 1 },
+  { FSC_STACK_PASS_WHOLE, 0.01, 12, 0.45, 1, 0.4 },
+};
+
+static const Stage LARGE_GROUP[N_STAGES] = {
+  { FSC_STACK_PASS_SAMPLE, 0.3, 8, 0, 0.08, 0.5 },
+  { FSC_STACK_PASS_TRAIN, 0, 1, 0.08, 0.2, 1 },
+  { FSC_STACK_PASS_WHOLE, 0.03, 12, 0.2, 1, 0.7 },
+};
 
 typedef struct
 {
   FscImage *const *frames;
   FscGoal goal;
+  double aim;
   FscStackQuantiser quantiser;
   GPtrArray *masks; /* of GBytes, one for each slice */
   double step;      /* to try next */
@@ -159,21 +176,20 @@ choose_step (Trial last, Trial trial, const Trial sides[2], double expected_slop
   return CLAMP (exp (step), FINEST_STEP, COARSEST_STEP);
 }
 
-/* Leaves the step at the best guess for the middle of the stage's window. */
+/* Leaves the step at the best guess for the aim. */
 static gboolean
 run_stage (Encoder *encoder, Stage stage, const FscProgress *progress, GError **error)
 {
-  double goal = encoder->goal.value, aim = goal * (1 - stage.slack / 2);
-  double sign = encoder->goal.kind == FSC_GOAL_ERROR ? 1 : -1;
+  double aim = encoder->aim, sign = encoder->goal.kind == FSC_GOAL_ERROR ? 1 : -1;
   Trial last = { NAN, NAN }, sides[2] = { { -INFINITY }, { INFINITY } };
 
   for (int i = 0; i < stage.most_passes; i++)
     {
-      /* How many passes it takes is not known: each is given half of what is left. */
-      double left = (stage.end - stage.start) * ldexp (1, -i), step = encoder->step, value;
-      FscProgress part = fsc_progress_part (progress, stage.end - left,
-                                            stage.end - (i + 1 < stage.most_passes ? left / 2 : 0));
+      double end = stage.start + stage.share * (stage.end - stage.start);
+      FscProgress part = fsc_progress_part (progress, stage.start, end);
+      double step = encoder->step, value;
 
+      stage.start = end;
       if (!try_step (encoder, stage.kind, &value, &part, error))
         return FALSE;
       if (encoder->goal.kind == FSC_GOAL_STEP)
@@ -184,7 +200,7 @@ run_stage (Encoder *encoder, Stage stage, const FscProgress *progress, GError **
       sides[trial.excess > 0] = trial;
       encoder->step = choose_step (last, trial, sides, expect_slope (encoder, value));
       last = trial;
-      if (encoder->step == step || (value <= goal && value >= goal * (1 - stage.slack)))
+      if (encoder->step == step || fabs (value - aim) <= stage.tolerance * encoder->goal.value)
         break;
     }
   return TRUE;
@@ -201,11 +217,11 @@ set_goal (Encoder *encoder, FscGoal goal)
     goal = (FscGoal){ FSC_GOAL_BYTES, MAX (raw_bytes / DEFAULT_RATIO, DEFAULT_LEAST_BYTES) };
   goal.value = MAX (goal.value, 0);
 
-  /* First guesses: a uniform quantiser's error, and a typical scan's rate. */
+  /* First guesses: about a uniform quantiser's error, and a typical scan's rate. */
   if (goal.kind == FSC_GOAL_ERROR)
-    step = sqrt (12 * goal.value);
+    step = sqrt (14 * goal.value);
   else if (goal.kind == FSC_GOAL_BYTES)
-    step = (layout->highest - layout->lowest) / 16.0
+    step = (layout->highest - layout->lowest) / 10.0
            / exp2 (8 * goal.value / count_samples (layout));
   encoder->goal = goal;
   encoder->step = CLAMP (step, FINEST_STEP, COARSEST_STEP);
@@ -214,16 +230,11 @@ set_goal (Encoder *encoder, FscGoal goal)
 static gboolean
 search_step (Encoder *encoder, const FscProgress *progress, GError **error)
 {
-  static const Stage SMALL[] = { { FSC_STACK_PASS_SAMPLE, 0.4, 6, 0, 0.1 },
-                                 { FSC_STACK_PASS_TRAIN, 0.02, 1, 0.1, 0.5 },
-                                 { FSC_STACK_PASS_WHOLE, 0.02, 12, 0.5, 1 } };
-  static const Stage LARGE[] = { { FSC_STACK_PASS_SAMPLE, 0.4, 6, 0, 0.05 },
-                                 { FSC_STACK_PASS_TRAIN, 0.05, 1, 0.05, 0.2 },
-                                 { FSC_STACK_PASS_WHOLE, 0.05, 12, 0.2, 1 } };
   const Stage *stages
-      = fsc_stack_pass_is_sampled (&encoder->quantiser.header.layout) ? LARGE : SMALL;
+      = fsc_stack_pass_is_sampled (&encoder->quantiser.header.layout) ? LARGE_GROUP : SMALL_GROUP;
 
-  for (gsize i = encoder->goal.kind == FSC_GOAL_STEP; i < G_N_ELEMENTS (SMALL); i++)
+  encoder->aim = encoder->goal.value * (1 - stages[N_STAGES - 1].tolerance);
+  for (int i = encoder->goal.kind == FSC_GOAL_STEP ? 1 : 0; i < N_STAGES; i++)
     if (!run_stage (encoder, stages[i], progress, error))
       return FALSE;
   return fsc_progress_report (progress, 1, error);

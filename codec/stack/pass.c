@@ -5,10 +5,13 @@
 #define SAMPLE_BLOCKS (1 << 18) /* of the finest level */
 #define MOST_EXAMPLES (1 << 17)
 
-#define LAMBDA 0.14 /* in squared steps a bit */
+#define LAMBDA 0.11 /* in squared steps a bit */
 
 /* A slice that others are predicted from repays a finer step: this much finer for each layer. */
-#define LAYER_RATIO 1.08
+#define LAYER_RATIO 1.02
+
+/* A coarse level takes a wider step than its share of the error suggests: the next can mend it. */
+#define COARSE_RATIO 1.35
 
 /* An error of 1 in luma or in a chroma is a squared error of 8 / 3 on average in the primaries. */
 #define COLOUR_GAIN (8.0 / 3)
@@ -58,7 +61,8 @@ set_steps (FscStackQuantiser *quantiser, double step, gboolean of_codebooks)
   for (int level = 1; level < FSC_STACK_LEVELS; level++)
     {
       /* An error in a coarse pixel spreads over all the fine ones. */
-      double own = ldexp (step, header->layout.precision - 1 - fsc_stack_get_shift (level));
+      double own = ldexp (step, header->layout.precision - 1 - fsc_stack_get_shift (level))
+                   * (level < FSC_STACK_FINEST ? COARSE_RATIO : 1);
 
       for (int layer = 0; layer <= last_layer; layer++)
         {

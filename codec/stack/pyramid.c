@@ -5,9 +5,11 @@
 /* The span of working values, which leaves 16 bits room for an expansion's overshoot. */
 #define WORKING_SPAN 24576
 
-/* Levels shrink through a Lanczos filter, which reaches this many coarse pixels either way. */
-#define LOBES 3
-#define LARGEST_FACTOR 16
+/* Undoes what expanding a level and then taking block means does to it. A level so sharpened
+ * expands to the right mean in every block, which the next level then need not spend bits on. */
+static const float SHARPENING[] = { 0.03F, -0.135F, 1.21F, -0.135F, 0.03F };
+
+#define REACH ((int)G_N_ELEMENTS (SHARPENING) / 2)
 
 typedef struct
 {
@@ -155,61 +157,52 @@ convert_colour (const FscImage *frame, const FscStackLayout *layout, int channel
     }
 }
 
-static double
-sinc (double x)
+/* One row of block means, sharpened along the row. The last row and column fill short blocks. */
+FSC_VECTORISED static void
+shrink_row (FscStackPatch fine, int factor, int y, int count, float *row)
 {
-  return sin (G_PI * x) / (G_PI * x);
-}
+  int width = fine.area.width;
+  g_autofree int *sums = g_new0 (int, width);
+  g_autofree float *means = g_new (float, count + 2 * REACH);
 
-static void
-make_filter (int factor, float *filter)
-{
-  double sum = 0;
-
-  for (int tap = 0; tap < 2 * LOBES * factor; tap++)
+  for (int j = 0; j < factor; j++)
     {
-      double distance = (tap + 0.5) / factor - LOBES;
+      const gint16 *line = fine.values + (gsize)MIN (y * factor + j, fine.area.height - 1) * width;
 
-      sum += filter[tap] = sinc (distance) * sinc (distance / LOBES);
+      for (int x = 0; x < width; x++)
+        sums[x] += line[x];
     }
-  for (int tap = 0; tap < 2 * LOBES * factor; tap++)
-    filter[tap] /= sum;
+  for (int x = -REACH; x < count + REACH; x++)
+    {
+      int first = fsc_clamp (x, 0, count - 1) * factor, sum = 0;
+
+      for (int i = 0; i < factor; i++)
+        sum += sums[MIN (first + i, width - 1)];
+      means[x + REACH] = (float)sum / (factor * factor);
+    }
+  for (int tap = 0; tap <= 2 * REACH; tap++)
+    for (int x = 0; x < count; x++)
+      row[x] += SHARPENING[tap] * means[x + tap];
 }
 
 FSC_VECTORISED static void
 shrink (FscStackPatch fine, int factor, FscStackPatch coarse)
 {
-  int taps = 2 * LOBES * factor, margin = (taps - factor) / 2, width = fine.area.width;
-  g_autofree float *line = g_new (float, width + 2 * taps);
-  float filter[2 * LOBES * LARGEST_FACTOR] = { 0 }, *sums = line + margin;
+  gsize width = coarse.area.width;
+  int height = coarse.area.height;
+  g_autofree float *rows = g_new0 (float, width *height);
 
-  make_filter (factor, filter);
-  for (int y = 0; y < coarse.area.height; y++)
-    {
-      memset (sums, 0, width * sizeof *sums);
-      for (int tap = 0; tap < taps; tap++)
-        {
-          gsize row = fsc_clamp (y * factor - margin + tap, 0, fine.area.height - 1);
+  for (int y = 0; y < height; y++)
+    shrink_row (fine, factor, y, width, rows + y * width);
+  for (int y = 0; y < height; y++)
+    for (gsize x = 0; x < width; x++)
+      {
+        float sum = 0;
 
-          for (int x = 0; x < width; x++)
-            sums[x] += filter[tap] * fine.values[row * width + x];
-        }
-      for (int x = 0; x < taps; x++)
-        {
-          sums[MAX (-1 - x, -margin)] = sums[0];
-          sums[width + x] = sums[width - 1];
-        }
-      for (int x = 0; x < coarse.area.width; x++)
-        {
-          float parts[4] = { 0 };
-
-          for (int tap = 0; tap < taps; tap += 4)
-            for (int i = 0; i < 4; i++)
-              parts[i] += filter[tap + i] * line[x * factor + tap + i];
-          coarse.values[y * coarse.area.width + x]
-              = fsc_stack_saturate (lrintf (parts[0] + parts[1] + parts[2] + parts[3]));
-        }
-    }
+        for (int tap = -REACH; tap <= REACH; tap++)
+          sum += SHARPENING[tap + REACH] * rows[fsc_clamp (y + tap, 0, height - 1) * width + x];
+        coarse.values[y * width + x] = fsc_stack_saturate (rintf (sum));
+      }
 }
 
 static void

@@ -8,14 +8,18 @@
 
 /* Energies of a block's residual, in squared steps. Below the first it stays uncorrected, and above
  * the second no entry is near. */
-#define NEGLIGIBLE_ENERGY 0.3
+#define NEGLIGIBLE_ENERGY 0.35F
 #define ENTRY_ENERGY 60
 
-/* Examples are the blocks that an entry of about this many bits might take from the lattice. */
-#define EXAMPLE_BITS 24
+/* Examples are the blocks whose error and bits, counted as bits, lie between these. */
+#define LEAST_EXAMPLE_BITS 4
+#define MOST_EXAMPLE_BITS 50
+
+/* Using an entry makes it cheaper for the blocks to come, which its present price leaves out. */
+#define ENTRY_CREDIT_BITS 0.5F
 
 /* What the quantiser leaves of a pixel's error however well it is predicted, in squared steps. */
-#define ERROR_FLOOR 0.08
+#define ERROR_FLOOR 0.08F
 
 typedef struct
 {
@@ -182,7 +186,7 @@ static int
 choose_blend (const Quadrant *quadrant, FscRect cell)
 {
   float pixels = cell.width * cell.height * FSC_STACK_DIMENSION;
-  float floor = ERROR_FLOOR * pixels * quadrant->step * quadrant->step;
+  float noise = ERROR_FLOOR * pixels * quadrant->step * quadrant->step;
   float products[3][3] = { 0 }, least = INFINITY;
   int best = 0;
 
@@ -192,7 +196,7 @@ choose_blend (const Quadrant *quadrant, FscRect cell)
       float b = fsc_stack_blend (blend, 8, 0) / 8.0F, a = fsc_stack_blend (blend, 0, 8) / 8.0F;
       float energy = products[0][0] + b * (b * products[1][1] - 2 * products[0][1])
                      + a * (a * products[2][2] - 2 * products[0][2]) + 2 * a * b * products[1][2];
-      float bits = 0.5 * pixels * log2f (MAX (energy, 0) + floor)
+      float bits = pixels / 2 * log2f (MAX (energy, 0) + noise)
                    + fsc_stack_price_blend (quadrant->syntax, blend);
 
       best = bits < least ? blend : best;
@@ -283,7 +287,8 @@ try_entry (const Quadrant *quadrant, const Block *block, int activity, FscStackB
   return miss
          + quadrant->lambda
                * (fsc_stack_price_kind (quadrant->syntax, activity, FSC_STACK_ENTRY)
-                  + fsc_stack_price_entry (quadrant->syntax, activity, choice->entry) - 0);
+                  + fsc_stack_price_entry (quadrant->syntax, activity, choice->entry)
+                  - ENTRY_CREDIT_BITS);
 }
 
 /* `rival` is in squared steps. */
@@ -294,7 +299,7 @@ add_example (const Quadrant *quadrant, const Block *block, float rival)
   FscStackExample example
       = { quadrant->queries[block->query], quadrant->lambda * scale, rival * scale };
 
-  if (rival < EXAMPLE_BITS * quadrant->lambda + 2 && rival > 4 * quadrant->lambda)
+  if (rival > LEAST_EXAMPLE_BITS * quadrant->lambda && rival < MOST_EXAMPLE_BITS * quadrant->lambda)
     g_array_append_val (quadrant->stream->examples, example);
 }
 

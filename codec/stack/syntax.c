@@ -8,6 +8,9 @@
 #define SIZE_UNIT 4
 #define ENTRY_UNITS_PER_SIZE 2 /* an entry's coordinates count about eighths of a step */
 
+/* Just under a half: a coordinate that barely rounds up never pays for its bits. */
+#define ROUNDING 0.45F
+
 static float prices[FSC_CERTAIN >> PRICE_SHIFT];
 
 static void
@@ -203,7 +206,7 @@ fsc_stack_choose_point (const FscStackSyntax *syntax, int activity, const float 
     {
       int class = classify_coordinate (point, i, activity);
       float exact = MIN (fabsf (coordinates[i]), (1 << FSC_STACK_COORDINATE_BITS) - 1);
-      int magnitude = exact + 0.45F;
+      int magnitude = exact + ROUNDING;
       float miss = exact - magnitude;
       float cost = miss * miss + lambda * price_coordinate (models, i, class, magnitude);
 

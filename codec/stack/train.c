@@ -4,11 +4,18 @@
 
 #include <math.h>
 
-#define ROUNDS (10)
-#define BLOCKS_PER_ENTRY 48 /* at the start */
-#define STORAGE_BITS 64     /* of one entry, and of learning its probability */
-#define KIND_BITS 0
-#define BATCH 8192 /* examples in one search */
+#define ROUNDS 10
+#define SETTLING_ROUNDS 2 /* in which no entry is judged */
+#define BATCH 8192        /* examples in one search */
+
+#define EXAMPLES_PER_SEED 48
+#define SEED_SHRINK 0.7F
+
+#define STORAGE_BITS 100.0F /* of one entry, and of learning its probability */
+
+/* An example that an entry loses by less than this still shapes it. Its rival is priced too low:
+ * the lattice will be dearer once the entries have taken its most common points. */
+#define GRACE_BITS 2
 
 typedef struct
 {
@@ -88,7 +95,7 @@ gather_clusters (const Trainer *trainer, Cluster *clusters)
     {
       Cluster *cluster = &clusters[trainer->nearest[i]];
 
-      if (trainer->votes[i].saved_bits <= -0)
+      if (trainer->votes[i].saved_bits <= -GRACE_BITS)
         continue;
       cluster->members++;
       cluster->saved_bits += trainer->votes[i].saved_bits;
@@ -116,24 +123,24 @@ update_entries (Trainer *trainer, float least_bits)
 {
   FscStackCodebook *codebook = trainer->codebook;
   g_autofree Cluster *clusters = g_new0 (Cluster, codebook->size);
-  int kept = 0;
+  int kept = 0, members = 0;
 
   gather_clusters (trainer, clusters);
   for (int entry = 0; entry < codebook->size; entry++)
     if (clusters[entry].members > 1 && clusters[entry].saved_bits * trainer->weight > least_bits)
-      clusters[kept++] = clusters[entry];
+      {
+        members += clusters[entry].members;
+        clusters[kept++] = clusters[entry];
+      }
   qsort (clusters, kept, sizeof *clusters, compare_energies);
   codebook->size = kept;
-  int total = 0;
-  for (int entry = 0; entry < kept; entry++)
-    total += clusters[entry].members;
   for (int entry = 0; entry < kept; entry++)
     {
       const Cluster *cluster = &clusters[entry];
 
       for (int k = 0; k < FSC_STACK_DIMENSION; k++)
         codebook->points[entry].values[k] = lrintf (cluster->sum[k] / cluster->members);
-      trainer->entry_bits[entry] = 1 + KIND_BITS + log2f ((float)total / cluster->members);
+      trainer->entry_bits[entry] = 1 + log2f ((float)members / cluster->members);
     }
 }
 
@@ -143,17 +150,24 @@ seed_entries (Trainer *trainer)
 {
   FscStackCodebook *codebook = trainer->codebook;
 
-  codebook->size
-      = MIN (trainer->count * MIN (trainer->weight, 4) / BLOCKS_PER_ENTRY, FSC_STACK_MAX_ENTRIES);
+  codebook->size = MIN (trainer->count / EXAMPLES_PER_SEED, FSC_STACK_MAX_ENTRIES);
   for (int entry = 0; entry < codebook->size; entry++)
     {
       const FscStackVector *point
           = &trainer->points[(gint64)entry * trainer->count / codebook->size];
 
       for (int k = 0; k < FSC_STACK_DIMENSION; k++)
-        codebook->points[entry].values[k] = point->values[k] * 0.7;
+        codebook->points[entry].values[k] = point->values[k] * SEED_SHRINK;
       trainer->entry_bits[entry] = log2f (codebook->size);
     }
+}
+
+/* The bar rises slowly, so that an entry gains from the fall of its neighbours before it is judged.
+ */
+static float
+choose_least_bits (int round)
+{
+  return round < SETTLING_ROUNDS ? -INFINITY : STORAGE_BITS * MIN (1.5F * round / ROUNDS, 1);
 }
 
 gboolean
@@ -185,8 +199,7 @@ fsc_stack_train (const FscStackExample *examples, int count, double weight,
           g_propagate_error (error, trainer.error);
           return FALSE;
         }
-      update_entries (&trainer,
-                      round < 2 ? -1e9 : MIN (STORAGE_BITS, 1.5 * STORAGE_BITS * round / ROUNDS));
+      update_entries (&trainer, choose_least_bits (round));
     }
   return TRUE;
 }
