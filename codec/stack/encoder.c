@@ -16,6 +16,15 @@
 
 #define LARGEST_JUMP 4 /* of the step, from one pass to the next */
 
+/* After so many passes, two on either side of the aim are enough, if the logarithms of their steps
+ * are this near. */
+#define PATIENCE 3
+#define NARROW 0.15
+
+/* A payload that leaves more than this share of its bytes unused is worth some more passes. */
+#define MOST_UNUSED 0.06
+#define EASING_PASSES 8
+
 /* One stage of the search. It ends within `tolerance` of the aim, as a share of the goal. The aim
  * lies below the goal by the last stage's tolerance. */
 typedef struct
@@ -49,6 +58,8 @@ typedef struct
   FscStackQuantiser quantiser;
   GPtrArray *masks; /* of GBytes, one for each slice */
   double step;      /* to try next */
+  double slope;     /* of the excess, as last measured */
+  double too_fine;  /* the largest step that gave too many bytes in a whole pass, or 0 */
   GBytes *best;
   double best_step, best_value;
 } Encoder;
@@ -106,7 +117,8 @@ measure_error (const Encoder *encoder, GBytes *payload, double *mean, GError **e
   return TRUE;
 }
 
-/* Among those that meet the goal the better picture wins, or for an error the smaller payload. */
+/* Among those that meet the goal the payload nearest to a size wins, or for an error the smallest.
+ */
 static gboolean
 beats_best (const Encoder *encoder, GBytes *payload, double value)
 {
@@ -115,7 +127,7 @@ beats_best (const Encoder *encoder, GBytes *payload, double value)
   if (value > encoder->goal.value || encoder->best_value > encoder->goal.value)
     return value < encoder->best_value;
   return encoder->goal.kind == FSC_GOAL_BYTES
-             ? encoder->step < encoder->best_step
+             ? value > encoder->best_value
              : g_bytes_get_size (payload) < g_bytes_get_size (encoder->best);
 }
 
@@ -142,6 +154,8 @@ try_step (Encoder *encoder, FscStackPassKind kind, double *value, const FscProgr
     return TRUE;
   if (encoder->goal.kind == FSC_GOAL_ERROR && !measure_error (encoder, payload, value, error))
     return FALSE;
+  if (encoder->goal.kind == FSC_GOAL_BYTES && *value > encoder->goal.value)
+    encoder->too_fine = MAX (encoder->too_fine, encoder->step);
   if (beats_best (encoder, payload, *value))
     {
       g_clear_pointer (&encoder->best, g_bytes_unref);
@@ -164,11 +178,9 @@ expect_slope (const Encoder *encoder, double value)
 
 /* A secant step, which stays between the nearest trials on either side of the aim. */
 static double
-choose_step (Trial last, Trial trial, const Trial sides[2], double expected_slope)
+choose_step (Trial trial, const Trial sides[2], double slope)
 {
-  double slope = (trial.excess - last.excess) / (trial.step - last.step);
-  double jump
-      = -trial.excess / (isfinite (slope) ? MAX (slope, expected_slope / 8) : expected_slope);
+  double jump = -trial.excess / slope;
   double step = trial.step + CLAMP (jump, -log (LARGEST_JUMP), log (LARGEST_JUMP));
 
   if (step <= sides[0].step || step >= sides[1].step)
@@ -181,7 +193,7 @@ static gboolean
 run_stage (Encoder *encoder, Stage stage, const FscProgress *progress, GError **error)
 {
   double aim = encoder->aim, sign = encoder->goal.kind == FSC_GOAL_ERROR ? 1 : -1;
-  Trial last = { NAN, NAN }, sides[2] = { { -INFINITY }, { INFINITY } };
+  Trial last = { 0 }, sides[2] = { { -INFINITY }, { INFINITY } };
 
   for (int i = 0; i < stage.most_passes; i++)
     {
@@ -198,10 +210,36 @@ run_stage (Encoder *encoder, Stage stage, const FscProgress *progress, GError **
       Trial trial = { log (step), sign * log ((value + G_MINFLOAT) / (aim + G_MINFLOAT)) };
 
       sides[trial.excess > 0] = trial;
-      encoder->step = choose_step (last, trial, sides, expect_slope (encoder, value));
+      if (i > 0)
+        encoder->slope = (trial.excess - last.excess) / (trial.step - last.step);
+      encoder->step = choose_step (
+          trial, sides, fmax (encoder->slope, expect_slope (encoder, value) / (i > 0 ? 4 : 1)));
       last = trial;
-      if (encoder->step == step || fabs (value - aim) <= stage.tolerance * encoder->goal.value)
+      if (encoder->step == step || fabs (value - aim) <= stage.tolerance * encoder->goal.value
+          || (i >= PATIENCE && sides[1].step - sides[0].step < NARROW))
         break;
+    }
+  return TRUE;
+}
+
+/* Where noise dominates, the size leaps about with the step, because a choice made often gets cheap
+ * and is then made more often. Easing the end of a pass that was too large leaves all before that
+ * end as it was, so the size follows the eased share smoothly. */
+static gboolean
+ease_into_size (Encoder *encoder, const FscProgress *progress, GError **error)
+{
+  FscProgress at_end = fsc_progress_part (progress, 1, 1);
+  double goal = encoder->goal.value, shares[2] = { 0, 1 }, value;
+
+  encoder->step = encoder->too_fine;
+  for (int i = 0;
+       i < EASING_PASSES && encoder->too_fine > 0 && encoder->best_value < goal * (1 - MOST_UNUSED);
+       i++)
+    {
+      encoder->quantiser.eased_share = (shares[0] + shares[1]) / 2;
+      if (!try_step (encoder, FSC_STACK_PASS_WHOLE, &value, &at_end, error))
+        return FALSE;
+      shares[value <= goal] = encoder->quantiser.eased_share;
     }
   return TRUE;
 }
@@ -237,7 +275,7 @@ search_step (Encoder *encoder, const FscProgress *progress, GError **error)
   for (int i = encoder->goal.kind == FSC_GOAL_STEP ? 1 : 0; i < N_STAGES; i++)
     if (!run_stage (encoder, stages[i], progress, error))
       return FALSE;
-  return fsc_progress_report (progress, 1, error);
+  return ease_into_size (encoder, progress, error) && fsc_progress_report (progress, 1, error);
 }
 
 GBytes *

@@ -178,7 +178,8 @@ fsc_stack_to_sample (const FscStackLayout *layout, int value)
 }
 
 /* In a slice with padding, a block's padding word indexes a vector that is 0 outside the padding
- * and counts its values from 1. A coarse pixel is padding where the pixel at its centre is. */
+ * and counts its values from 1. A coarse pixel is padding where the pixel at its centre is. Any
+ * other pixel moves off the padding values, to the nearer side that is within the range. */
 FSC_INLINE int
 fsc_stack_apply_padding (const FscStackSlice *slice, int level, int x, int y, int sample)
 {
@@ -194,8 +195,12 @@ fsc_stack_apply_padding (const FscStackSlice *slice, int level, int x, int y, in
     return padding->lowest + mark - 1;
   if (sample < padding->lowest || sample > padding->highest)
     return sample;
-  return sample - padding->lowest < padding->highest - sample ? padding->lowest - 1
-                                                              : padding->highest + 1;
+  if (padding->lowest <= slice->layout.lowest)
+    return MIN (padding->highest + 1, slice->layout.highest);
+  return padding->highest >= slice->layout.highest
+                 || sample - padding->lowest < padding->highest - sample
+             ? padding->lowest - 1
+             : padding->highest + 1;
 }
 
 /* The stored value in `channel` of a pixel, from the working values of all its channels. */

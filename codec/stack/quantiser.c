@@ -18,6 +18,8 @@
 /* Using an entry makes it cheaper for the blocks to come, which its present price leaves out. */
 #define ENTRY_CREDIT_BITS 0.5F
 
+#define EASING 2 /* of lambda */
+
 /* What the quantiser leaves of a pixel's error however well it is predicted, in squared steps. */
 #define ERROR_FLOOR 0.08F
 
@@ -39,6 +41,7 @@ typedef struct
   const FscStackCodebook *codebook;
   FscRect area; /* in pixels, of whole blocks */
   int columns, count;
+  int until_eased; /* blocks that are still to be written before the eased end of the stream */
 
   /* Of the slice in hand. */
   FscStackChain chain;
@@ -74,6 +77,13 @@ get_differences (Quadrant *quadrant, int slice)
   return quadrant->differences + (gsize)(slice + 1) * quadrant->count;
 }
 
+/* Each level has an equal part of the stream's share, the finest first. */
+static double
+get_eased_share (const FscStackQuantiser *quantiser, int level)
+{
+  return CLAMP (quantiser->eased_share * FSC_STACK_FINEST - (FSC_STACK_FINEST - level), 0, 1);
+}
+
 static Quadrant *
 quadrant_new (const FscStackQuantiser *quantiser, int level, FscStackStream *stream)
 {
@@ -93,6 +103,7 @@ quadrant_new (const FscStackQuantiser *quantiser, int level, FscStackStream *str
                               blocks.width * FSC_STACK_BLOCK, blocks.height * FSC_STACK_BLOCK };
   quadrant->columns = blocks.width;
   quadrant->count = count;
+  quadrant->until_eased = count * layout->slices * (1 - get_eased_share (quantiser, level));
   memset (quadrant->differences, 0, count * sizeof (FscStackVector));
   for (int entry = 0; entry < quadrant->codebook->size; entry++)
     for (int negated = 0; negated < 2; negated++)
@@ -122,6 +133,8 @@ start_slice (Quadrant *quadrant, const FscStackChain *chain)
   quadrant->step_code = quantiser->header.step_codes[quadrant->level][layer];
   quadrant->step = fsc_stack_step_from_code (quadrant->step_code);
   quadrant->lambda = quantiser->lambdas[quadrant->level][layer] / quadrant->step / quadrant->step;
+  if (quadrant->until_eased < 0)
+    quadrant->lambda *= EASING;
   quadrant->fineness = quadrant->step / fsc_stack_step_from_code (quadrant->codebook->step_code);
   quadrant->before = get_differences (quadrant, chain->before);
   quadrant->after = get_differences (quadrant, chain->after);
@@ -339,6 +352,8 @@ write_blocks (Quadrant *quadrant)
       FscStackVector correction = { 0 };
       float misses[FSC_STACK_DIMENSION];
 
+      if (quadrant->until_eased-- == 0)
+        quadrant->lambda *= EASING;
       choice.kind = FSC_STACK_ZERO;
       if (block->energy >= NEGLIGIBLE_ENERGY)
         choose_correction (quadrant, block, fsc_stack_get_activity (quadrant->syntax, x, y),

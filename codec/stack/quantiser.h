@@ -15,6 +15,7 @@ typedef struct
   FscStackHeader header;
   float lambdas[FSC_STACK_LEVELS][FSC_STACK_LAYERS]; /* in squared working values a bit */
   float entry_bits[FSC_STACK_LEVELS][FSC_STACK_MAX_ENTRIES];
+  double eased_share; /* of each stream, at its end, in which a bit is dearer */
 } FscStackQuantiser;
 
 /* One stream, as it grows. */

@@ -40,7 +40,10 @@ apply_padding (ivec2 pixel, int value)
     return padding.x + mark - 1;
   if (value < padding.x || value > padding.y)
     return value;
-  return value - padding.x < padding.y - value ? padding.x - 1 : padding.y + 1;
+  if (padding.x <= range.x)
+    return min (padding.y + 1, range.y);
+  return padding.y >= range.y || value - padding.x < padding.y - value ? padding.x - 1
+                                                                       : padding.y + 1;
 }
 
 void

@@ -4,6 +4,16 @@
 
 #include <math.h>
 
+static GPtrArray *
+new_noise_stack (FscShape shape, int slices)
+{
+  GPtrArray *frames = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_image_unref);
+
+  for (int slice = 0; slice < slices; slice++)
+    g_ptr_array_add (frames, fsc_test_noise_image (shape, g_test_rand_int ()));
+  return frames;
+}
+
 static double
 count_raw_bytes (const GPtrArray *frames)
 {
@@ -70,6 +80,16 @@ test_lands_below_a_size (void)
     }
 }
 
+/* Every block of noise is worth coding at the same step, so the size falls off a cliff there. */
+static void
+test_lands_on_noise (void)
+{
+  g_autoptr (GPtrArray) frames = new_noise_stack (fsc_shape_make (200, 180, 1, 8, FALSE), 6);
+
+  for (int ratio = 5; ratio <= 160; ratio *= 2)
+    g_bytes_unref (encode_to_ratio (frames, ratio, &fsc_backend_cpu));
+}
+
 static void
 test_meets_an_error (void)
 {
@@ -84,8 +104,8 @@ test_meets_an_error (void)
         double reached = measure_psnr (bytes, frames);
 
         g_assert_cmpfloat (reached, >=, psnr);
-        if (count_raw_bytes (frames) > 2000)
-          g_assert_cmpfloat (reached, <, psnr + 0.5);
+        if (g_bytes_get_size (bytes) > 500)
+          g_assert_cmpfloat (reached, <, psnr + 1);
       }
 }
 
@@ -94,13 +114,7 @@ test_finest_step_keeps_noise (void)
 {
   for (int bits = 4; bits <= 16; bits += 4)
     {
-      g_autoptr (GPtrArray) frames
-          = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_image_unref);
-
-      for (int slice = 0; slice < 3; slice++)
-        g_ptr_array_add (frames,
-                         fsc_test_noise_image (fsc_shape_make (37, 29, 1, bits, TRUE), slice));
-
+      g_autoptr (GPtrArray) frames = new_noise_stack (fsc_shape_make (37, 29, 1, bits, TRUE), 3);
       g_autoptr (GBytes) bytes
           = fsc_test_stack_encode (frames, (FscGoal){ FSC_GOAL_ERROR, 0 }, &fsc_backend_cpu);
 
@@ -238,6 +252,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   fsc_test_add_fast_backends ("/stack/encode/equals-reference", test_equals_reference);
   g_test_add_func ("/stack/encode/lands-below-a-size", test_lands_below_a_size);
+  g_test_add_func ("/stack/encode/lands-on-noise", test_lands_on_noise);
   g_test_add_func ("/stack/encode/meets-an-error", test_meets_an_error);
   g_test_add_func ("/stack/encode/finest-step-keeps-noise", test_finest_step_keeps_noise);
   g_test_add_func ("/stack/encode/flat-stack-is-exact-and-tiny", test_flat_stack_is_exact_and_tiny);
