@@ -98,7 +98,8 @@ encode_mask (int slice, gpointer data)
 }
 
 static gboolean
-measure_error (const Encoder *encoder, GBytes *payload, double *mean, GError **error)
+measure_error (const Encoder *encoder, GBytes *payload, double *mean, const FscProgress *progress,
+               GError **error)
 {
   const FscStackLayout *layout = &encoder->quantiser.header.layout;
   g_autoptr (FscStackGroup) group = fsc_stack_group_parse (payload, &layout->shape, layout->slices,
@@ -109,7 +110,7 @@ measure_error (const Encoder *encoder, GBytes *payload, double *mean, GError **e
     {
       g_autoptr (FscImage) decoded = group ? fsc_stack_group_decode (group, slice, error) : NULL;
 
-      if (!decoded)
+      if (!decoded || !fsc_progress_report (progress, 1, error))
         return FALSE;
       *mean += fsc_difference_measure (encoder->frames[slice], decoded, NULL).squared_error
                / count_samples (layout);
@@ -152,7 +153,8 @@ try_step (Encoder *encoder, FscStackPassKind kind, double *value, const FscProgr
     *value = pass.mean_squared_error;
   if (kind != FSC_STACK_PASS_WHOLE)
     return TRUE;
-  if (encoder->goal.kind == FSC_GOAL_ERROR && !measure_error (encoder, payload, value, error))
+  if (encoder->goal.kind == FSC_GOAL_ERROR
+      && !measure_error (encoder, payload, value, progress, error))
     return FALSE;
   if (encoder->goal.kind == FSC_GOAL_BYTES && *value > encoder->goal.value)
     encoder->too_fine = MAX (encoder->too_fine, encoder->step);

@@ -154,7 +154,7 @@ read_level (const Parser *parser, FscCoder *coder, int stream, int level, Part *
       for (int y = 0; i > 0 && y < blocks.height; y += FSC_STACK_CELL)
         for (int x = 0; x < blocks.width; x += FSC_STACK_CELL)
           blends[y / FSC_STACK_CELL][x / FSC_STACK_CELL] = fsc_stack_code_blend (syntax, 0);
-      for (int y = 0; y < blocks.height; y++)
+      for (int y = 0; y < blocks.height && !fsc_coder_has_overrun (coder); y++)
         {
           guint32 *words
               = get_stream_row (parser, stream, level, parser->chains[i].slice, blocks, y);

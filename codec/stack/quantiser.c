@@ -18,7 +18,7 @@
 /* Using an entry makes it cheaper for the blocks to come, which its present price leaves out. */
 #define ENTRY_CREDIT_BITS 0.5F
 
-#define EASING 2 /* of lambda */
+#define EASING 3 /* of lambda */
 
 /* What the quantiser leaves of a pixel's error however well it is predicted, in squared steps. */
 #define ERROR_FLOOR 0.08F
