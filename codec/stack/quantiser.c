@@ -18,6 +18,11 @@
 /* Using an entry makes it cheaper for the blocks to come, which its present price leaves out. */
 #define ENTRY_CREDIT_BITS 0.5F
 
+/* A lattice point rarely costs fewer bits than the first, and the second for each coordinate that
+ * is not zero. */
+#define POINT_BITS 2
+#define COORDINATE_BITS 2
+
 #define EASING 3 /* of lambda */
 
 /* What the quantiser leaves of a pixel's error however well it is predicted, in squared steps. */
@@ -61,14 +66,24 @@ typedef struct
 } Quadrant;
 
 FSC_INLINE float
-sum_squares (const float values[FSC_STACK_DIMENSION])
+add_up (const float values[FSC_STACK_DIMENSION])
 {
   float columns[FSC_STACK_BLOCK] = { 0 };
 
   for (int i = 0; i < FSC_STACK_DIMENSION; i += FSC_STACK_BLOCK)
     for (int k = 0; k < FSC_STACK_BLOCK; k++)
-      columns[k] += values[i + k] * values[i + k];
+      columns[k] += values[i + k];
   return (columns[0] + columns[1]) + (columns[2] + columns[3]);
+}
+
+FSC_INLINE float
+sum_squares (const float values[FSC_STACK_DIMENSION])
+{
+  float squares[FSC_STACK_DIMENSION];
+
+  for (int i = 0; i < FSC_STACK_DIMENSION; i++)
+    squares[i] = values[i] * values[i];
+  return add_up (squares);
 }
 
 static FscStackVector *
@@ -316,7 +331,22 @@ add_example (const Quadrant *quadrant, const Block *block, float rival)
     g_array_append_val (quadrant->stream->examples, example);
 }
 
-static void
+/* What a lattice point is all but sure to cost, found far sooner than the point. */
+FSC_INLINE float
+bound_point (const Block *block, float lambda)
+{
+  float costs[FSC_STACK_DIMENSION];
+
+  for (int k = 0; k < FSC_STACK_DIMENSION; k++)
+    {
+      float exact = fabsf (block->coordinates[k]), miss = exact - MAX (rintf (exact), 1);
+
+      costs[k] = MIN (exact * exact, miss * miss + lambda * COORDINATE_BITS);
+    }
+  return add_up (costs) + lambda * POINT_BITS;
+}
+
+FSC_INLINE void
 choose_correction (const Quadrant *quadrant, const Block *block, int activity,
                    FscStackBlock *choice)
 {
@@ -330,11 +360,14 @@ choose_correction (const Quadrant *quadrant, const Block *block, int activity,
 
   choice->kind = cost < least ? FSC_STACK_ENTRY : FSC_STACK_ZERO;
   least = MIN (least, cost);
-  cost = opening
-         + fsc_stack_choose_point (syntax, activity, block->coordinates, lambda, least - opening,
-                                   &choice->point);
-  if (cost < least && memcmp (&choice->point, &(FscStackPoint){ 0 }, sizeof choice->point) != 0)
-    choice->kind = FSC_STACK_LATTICE;
+  if (opening + bound_point (block, lambda) < least)
+    {
+      cost = opening
+             + fsc_stack_choose_point (syntax, activity, block->coordinates, lambda,
+                                       least - opening, &choice->point);
+      if (cost < least && memcmp (&choice->point, &(FscStackPoint){ 0 }, sizeof choice->point) != 0)
+        choice->kind = FSC_STACK_LATTICE;
+    }
   if (quadrant->stream->examples && block->query >= 0)
     add_example (quadrant, block, MIN (least, cost) - opening);
 }

@@ -11,10 +11,16 @@
 /* Just under a half: a coordinate that barely rounds up never pays for its bits. */
 #define ROUNDING 0.45F
 
+/* The smallest size in the last class. */
+#define LARGEST_CLASS_SIZE 192
+
 static float prices[FSC_CERTAIN >> PRICE_SHIFT];
 
+/* Two classes to an octave: 0, 1, 2, 3, 4-5, 6-7, 8-11, ... */
+static guint8 classes[LARGEST_CLASS_SIZE + 1];
+
 static void
-fill_prices (void)
+fill_tables (void)
 {
   static gsize filled;
 
@@ -22,6 +28,12 @@ fill_prices (void)
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (prices); i++)
     prices[i] = -log2 ((i + 0.5) * (1 << PRICE_SHIFT) / FSC_CERTAIN);
+  for (int size = 1; size <= LARGEST_CLASS_SIZE; size++)
+    {
+      int octave = g_bit_storage (size) - 1;
+
+      classes[size] = size == 1 ? 1 : 2 * octave + (size >> (octave - 1) & 1);
+    }
   g_once_init_leave (&filled, TRUE);
 }
 
@@ -31,13 +43,10 @@ price_bit (const FscModel *model, int bit)
   return prices[(bit ? model->one : FSC_CERTAIN - model->one) >> PRICE_SHIFT];
 }
 
-/* Two classes to an octave: 0, 1, 2, 3, 4-5, 6-7, 8-11, ... */
 FSC_INLINE int
 classify (int size)
 {
-  int octave = g_bit_storage (size) - 1;
-
-  return size < 2 ? size : MIN (2 * octave + (size >> (octave - 1) & 1), FSC_STACK_ACTIVITIES - 1);
+  return classes[MIN (size, LARGEST_CLASS_SIZE)];
 }
 
 FscStackSyntax *
@@ -45,7 +54,7 @@ fsc_stack_syntax_new (FscCoder *coder, const FscStackCodebook *codebook)
 {
   FscStackSyntax *syntax = g_new0 (FscStackSyntax, 1);
 
-  fill_prices ();
+  fill_tables ();
   syntax->coder = coder;
   syntax->codebook = codebook;
   syntax->entry_bits = codebook->size > 1 ? g_bit_storage (codebook->size - 1) : 0;
@@ -275,6 +284,7 @@ fsc_stack_code_codebook (FscCoder *coder, FscStackCodebook *codebook)
 {
   FscStackPointModels models;
 
+  fill_tables ();
   codebook->size = fsc_coder_uniform (coder, FSC_STACK_MAX_ENTRIES + 1, codebook->size);
   if (codebook->size == 0)
     return;
