@@ -119,6 +119,16 @@ fsc_pairs_pack (FscInts first, FscInts second)
   return (FscPairs)((first & 0xffff) | second * 0x10000);
 }
 
+/* Keeps `pairs` in a register: the compiler would rather load it again for each use. */
+FSC_INLINE FscPairs
+fsc_pairs_hold (FscPairs pairs)
+{
+#ifdef __AVX2__
+  __asm__("" : "+x"(pairs));
+#endif
+  return pairs;
+}
+
 /* The same pair, as fsc_pairs_pack () lays it out, in every lane. */
 FSC_INLINE FscPairs
 fsc_pairs_repeat (gint32 pair)

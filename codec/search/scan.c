@@ -9,8 +9,12 @@
 /* The length of a rounded block. No product, nor any sum of partial ones, passes its square. */
 #define UNIT 32000.0F
 
-#define STRIP_BYTES 20480
-#define STRIP_LEAST_BUNDLES 4
+#define STRIP_BYTES 16384
+
+/* Large ranges meet this many bundles at once, which halves the loads. */
+#define BATCH 4
+#define BATCH_LEAST_SIZE 8
+
 #define MAX_QUADS (FSC_MAX_RANGE_SIZE * FSC_MAX_RANGE_SIZE / FSC_PARTS)
 
 /* Energies are found twice, by code that may round differently. */
@@ -37,6 +41,13 @@ typedef struct
   int best_index;
   gint32 words[][2][FSC_PARTS]; /* of the range, and of the transposed range */
 } Range;
+
+/* The best domain that each lane has seen. */
+typedef struct
+{
+  FscFloats scores;
+  FscInts indices;
+} Leaders;
 
 /* The ranges of a patch that share a window. */
 typedef struct
@@ -69,7 +80,7 @@ get_range_bytes (int size)
 FSC_INLINE int
 count_strip_bundles (int size)
 {
-  return MAX (STRIP_BYTES / (int)get_bundle_bytes (size), STRIP_LEAST_BUNDLES);
+  return fsc_divide_up (STRIP_BYTES, BATCH * (int)get_bundle_bytes (size)) * BATCH;
 }
 
 FSC_INLINE Bundle *
@@ -229,22 +240,62 @@ mirror_best (const FscInts partials[FSC_PARTS])
                        fsc_ints_abs (even - both) + fsc_ints_abs (along_x - along_y));
 }
 
-/* The largest |product| of a range with each domain of a bundle, over the isometries. */
-FSC_INLINE FscInts
-correlate (const Range *range, const Bundle *bundle, int size, int isometries)
+/* One partial product of a range, and of its transpose, with each of `count` bundles. */
+FSC_INLINE void
+multiply_part (const Range *range, const Group *group, int size, int first, int count, int part,
+               FscInts partials[][2][FSC_PARTS])
 {
-  FscInts partials[2][FSC_PARTS] = { { { 0 } } };
+  FscInts sums[BATCH][2] = { { { 0 } } };
+  /* A folded block of one quad has no even part left. */
+  int words = size == 2 && part == FSC_EVEN ? 0 : count_words (size);
 
-  for (int word = 0; word < count_words (size); word++)
-    /* A folded block of one quad has no even part left. */
-    for (int part = size == 2 ? FSC_ODD_X : FSC_EVEN; part < FSC_PARTS; part++)
-      for (int transposed = 0; transposed < (isometries == 1 ? 1 : 2); transposed++)
-        partials[transposed][part] += fsc_pairs_multiply (
-            fsc_pairs_repeat (range->words[word][transposed][part]), bundle->words[word][part]);
+#pragma GCC unroll 2
+  for (int word = 0; word < words; word++)
+    for (int i = 0; i < count; i++)
+      {
+        FscPairs domains = fsc_pairs_hold (get_bundle (group, size, first + i)->words[word][part]);
+
+        for (int transposed = 0; transposed < 2; transposed++)
+          sums[i][transposed] += fsc_pairs_multiply (
+              fsc_pairs_repeat (range->words[word][transposed][part]), domains);
+      }
+  for (int i = 0; i < count; i++)
+    for (int transposed = 0; transposed < 2; transposed++)
+      partials[i][transposed][part] = sums[i][transposed];
+}
+
+/* The largest |product| over the isometries. */
+FSC_INLINE FscInts
+turn_best (const FscInts partials[2][FSC_PARTS], int isometries)
+{
   if (isometries == 1)
     return fsc_ints_abs (partials[0][FSC_EVEN] + partials[0][FSC_ODD_X] + partials[0][FSC_ODD_Y]
                          + partials[0][FSC_ODD_XY]);
   return fsc_ints_max (mirror_best (partials[0]), mirror_best (partials[1]));
+}
+
+/* A domain scaled to length t saves t (2 p - t) of the error, where p is the length of the range
+ * along it. The best t is p, or else as near as the domain can reach. */
+FSC_INLINE void
+score_bundles (const Range *range, const Group *group, int size, int isometries, int first,
+               int count, Leaders *leaders)
+{
+  FscInts partials[BATCH][2][FSC_PARTS];
+
+#pragma GCC unroll 4
+  for (int part = 0; part < FSC_PARTS; part++)
+    multiply_part (range, group, size, first, count, part, partials);
+  for (int i = 0; i < count; i++)
+    {
+      const Bundle *bundle = get_bundle (group, size, first + i);
+      FscFloats p = __builtin_convertvector(turn_best (partials[i], isometries), FscFloats);
+      FscFloats t = fsc_floats_min (p, bundle->reach * range->per_length);
+      FscFloats scores = t * (2 * p - t);
+
+      leaders->indices
+          = fsc_ints_select (scores > leaders->scores, bundle->indices, leaders->indices);
+      leaders->scores = fsc_floats_max (leaders->scores, scores);
+    }
 }
 
 /* Keeps the best lane, and of equal ones the lowest domain, if it beats what the range has. */
@@ -261,25 +312,17 @@ keep_best_lane (Range *range, FscFloats scores, FscInts indices)
     range->best_index = MIN (range->best_index, indices[__builtin_ctz (bits)]);
 }
 
-/* A domain scaled to length t saves t (2 p - t) of the error, where p is the length of the range
- * along it. The best t is p, or else as near as the domain can reach. */
 FSC_INLINE void
 scan_range (const Group *group, Range *range, int size, int isometries)
 {
-  FscFloats best = { 0 };
-  FscInts best_indices = { 0 };
+  int count = fsc_divide_up (group->n_lanes, FSC_LANES), first = 0;
+  Leaders leaders = { { 0 } };
 
-  for (int i = 0; i < fsc_divide_up (group->n_lanes, FSC_LANES); i++)
-    {
-      const Bundle *bundle = get_bundle (group, size, i);
-      FscFloats p = __builtin_convertvector(correlate (range, bundle, size, isometries), FscFloats);
-      FscFloats t = fsc_floats_min (p, bundle->reach * range->per_length);
-      FscFloats score = t * (2 * p - t);
-
-      best_indices = fsc_ints_select (score > best, bundle->indices, best_indices);
-      best = fsc_floats_max (best, score);
-    }
-  keep_best_lane (range, best, best_indices);
+  for (; size >= BATCH_LEAST_SIZE && first + BATCH <= count; first += BATCH)
+    score_bundles (range, group, size, isometries, first, BATCH, &leaders);
+  for (; first < count; first++)
+    score_bundles (range, group, size, isometries, first, 1, &leaders);
+  keep_best_lane (range, leaders.scores, leaders.indices);
 }
 
 FSC_INLINE void

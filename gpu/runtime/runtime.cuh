@@ -18,6 +18,13 @@ gboolean fsc_cuda_finish (GError **error);
 
 int fsc_cuda_count_multiprocessors (void);
 
+/* The next multiple of `unit`, for a value that is not negative. */
+FSC_INLINE int
+fsc_round_up (int value, int unit)
+{
+  return fsc_divide_up (value, unit) * unit;
+}
+
 /* Times work in the calling thread's stream by the device's own clock. */
 class FscStopwatch
 {

@@ -1,1 +1,11 @@
-gpu_sources += files('search-cuda.c')
+cuda_sources += files(
+  'codebook.cu',
+  'list.cu',
+  'match.cu',
+  'piece.cu',
+  'search.cu',
+  'shortlist.cu',
+  'shrink.cu',
+)
+
+subdir('baselines')

@@ -1,4 +1,7 @@
+#include "codec/base/error.h"
 #include "codec/search/scan.h"
+#include "gpu/runtime/device.h"
+#include "gpu/search/baselines/baselines.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -373,6 +376,66 @@ test_cancel (const FscBackend *backend)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+static void
+test_little_device_memory (void)
+{
+  const FscBackend *cuda = fsc_test_require_cuda ();
+
+  if (!cuda)
+    return;
+
+  g_autofree gint32 *canvas = make_canvas (CANVAS_PHANTOM, 512, 1000);
+  g_autoptr (GError) error = NULL;
+  FscQuery query = { { 4, 2, 2, 48, 24, FSC_ISOMETRIES, 4, 31 }, 0, 70 };
+  FscSearch search = { canvas, 512, 1000, &query, 1 };
+  g_autofree FscMatch *roomy = answer (cuda, search, query);
+  double expected = check_matches (&search, &query, roomy).rounded;
+
+  /* The whole canvas does not fit the first limit, nor any codebook the second. */
+  for (gsize limit = 1600 << 10; limit >= 400 << 10; limit /= 4)
+    {
+      fsc_cuda_limit_memory (limit);
+
+      g_autofree FscMatch *cramped = answer (cuda, search, query);
+      double found = check_matches (&search, &query, cramped).rounded;
+
+      g_assert_cmpfloat (fabs (10 * log10 (found / expected)), <, TOLERANCE_DB);
+    }
+  fsc_cuda_limit_memory (1024);
+  query.matches = roomy;
+  g_assert_false (fsc_search_run (cuda, &search, NULL, &error));
+  g_assert_error (error, FSC_ERROR, FSC_ERROR_DEVICE_MEMORY);
+  fsc_cuda_limit_memory (0);
+  g_assert_cmpuint (fsc_cuda_get_used_bytes (), ==, 0);
+}
+
+static void
+test_baselines (void)
+{
+  if (!fsc_test_require_cuda ())
+    return;
+
+  g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (150, 90, 1, 8, FALSE), 1);
+  FscQuery query = { paper_pool, 0, 100 };
+  FscSearch search = { image->samples, 150, 90, &query, 1 };
+  g_autofree FscMatch *matches = answer (&fsc_backend_reference, search, query);
+  double exact = check_matches (&search, &query, matches).ideal;
+
+  query.matches = matches;
+  for (FscKernel kernel = FSC_KERNEL_GLOBAL; kernel <= FSC_KERNEL_FUSED; kernel++)
+    for (int side = 8; side <= 32; side *= 2)
+      {
+        g_autoptr (GError) error = NULL;
+        double milliseconds;
+
+        memset (matches, 0x55, count_ranges (&search, &paper_pool) * sizeof *matches);
+        fsc_kernel_time (kernel, side, &search, &milliseconds, &error);
+        g_assert_no_error (error);
+        g_assert_cmpfloat (10 * log10 (check_matches (&search, &query, matches).ideal / exact), <,
+                           TOLERANCE_DB);
+      }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -386,5 +449,7 @@ main (int argc, char **argv)
   fsc_test_add_fast_backends ("/search/any-pool-is-near-the-reference", test_any_pool);
   g_test_add_func ("/search/any-pool-is-near-the-reference/portable", test_any_pool_portably);
   fsc_test_add_fast_backends ("/search/full-search-is-near-the-reference", test_full_search);
+  g_test_add_func ("/search/works-in-little-device-memory/cuda", test_little_device_memory);
+  g_test_add_func ("/search/baselines-are-near-the-reference/cuda", test_baselines);
   return g_test_run ();
 }
