@@ -13,10 +13,9 @@ typedef struct
 } Suite;
 
 static const Suite suites[] = {
-  { "grey", fsc_bench_grey },
-  { "stack", fsc_bench_stack },
-  { "texture", fsc_bench_texture },
-  { NULL },
+  { "paper", fsc_bench_paper }, { "modes", fsc_bench_modes },     { "effort", fsc_bench_effort },
+  { "size", fsc_bench_size },   { "series", fsc_bench_series },   { "grey", fsc_bench_grey },
+  { "stack", fsc_bench_stack }, { "texture", fsc_bench_texture }, { NULL },
 };
 
 struct FscBench
@@ -83,6 +82,12 @@ fsc_bench_add_figure (FscBench *bench, const char *key, double value)
     json_object_set_double_member (bench->row, key, value);
   else
     json_object_set_null_member (bench->row, key);
+}
+
+void
+fsc_bench_add_count (FscBench *bench, const char *key, gint64 value)
+{
+  json_object_set_int_member (bench->row, key, value);
 }
 
 void

@@ -1,7 +1,9 @@
 bench_sources = files(
   'bench.c',
   'subject.c',
+  'suite-encoder.c',
   'suite-grey.c',
+  'suite-paper.c',
   'suite-stack.c',
   'suite-texture.c',
   'table.c',

@@ -41,12 +41,18 @@ void fsc_bench_add_row (FscBench *bench, const FscBackend *backend, int width, i
 
 /* Give the last row a further column. `key` is its name in JSON, with the unit: "psnr_db". */
 void fsc_bench_add_figure (FscBench *bench, const char *key, double value);
+void fsc_bench_add_count (FscBench *bench, const char *key, gint64 value);
 void fsc_bench_add_flag (FscBench *bench, const char *key, gboolean value);
 
 /* Says, in a sentence, what was not measured and why. */
 void fsc_bench_leave_out (FscBench *bench, const char *sentence);
 
 /* The suites. */
+gboolean fsc_bench_paper (FscBench *bench, GError **error);
+gboolean fsc_bench_modes (FscBench *bench, GError **error);
+gboolean fsc_bench_effort (FscBench *bench, GError **error);
+gboolean fsc_bench_size (FscBench *bench, GError **error);
+gboolean fsc_bench_series (FscBench *bench, GError **error);
 gboolean fsc_bench_grey (FscBench *bench, GError **error);
 gboolean fsc_bench_stack (FscBench *bench, GError **error);
 gboolean fsc_bench_texture (FscBench *bench, GError **error);

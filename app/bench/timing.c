@@ -6,7 +6,8 @@
 #define LEAST_RUNS 3
 #define BUDGET_MS 300
 
-/* Warming up is lost in a run as long as this, so the first one counts, alone. */
+/* Warming up is lost in a slow run, so the first one counts too; a long one counts alone. */
+#define SLOW_RUN_MS 200
 #define LONG_RUN_MS 1000
 
 typedef struct
@@ -33,6 +34,8 @@ fsc_bench_repeat (FscBenchTimedFunc func, gpointer data, double *milliseconds, G
     return FALSE;
   if (*milliseconds >= LONG_RUN_MS)
     return TRUE;
+  if (*milliseconds >= SLOW_RUN_MS)
+    total = times[runs++] = *milliseconds;
   while (runs < LEAST_RUNS || (runs < MOST_RUNS && total < BUDGET_MS))
     {
       if (!func (data, &times[runs], error))
