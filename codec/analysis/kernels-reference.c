@@ -36,9 +36,12 @@ luma (const FscSamples *colour, FscSamples *grey, GError **error)
 static gboolean
 look_up (const FscSamples *indices, const FscSamples *table, FscSamples *grey, GError **error)
 {
-  for (int y = 0; y < grey->layout.height; y++)
-    for (int x = 0; x < grey->layout.width; x++)
-      set (grey, x, y, get (table, 0, get (indices, 0, x, y), 0));
+  const guint8 *from = indices->data, *greys = table->data;
+  guint8 *to = grey->data;
+  gsize count = (gsize)grey->layout.stride * grey->layout.height;
+
+  for (gsize i = 0; i < count; i++)
+    to[i] = greys[from[i]];
   return TRUE;
 }
 
