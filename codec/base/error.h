@@ -23,4 +23,12 @@ GQuark fsc_error_quark (void);
 /* Sets `error` and returns FALSE, so that a failure is one statement. */
 gboolean fsc_fail (GError **error, FscError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
 
+/* Whether the CPU might do the work that failed so. */
+static inline gboolean
+fsc_error_is_from_device (const GError *error)
+{
+  return g_error_matches (error, FSC_ERROR, FSC_ERROR_DEVICE)
+         || g_error_matches (error, FSC_ERROR, FSC_ERROR_DEVICE_MEMORY);
+}
+
 G_END_DECLS

@@ -1,6 +1,7 @@
 /* An opened .fsc file. It is read-only, and safe to share between threads. Frames count from 0. */
 #pragma once
 
+#include "codec/file/directory.h"
 #include "codec/fractal/code.h"
 #include "codec/image/series.h"
 #include "codec/stack/stack.h"
@@ -8,12 +9,6 @@
 G_BEGIN_DECLS
 
 typedef struct FscArchive FscArchive;
-
-typedef enum
-{
-  FSC_CODEC_FRACTAL,
-  FSC_CODEC_STACK,
-} FscCodec;
 
 /* What is known without reading any code. */
 typedef struct
@@ -26,12 +21,19 @@ typedef struct
   guint64 bytes;          /* of the whole file */
   guint64 metadata_bytes; /* of those, the kept metadata and the notes */
   double ratio, bpp;      /* on the bits stored, of the file less its metadata */
+  guint32 stamp;          /* as in FscEncodeOptions */
 } FscArchiveInfo;
 
-/* Both check every checksum, and so refuse any cut or altered file. `backend` decodes the frames.
+/* The figures of a file of `bytes` that has this header. */
+FscArchiveInfo fsc_archive_info_make (const FscHeader *header, guint64 bytes,
+                                      guint64 metadata_bytes);
+
+/* These check every checksum, and so refuse any cut or altered file. `backend` decodes the frames.
  * The file stays open, and may be replaced or deleted meanwhile. */
 FscArchive *fsc_archive_open (const char *path, const FscBackend *backend, GError **error);
 FscArchive *fsc_archive_new (GBytes *bytes, const FscBackend *backend, GError **error);
+FscArchive *fsc_archive_new_from_stream (GInputStream *seekable, const FscBackend *backend,
+                                         GError **error);
 
 FscArchive *fsc_archive_ref (FscArchive *archive);
 void fsc_archive_unref (FscArchive *archive);
@@ -54,6 +56,9 @@ FscStackGroup *fsc_archive_read_group (FscArchive *archive, int frame, GError **
 
 /* The coded bytes of the frame or group that holds `frame`. */
 GBytes *fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error);
+
+/* Adds one frame's summary to `total`, which holds those of `frames` frames. */
+void fsc_code_summary_add (FscCodeSummary *total, int frames, const FscCodeSummary *part);
 
 /* The summaries of all frames of a fractal file, added up; this parses every frame. */
 gboolean fsc_archive_summarise (FscArchive *archive, FscCodeSummary *summary,

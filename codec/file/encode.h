@@ -30,6 +30,7 @@ typedef struct
   FscSettings settings; /* its goal is ignored: the target sets it */
   gboolean strip_metadata;
   gboolean fall_back; /* go on with the CPU, with a notice, where the device fails */
+  guint32 stamp;      /* kept in the file, so that a batch knows its own work again */
 } FscEncodeOptions;
 
 /* Every figure comes from decoded pixels. */

@@ -1,0 +1,21 @@
+/* A user's target as a limit on one cost: the file's counted bytes, or its mean squared error. */
+#pragma once
+
+#include "codec/file/encode.h"
+
+G_BEGIN_DECLS
+
+/* Of kind FSC_GOAL_BYTES or FSC_GOAL_ERROR. Without a target it is the size at about 10:1. */
+FscGoal fsc_target_get_limit (FscTarget target, const FscHeader *header);
+
+double fsc_limit_get_cost (FscGoal limit, const FscReport *report);
+
+/* Whether `cost` is within the limit, and so near it that another try is not worth its time. */
+gboolean fsc_limit_is_met (FscGoal limit, double cost);
+
+/* Refuses a result that misses the target, naming what can be met, and adds a notice to one that
+ * is much smaller than was allowed. */
+gboolean fsc_target_check (const FscEncodeOptions *options, const FscHeader *header,
+                           FscReport *report, GError **error);
+
+G_END_DECLS
