@@ -39,6 +39,13 @@ fsc_shape_equal (const FscShape *a, const FscShape *b)
   return memcmp (a, b, sizeof *a) == 0;
 }
 
+gboolean
+fsc_shape_has_size (const FscShape *shape, const FscShape *other)
+{
+  return shape->width == other->width && shape->height == other->height
+         && shape->channels == other->channels;
+}
+
 int
 fsc_shape_get_bits (const FscShape *shape)
 {

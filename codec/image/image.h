@@ -60,6 +60,10 @@ FscShape fsc_shape_make (int width, int height, int channels, int bits, gboolean
 gboolean fsc_shape_check (const FscShape *shape, GError **error);
 
 gboolean fsc_shape_equal (const FscShape *a, const FscShape *b);
+
+/* Whether width, height and channels agree, whatever the depth. */
+gboolean fsc_shape_has_size (const FscShape *shape, const FscShape *other);
+
 int fsc_shape_get_bits (const FscShape *shape);
 
 /* 2^bits - 1, the peak of PSNR. */

@@ -1,5 +1,6 @@
 codec_sources += files(
   'display.c',
+  'geometry.c',
   'image.c',
   'meta-pack.c',
   'meta.c',

@@ -172,10 +172,10 @@ static const char *
 name_lossy_method (const char *method)
 {
   static const char *const names[][2] = {
-    { "ISO_10918_1", "JPEG" },
-    { "ISO_14495_1", "JPEG-LS" },
-    { "ISO_15444_1", "JPEG 2000" },
-    { "ISO_15444_15", "HTJ2K" },
+    { FSC_LOSSY_METHOD_JPEG, "JPEG" },
+    { FSC_LOSSY_METHOD_JPEG_LS, "JPEG-LS" },
+    { FSC_LOSSY_METHOD_JPEG_2000, "JPEG 2000" },
+    { FSC_LOSSY_METHOD_HTJ2K, "HTJ2K" },
     { FSC_LOSSY_METHOD_FRACTAL, "fractal" },
     { FSC_LOSSY_METHOD_STACK, "stack VQ" },
     { "", "by an unknown method" },
@@ -270,29 +270,4 @@ fsc_meta_new_resampled (const FscMeta *meta, const FscRect *region, int width, i
   if (width != region->width || height != region->height)
     resampled->padding = (FscPadding){ 0 };
   return resampled;
-}
-
-void
-fsc_geometry_get_normal (const FscGeometry *geometry, double normal[3])
-{
-  const double *row = geometry->along_row;
-  const double *column = geometry->along_column;
-
-  normal[0] = row[1] * column[2] - row[2] * column[1];
-  normal[1] = row[2] * column[0] - row[0] * column[2];
-  normal[2] = row[0] * column[1] - row[1] * column[0];
-}
-
-gboolean
-fsc_geometry_get_depth (const FscGeometry *geometry, double *depth_mm)
-{
-  double normal[3];
-
-  if (!geometry->has_position || !geometry->has_orientation)
-    return FALSE;
-  fsc_geometry_get_normal (geometry, normal);
-  *depth_mm = 0;
-  for (int axis = 0; axis < 3; axis++)
-    *depth_mm += normal[axis] * geometry->position[axis];
-  return TRUE;
 }

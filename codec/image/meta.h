@@ -3,6 +3,7 @@
  * metadata takes NULL for a frame that has none. */
 #pragma once
 
+#include "codec/image/geometry.h"
 #include "codec/image/image.h"
 
 G_BEGIN_DECLS
@@ -57,26 +58,6 @@ typedef struct
   GBytes *entries; /* guint16, at least one */
 } FscLut;
 
-typedef enum
-{
-  FSC_SPACING_NONE,     /* lengths are in pixels */
-  FSC_SPACING_ASPECT,   /* the same, but the ratio of the two spacings is known */
-  FSC_SPACING_DETECTOR, /* mm at the detector */
-  FSC_SPACING_PATIENT,  /* mm in the patient */
-} FscSpacingKind;
-
-/* Vectors are in DICOM's patient space: mm toward the left, the back and the head. */
-typedef struct
-{
-  FscSpacingKind spacing_kind;
-  double spacing_x, spacing_y; /* between columns and between rows; 1 where unknown */
-  double thickness;            /* of the slice, in mm; 0 where unknown */
-  gboolean has_orientation;
-  double along_row[3], along_column[3]; /* unit vectors of rising x and of rising y */
-  gboolean has_position;
-  double position[3]; /* of the centre of the first pixel */
-} FscGeometry;
-
 /* How floating-point or 32-bit data became 16-bit samples: stored = offset + step * sample. All
  * frames of a file have the same one. */
 typedef struct
@@ -97,9 +78,13 @@ fsc_quantiser_restore (const FscQuantiser *quantiser, double sample)
 typedef struct
 {
   double ratio;    /* 0 where unknown */
-  char method[17]; /* DICOM's code, such as "ISO_10918_1"; empty where unknown */
+  char method[17]; /* DICOM's code, such as those below; empty where unknown */
 } FscLossyStep;
 
+#define FSC_LOSSY_METHOD_JPEG "ISO_10918_1"
+#define FSC_LOSSY_METHOD_JPEG_LS "ISO_14495_1"
+#define FSC_LOSSY_METHOD_JPEG_2000 "ISO_15444_1"
+#define FSC_LOSSY_METHOD_HTJ2K "ISO_15444_15"
 #define FSC_LOSSY_METHOD_FRACTAL "FRACTOSCOPE_IFS"
 #define FSC_LOSSY_METHOD_STACK "FRACTOSCOPE_VQ"
 
@@ -187,12 +172,6 @@ FscMeta *fsc_meta_new_derived (const FscMeta *meta, const char *how);
  * change of scale ends the padding, and `how` is noted as above. */
 FscMeta *fsc_meta_new_resampled (const FscMeta *meta, const FscRect *region, int width, int height,
                                  const char *how);
-
-/* The distance in mm of the slice along its normal; FALSE without position and orientation. */
-gboolean fsc_geometry_get_depth (const FscGeometry *geometry, double *depth_mm);
-
-/* The unit normal, along_row x along_column. */
-void fsc_geometry_get_normal (const FscGeometry *geometry, double normal[3]);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscMeta, fsc_meta_unref)
 

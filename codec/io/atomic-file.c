@@ -8,7 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define DRAFT_NAME ".fractoscope-XXXXXX.part"
+#define DRAFT_PREFIX ".fractoscope-"
+#define DRAFT_SUFFIX ".part"
 
 struct FscAtomicFile
 {
@@ -118,7 +119,8 @@ make_draft_template (const FscAtomicFile *file)
   g_autofree char *parent = g_path_get_dirname (file->target);
   gboolean inside = g_file_test (file->target, G_FILE_TEST_IS_DIR);
 
-  return g_build_filename (inside ? file->target : parent, DRAFT_NAME, NULL);
+  return g_build_filename (inside ? file->target : parent, DRAFT_PREFIX "XXXXXX" DRAFT_SUFFIX,
+                           NULL);
 }
 
 FscAtomicFile *
@@ -169,6 +171,26 @@ fsc_atomic_file_new_folder (const char *path, FscOverwrite overwrite, GError **e
   return g_steal_pointer (&file);
 }
 
+FscAtomicFile *
+fsc_atomic_file_new_in (const FscAtomicFile *folder, const char *name, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder->draft, name, NULL);
+  FscAtomicFile *file = fsc_atomic_file_new (path, FSC_OVERWRITE_NEVER, error);
+
+  if (file)
+    {
+      g_free (file->path);
+      file->path = g_build_filename (folder->path, name, NULL);
+    }
+  return file;
+}
+
+gboolean
+fsc_atomic_file_is_draft (const char *name)
+{
+  return g_str_has_prefix (name, DRAFT_PREFIX) && g_str_has_suffix (name, DRAFT_SUFFIX);
+}
+
 const char *
 fsc_atomic_file_get_draft_path (const FscAtomicFile *file)
 {
@@ -190,6 +212,12 @@ fsc_atomic_file_write (FscAtomicFile *file, const void *data, gsize size, GError
          || g_output_stream_write_all (fsc_atomic_file_get_stream (file), data, size, NULL, NULL,
                                        &cause)
          || fail_because (error, cause->code, file->path, cause->message);
+}
+
+gboolean
+fsc_atomic_file_fail (const FscAtomicFile *file, int errno_value, GError **error)
+{
+  return fail_with_errno (error, file->path, errno_value ? errno_value : EIO);
 }
 
 /* This and the next two return 0 or an errno. */
@@ -223,7 +251,6 @@ move (const char *from, const char *to, FscOverwrite overwrite)
   return g_rename (from, to) == 0 ? 0 : errno;
 }
 
-/* All files reach the disk before the first of them moves. */
 static int
 commit_folder (const FscAtomicFile *file)
 {
@@ -232,12 +259,7 @@ commit_folder (const FscAtomicFile *file)
   int result = folder ? 0 : EIO;
 
   for (const char *name; result == 0 && (name = g_dir_read_name (folder));)
-    {
-      g_autofree char *path = g_build_filename (file->draft, name, NULL);
-
-      g_ptr_array_add (names, g_strdup (name));
-      result = flush_to_disk (path);
-    }
+    g_ptr_array_add (names, g_strdup (name));
   if (result == 0 && !g_file_test (file->target, G_FILE_TEST_IS_DIR))
     return move (file->draft, file->target, FSC_OVERWRITE_NEVER);
   for (guint i = 0; result == 0 && i < names->len; i++)

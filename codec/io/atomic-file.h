@@ -28,6 +28,13 @@ FscAtomicFile *fsc_atomic_file_new (const char *path, FscOverwrite overwrite, GE
 FscAtomicFile *fsc_atomic_file_new_folder (const char *path, FscOverwrite overwrite,
                                            GError **error);
 
+/* A file inside such a folder. */
+FscAtomicFile *fsc_atomic_file_new_in (const FscAtomicFile *folder, const char *name,
+                                       GError **error);
+
+/* Whether `name` is that of a draft, which a killed program may have left behind. */
+gboolean fsc_atomic_file_is_draft (const char *name);
+
 /* The hidden file or folder, for a library that writes by name. */
 const char *fsc_atomic_file_get_draft_path (const FscAtomicFile *file);
 
@@ -36,6 +43,9 @@ GOutputStream *fsc_atomic_file_get_stream (FscAtomicFile *file);
 
 /* Appends to that stream. */
 gboolean fsc_atomic_file_write (FscAtomicFile *file, const void *data, gsize size, GError **error);
+
+/* Always FALSE: the error for a library that failed to write the draft with `errno_value`. */
+gboolean fsc_atomic_file_fail (const FscAtomicFile *file, int errno_value, GError **error);
 
 gboolean fsc_atomic_file_commit (FscAtomicFile *file, GError **error);
 

@@ -25,7 +25,7 @@ gboolean fsc_export_check (const char *path, int n_frames, GError **error);
 gboolean fsc_export_image (FscImage *image, const char *path, FscOverwrite overwrite,
                            GError **error);
 
-/* Reads each frame once, in order, and never overwrites one of the series' own files. */
+/* Reads each frame once, and never overwrites one of the series' own files. */
 gboolean fsc_export_series (FscSeries *series, const char *path, FscOverwrite overwrite,
                             const FscProgress *progress, GError **error);
 

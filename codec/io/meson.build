@@ -1,1 +1,51 @@
-codec_sources += files('atomic-file.c')
+cpp = meson.get_compiler('cpp')
+
+# DCMTK's pkg-config file asks for every one of its libraries, and nifticlib has none.
+foreach name : ['dcmdata', 'dcmjpeg', 'dcmjpls', 'oflog', 'ofstd']
+  codec_deps += cpp.find_library(name)
+endforeach
+codec_deps += declare_dependency(
+  dependencies: cc.find_library('nifti2'),
+  compile_args: '-isystem/usr/include/nifti',
+)
+foreach name : ['libjpeg', 'libopenjp2', 'libpng', 'libtiff-4', 'zlib']
+  codec_deps += dependency(name, include_type: 'system')
+endforeach
+
+codec_sources += files(
+  'atomic-file.c',
+  'bmp.c',
+  'export.c',
+  'file-series.c',
+  'format.c',
+  'gzip-index.c',
+  'image-file.c',
+  'jpeg.c',
+  'nifti-read.c',
+  'nifti-write.c',
+  'note.c',
+  'open.c',
+  'png.c',
+  'pnm.c',
+  'samples.c',
+  'tags.c',
+  'tiff-read.c',
+  'tiff-stream.c',
+  'tiff-write.c',
+  'turn.c',
+  'walk.c',
+  'dicom/charset.c',
+  'dicom/colour.c',
+  'dicom/compose.c',
+  'dicom/dataset.cpp',
+  'dicom/decode.c',
+  'dicom/describe.c',
+  'dicom/dicomdir.c',
+  'dicom/group.c',
+  'dicom/jpeg-2000.c',
+  'dicom/pixels.c',
+  'dicom/read.c',
+  'dicom/revise.c',
+  'dicom/values.c',
+  'dicom/write.c',
+)

@@ -15,9 +15,10 @@ typedef struct
 
 typedef struct
 {
-  GPtrArray *series;   /* FscSeries, in an order that depends on the files alone */
+  GPtrArray *series;   /* FscSeries, DICOM first, in an order that depends on the files alone */
   GPtrArray *failures; /* FscFailure: damaged or unsupported images, and paths that are missing */
   GPtrArray *strays;   /* the paths of files that hold no image, which were passed over */
+  GError *stray_cause; /* why the first of them was */
 } FscCatalogue;
 
 /* Reads the headers of files, folders with all below them, and DICOMDIRs, on all cores. DICOM
@@ -29,13 +30,16 @@ FscCatalogue *fsc_catalogue_scan (const char *const *paths, const FscProgress *p
 /* FALSE, with the cause, where the catalogue has no series. */
 gboolean fsc_catalogue_check (const FscCatalogue *catalogue, GError **error);
 
+/* A reference to the one series that a command is to work on. Fails where there are none or
+ * several, or where a file is damaged. Pictures that lie beside a DICOM series do not count. */
+FscSeries *fsc_catalogue_get_only_series (const FscCatalogue *catalogue, GError **error);
+
 void fsc_catalogue_free (FscCatalogue *catalogue);
 
 /* Something to show while fsc_catalogue_scan runs: the first image file under `paths`, alone. */
 FscSeries *fsc_open_preview (const char *const *paths, GCancellable *cancellable, GError **error);
 
-/* The one series of a file, a folder or a DICOMDIR. Fails where there are none or several, or where
- * an image among them is damaged. */
+/* The only series of a file, a folder or a DICOMDIR. */
 FscSeries *fsc_open_series (const char *path, GError **error);
 
 /* Frame `index`, from 0, of that series. */

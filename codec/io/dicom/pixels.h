@@ -1,0 +1,86 @@
+/* The pixels of a DICOM data set (PS3.3 C.7.6.3), in any supported transfer syntax. */
+#pragma once
+
+#include "codec/io/dicom/values.h"
+#include "codec/io/format.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  FSC_CODING_PLAIN,
+  FSC_CODING_RLE,
+  FSC_CODING_JPEG, /* JPEG-LS too */
+  FSC_CODING_JPEG_2000,
+} FscCoding;
+
+typedef struct
+{
+  const char *uid;
+  FscCoding coding;
+  const char *lossy_method; /* NULL where it never loses */
+  gboolean always_lossy;
+} FscSyntax;
+
+typedef enum
+{
+  FSC_MODEL_GREY,
+  FSC_MODEL_PALETTE,
+  FSC_MODEL_RGB,
+  FSC_MODEL_YBR_FULL,
+  FSC_MODEL_YBR_PARTIAL,
+  FSC_MODEL_HSV,
+  FSC_MODEL_ARGB,
+  FSC_MODEL_CMYK,
+} FscColourModel;
+
+typedef struct
+{
+  int width, height, n_frames, samples_per_pixel;
+  int bits_allocated, bits_stored, high_bit;
+  FscSampleKind kind;
+  FscColourModel model;
+  gboolean is_planar;
+  gboolean is_subsampled; /* two pixels share their chroma, as Y Y Cb Cr */
+  gboolean is_big_endian;
+  guint32 tag; /* of the element that holds them */
+  const FscSyntax *syntax;
+  guint64 coded_bytes; /* of all frames */
+  FscLut palette[3];
+} FscDicomPixels;
+
+/* Refuses a data set that has no pixels, too few, or pixels that cannot be decoded. Clear `pixels`
+ * afterwards either way. */
+gboolean fsc_dicom_pixels_describe (FscDicom *dicom, FscDicomPixels *pixels, GError **error);
+
+void fsc_dicom_pixels_clear (FscDicomPixels *pixels);
+
+/* The bytes of one frame as the file has them, its fragments joined. */
+GBytes *fsc_dicom_pixels_fetch (FscDicom *dicom, const FscDicomPixels *pixels, int index,
+                                GError **error);
+
+/* From those bytes to grey or RGB. Touches no data set, so it may run on many threads. */
+gboolean fsc_dicom_pixels_decode (const FscDicomPixels *pixels, int index, GBytes *coded,
+                                  FscImage *image, GError **error);
+
+/* A part of that, which fills a plane for each sample of a pixel, and corrects `model` where the
+ * stream has a colour transform of its own. */
+gboolean fsc_dicom_decode_jpeg_2000 (const FscDicomPixels *pixels, GBytes *coded, gint32 *planes,
+                                     FscColourModel *model, GError **error);
+
+/* From such planes, which may be the image's own, to RGB. */
+void fsc_dicom_convert_colour (const FscDicomPixels *pixels, FscColourModel model,
+                               const gint32 *planes, FscImage *image);
+
+/* Always FALSE: the error for a compressed frame that is not the one described. */
+gboolean fsc_dicom_fail_other_size (const FscDicomPixels *pixels, int width, int height,
+                                    int components, GError **error);
+
+/* Reads a LUT Descriptor and its data; FALSE where they are absent or do not agree. */
+gboolean fsc_dicom_read_lut (FscDataset *dataset, guint32 descriptor_tag, GBytes *data,
+                             gboolean is_signed, FscLut *lut);
+
+/* Fills the three tables of a PALETTE COLOR image, with entries of 8 bits. */
+gboolean fsc_dicom_read_palette (FscDataset *dataset, FscDicomPixels *pixels, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,366 @@
+/* Brings the source's attributes in line with frames that were picked out, compressed with loss,
+ * cropped or scaled (PS3.3 C.7.6.1.1.5). */
+#include <math.h>
+
+#include "codec/base/limits.h"
+#include "codec/io/dicom/write.h"
+
+#define MAX_SHORT_TEXT_LENGTH 1024
+#define ASPECT_DENOMINATOR 10000
+#define UNKNOWN_METHOD "UNKNOWN"
+
+typedef struct
+{
+  guint32 first, last;
+} TagRange;
+
+/* What summarises the pixel values, or is a picture of them. */
+static const TagRange value_tags[] = {
+  { FSC_DCM_SMALLEST_IMAGE_PIXEL_VALUE, FSC_DCM_LARGEST_PIXEL_VALUE_IN_SERIES },
+  { FSC_DCM_ICON_IMAGE_SEQUENCE, FSC_DCM_ICON_IMAGE_SEQUENCE },
+};
+
+/* What is given in pixels of the source's grid: shutters, ultrasound regions and overlays. */
+static const TagRange grid_tags[] = {
+  { FSC_DCM_SHUTTER_SHAPE, FSC_DCM_SHUTTER_PRESENTATION_COLOR_CIE_LAB_VALUE },
+  { FSC_DCM_COLLIMATOR_SHAPE, FSC_DCM_VERTICES_OF_THE_POLYGONAL_COLLIMATOR },
+  { FSC_DCM_SEQUENCE_OF_ULTRASOUND_REGIONS, FSC_DCM_SEQUENCE_OF_ULTRASOUND_REGIONS },
+  { FSC_DCM_FIRST_OVERLAY, FSC_DCM_LAST_OVERLAY },
+};
+
+static const guint32 spacing_tags[] = {
+  FSC_DCM_PIXEL_SPACING,
+  FSC_DCM_IMAGER_PIXEL_SPACING,
+  FSC_DCM_NOMINAL_SCANNED_PIXEL_SPACING,
+  FSC_DCM_IMAGE_PLANE_PIXEL_SPACING,
+};
+
+/* Attributes with a value for each frame. */
+static const guint32 frame_vector_tags[] = {
+  FSC_DCM_FRAME_TIME_VECTOR,        FSC_DCM_PAGE_NUMBER_VECTOR,
+  FSC_DCM_FRAME_LABEL_VECTOR,       FSC_DCM_SLICE_LOCATION_VECTOR,
+  FSC_DCM_GRID_FRAME_OFFSET_VECTOR, FSC_DCM_ENERGY_WINDOW_VECTOR,
+  FSC_DCM_DETECTOR_VECTOR,          FSC_DCM_PHASE_VECTOR,
+  FSC_DCM_ROTATION_VECTOR,          FSC_DCM_RR_INTERVAL_VECTOR,
+  FSC_DCM_TIME_SLOT_VECTOR,         FSC_DCM_SLICE_VECTOR,
+  FSC_DCM_ANGULAR_VIEW_VECTOR,      FSC_DCM_TIME_SLICE_VECTOR,
+};
+
+/* The functional groups that repeat Image Type for a frame. */
+static const guint32 frame_type_groups[] = {
+  FSC_DCM_CT_IMAGE_FRAME_TYPE_SEQUENCE,
+  FSC_DCM_MR_IMAGE_FRAME_TYPE_SEQUENCE,
+  FSC_DCM_PET_FRAME_TYPE_SEQUENCE,
+  FSC_DCM_XRAY_3D_FRAME_TYPE_SEQUENCE,
+  FSC_DCM_FRAME_PIXEL_DATA_PROPERTIES_SEQUENCE,
+};
+
+static void
+remove_ranges (FscDataset *dataset, const TagRange *ranges, gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    fsc_dataset_remove_range (dataset, ranges[i].first, ranges[i].last);
+}
+
+void
+fsc_dicom_mark_lossy (FscDataset *dataset, const FscMeta *meta)
+{
+  g_autoptr (GArray) ratios = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autoptr (GString) methods = g_string_new (NULL);
+
+  if (meta->lossy_steps->len == 0)
+    return;
+  fsc_dataset_set_string (dataset, FSC_DCM_LOSSY_IMAGE_COMPRESSION, "01");
+  for (guint i = 0; i < meta->lossy_steps->len; i++)
+    {
+      const FscLossyStep *step = &g_array_index (meta->lossy_steps, FscLossyStep, i);
+      double ratio = round (step->ratio * 1e3) / 1e3;
+
+      if (ratio > 0)
+        g_array_append_val (ratios, ratio);
+      if (ratio > 0 || *step->method)
+        g_string_append_printf (methods, "%s%s", methods->len > 0 ? "\\" : "",
+                                *step->method ? step->method : UNKNOWN_METHOD);
+    }
+  if (ratios->len > 0)
+    fsc_dataset_set_numbers (dataset, FSC_DCM_LOSSY_IMAGE_COMPRESSION_RATIO,
+                             (const double *)ratios->data, ratios->len);
+  if (methods->len > 0)
+    fsc_dataset_set_string (dataset, FSC_DCM_LOSSY_IMAGE_COMPRESSION_METHOD, methods->str);
+}
+
+void
+fsc_dicom_describe_derivation (FscDataset *dataset, const FscMeta *meta)
+{
+  if (!meta->texts[FSC_TEXT_DERIVATION])
+    return;
+
+  /* ASCII is part of every character set that the file may be in. */
+  g_autofree char *ours = g_str_to_ascii (meta->texts[FSC_TEXT_DERIVATION], "C");
+  g_autofree char *earlier = fsc_dataset_get_string (dataset, FSC_DCM_DERIVATION_DESCRIPTION);
+  g_autofree char *both = earlier ? g_strjoin ("; ", earlier, ours, NULL) : NULL;
+
+  fsc_dataset_set_string (dataset, FSC_DCM_DERIVATION_DESCRIPTION,
+                          both && strlen (both) <= MAX_SHORT_TEXT_LENGTH ? both : ours);
+}
+
+void
+fsc_dicom_set_aspect (FscDataset *dataset, const FscGeometry *geometry)
+{
+  double height = round (geometry->spacing_y / geometry->spacing_x * ASPECT_DENOMINATOR);
+
+  fsc_dataset_set_numbers (dataset, FSC_DCM_PIXEL_ASPECT_RATIO,
+                           (double[]){ CLAMP (height, 1, G_MAXINT), ASPECT_DENOMINATOR }, 2);
+}
+
+static void
+scale_spacings (FscDataset *holder, const double factors[2])
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (spacing_tags); i++)
+    {
+      double spacing[2];
+
+      if (fsc_dataset_get_vector (holder, spacing_tags[i], spacing, 2))
+        fsc_dataset_set_numbers (holder, spacing_tags[i],
+                                 (double[]){ spacing[0] * factors[0], spacing[1] * factors[1] }, 2);
+    }
+}
+
+/* `groups` is the shared functional groups, those of a frame, or NULL. */
+static void
+scale_group_spacings (FscDataset *groups, const double factors[2])
+{
+  scale_spacings (fsc_dataset_get_item (groups, FSC_DCM_PIXEL_MEASURES_SEQUENCE), factors);
+  scale_spacings (fsc_dataset_get_item (groups, FSC_DCM_FRAME_PIXEL_DATA_PROPERTIES_SEQUENCE),
+                  factors);
+}
+
+static void
+revise_spacing (const FscFrameAttributes *first, const FscGeometry *was, const FscGeometry *now)
+{
+  g_autofree FscDataset **groups
+      = fsc_dataset_get_items (first->top, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
+  double factors[] = { now->spacing_y / was->spacing_y, now->spacing_x / was->spacing_x };
+
+  scale_spacings (first->top, factors);
+  scale_group_spacings (first->shared, factors);
+  for (FscDataset **own = groups; *own; own++)
+    scale_group_spacings (*own, factors);
+  if (now->spacing_kind == FSC_SPACING_ASPECT)
+    fsc_dicom_set_aspect (first->top, now);
+
+  /* The scale was in the ultrasound regions, which are gone. */
+  if (now->spacing_kind == FSC_SPACING_PATIENT
+      && fsc_dicom_describe_geometry (first).spacing_kind != FSC_SPACING_PATIENT)
+    fsc_dataset_set_numbers (first->top, FSC_DCM_PIXEL_SPACING,
+                             (double[]){ now->spacing_y, now->spacing_x }, 2);
+}
+
+/* Each position that the file states, it states for the first frame that it applies to. */
+static void
+revise_positions (FscFrameAttributes frame, const FscDicomInstance *instance)
+{
+  g_autofree FscDataset **groups
+      = fsc_dataset_get_items (frame.top, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
+  FscDataset *previous = NULL;
+
+  for (int i = 0; i < instance->n_frames && (i == 0 || frame.own); i++)
+    {
+      const FscGeometry *geometry = &instance->metas[i]->geometry;
+
+      frame.own = groups[i];
+
+      FscDataset *holder = fsc_frame_attributes_find (&frame, FSC_DCM_PLANE_POSITION_SEQUENCE);
+
+      if (geometry->has_position && holder != previous)
+        fsc_dataset_set_numbers (holder, FSC_DCM_IMAGE_POSITION_PATIENT, geometry->position, 3);
+      previous = holder;
+    }
+}
+
+static void
+keep_values (FscDataset *dataset, guint32 tag, const gboolean *keep, int count)
+{
+  g_auto (GStrv) values = fsc_dataset_get_strings (dataset, tag);
+  g_autoptr (GString) kept = g_string_new (NULL);
+
+  if (g_strv_length (values) != (guint)count)
+    return;
+  for (int i = 0; i < count; i++)
+    if (keep[i])
+      g_string_append_printf (kept, "%s%s", kept->len > 0 ? "\\" : "", values[i]);
+  fsc_dataset_set_string (dataset, tag, kept->str);
+}
+
+/* A dose grid's offsets count from the position of its first plane. */
+static void
+rebase_frame_offsets (FscDataset *dataset)
+{
+  g_autoptr (GArray) offsets = fsc_dataset_get_numbers (dataset, FSC_DCM_GRID_FRAME_OFFSET_VECTOR);
+  double *values = (double *)offsets->data;
+
+  for (int i = (int)offsets->len - 1; i >= 0; i--)
+    values[i] -= values[0];
+  if (offsets->len > 1)
+    fsc_dataset_set_numbers (dataset, FSC_DCM_GRID_FRAME_OFFSET_VECTOR, values, offsets->len);
+  else if (offsets->len == 1)
+    {
+      fsc_dataset_remove (dataset, FSC_DCM_GRID_FRAME_OFFSET_VECTOR);
+      fsc_dataset_remove_range (dataset, FSC_DCM_NUMBER_OF_FRAMES, FSC_DCM_FRAME_INCREMENT_POINTER);
+    }
+}
+
+static void
+keep_frames (FscDataset *dataset, const FscDicomInstance *instance, int n_source_frames)
+{
+  g_autofree gboolean *keep = g_new0 (gboolean, n_source_frames);
+
+  for (int i = 0; i < instance->n_frames; i++)
+    if (instance->metas[i]->source_frame < n_source_frames)
+      keep[instance->metas[i]->source_frame] = TRUE;
+  fsc_dataset_keep_items (dataset, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE, keep,
+                          n_source_frames);
+  for (gsize i = 0; i < G_N_ELEMENTS (frame_vector_tags); i++)
+    keep_values (dataset, frame_vector_tags[i], keep, n_source_frames);
+  fsc_dataset_set_number (dataset, FSC_DCM_NUMBER_OF_FRAMES, instance->n_frames);
+  rebase_frame_offsets (dataset);
+}
+
+static void
+set_derived (FscDataset *holder, guint32 tag)
+{
+  g_autofree char *type = fsc_dataset_get_string (holder, tag);
+  const char *rest = type ? strchr (type, '\\') : NULL;
+  g_autofree char *derived = g_strconcat ("DERIVED", rest ? rest : "\\SECONDARY", NULL);
+
+  fsc_dataset_set_string (holder, tag, derived);
+}
+
+static void
+set_frames_derived (FscDataset *dataset, guint32 groups_tag)
+{
+  g_autofree FscDataset **groups = fsc_dataset_get_items (dataset, groups_tag);
+
+  for (FscDataset **each = groups; *each; each++)
+    for (gsize i = 0; i < G_N_ELEMENTS (frame_type_groups); i++)
+      {
+        FscDataset *holder = fsc_dataset_get_item (*each, frame_type_groups[i]);
+
+        if (fsc_dataset_has (holder, FSC_DCM_FRAME_TYPE))
+          set_derived (holder, FSC_DCM_FRAME_TYPE);
+      }
+}
+
+static void
+copy_value (FscDataset *from, guint32 from_tag, FscDataset *to, guint32 to_tag)
+{
+  g_autofree char *value = fsc_dataset_get_string (from, from_tag);
+
+  fsc_dataset_set_string (to, to_tag, value);
+}
+
+static void
+add_reference (FscDataset *dataset, FscDataset *holder, guint32 sequence_tag)
+{
+  FscDataset *item = fsc_dataset_add_item (holder, sequence_tag);
+
+  copy_value (dataset, FSC_DCM_SOP_CLASS_UID, item, FSC_DCM_REFERENCED_SOP_CLASS_UID);
+  copy_value (dataset, FSC_DCM_SOP_INSTANCE_UID, item, FSC_DCM_REFERENCED_SOP_INSTANCE_UID);
+}
+
+/* An enhanced file must also say in which study and series each image that it cites is. */
+static void
+refer_to_source (FscDataset *dataset)
+{
+  g_autofree char *uid = fsc_dataset_get_string (dataset, FSC_DCM_SOP_INSTANCE_UID);
+
+  if (!uid)
+    return;
+  fsc_dataset_remove (dataset, FSC_DCM_SOURCE_IMAGE_SEQUENCE);
+  add_reference (dataset, dataset, FSC_DCM_SOURCE_IMAGE_SEQUENCE);
+  if (!fsc_dataset_has (dataset, FSC_DCM_PIXEL_PRESENTATION))
+    return;
+
+  FscDataset *study = fsc_dataset_add_item (dataset, FSC_DCM_SOURCE_IMAGE_EVIDENCE_SEQUENCE);
+  FscDataset *series = fsc_dataset_add_item (study, FSC_DCM_REFERENCED_SERIES_SEQUENCE);
+
+  copy_value (dataset, FSC_DCM_STUDY_INSTANCE_UID, study, FSC_DCM_STUDY_INSTANCE_UID);
+  copy_value (dataset, FSC_DCM_SERIES_INSTANCE_UID, series, FSC_DCM_SERIES_INSTANCE_UID);
+  add_reference (dataset, series, FSC_DCM_REFERENCED_SOP_SEQUENCE);
+}
+
+static void
+become_new_instance (FscDataset *dataset, const FscDicomInstance *instance)
+{
+  g_autofree char *uid = fsc_dicom_make_uid ();
+
+  refer_to_source (dataset);
+  fsc_dataset_set_string (dataset, FSC_DCM_SOP_INSTANCE_UID, uid);
+  fsc_dataset_set_string (dataset, FSC_DCM_SERIES_INSTANCE_UID, instance->series_uid);
+  set_derived (dataset, FSC_DCM_IMAGE_TYPE);
+  set_frames_derived (dataset, FSC_DCM_SHARED_FUNCTIONAL_GROUPS_SEQUENCE);
+  set_frames_derived (dataset, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
+  remove_ranges (dataset, value_tags, G_N_ELEMENTS (value_tags));
+  if (!instance->metas[0]->padding.present)
+    fsc_dataset_remove_range (dataset, FSC_DCM_PIXEL_PADDING_VALUE,
+                              FSC_DCM_PIXEL_PADDING_RANGE_LIMIT);
+  fsc_dicom_describe_derivation (dataset, instance->metas[0]);
+}
+
+/* A palette and YBR are gone once the pixels are RGB or grey. */
+static void
+revise_colour (FscDataset *dataset, const FscDicomInstance *instance)
+{
+  g_autofree char *was = fsc_dataset_get_string (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION);
+  gboolean was_grey = was && g_str_has_prefix (was, "MONOCHROME");
+  int bits = fsc_shape_get_bits (instance->shape);
+
+  if (!was_grey)
+    {
+      fsc_dataset_set_string (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION, "MONOCHROME2");
+      fsc_dataset_remove_range (dataset, FSC_DCM_RED_PALETTE_COLOR_LOOKUP_TABLE_DESCRIPTOR,
+                                FSC_DCM_SEGMENTED_ALPHA_PALETTE_COLOR_LOOKUP_TABLE_DATA);
+    }
+  if (fsc_sample_type_is_wide (instance->type))
+    return;
+  fsc_dataset_set_number (dataset, FSC_DCM_BITS_STORED, bits);
+  fsc_dataset_set_number (dataset, FSC_DCM_HIGH_BIT, bits - 1);
+}
+
+void
+fsc_dicom_revise (FscDataset *dataset, const FscDicomInstance *instance)
+{
+  const FscMeta *meta = instance->metas[0];
+  int n_source_frames = fsc_dataset_get_int (dataset, FSC_DCM_NUMBER_OF_FRAMES, 1);
+  gboolean is_part = n_source_frames > instance->n_frames && n_source_frames <= FSC_MAX_FRAMES;
+  gboolean is_resized
+      = fsc_dataset_get_int (dataset, FSC_DCM_COLUMNS, 0) != instance->shape->width
+        || fsc_dataset_get_int (dataset, FSC_DCM_ROWS, 0) != instance->shape->height;
+  gboolean is_derived = is_part || is_resized || meta->texts[FSC_TEXT_DERIVATION];
+
+  revise_colour (dataset, instance);
+  if (is_derived || !fsc_dataset_has_code (dataset, FSC_DCM_LOSSY_IMAGE_COMPRESSION, "01"))
+    fsc_dicom_mark_lossy (dataset, meta);
+  if (!is_derived)
+    return;
+  if (is_part)
+    keep_frames (dataset, instance, n_source_frames);
+  become_new_instance (dataset, instance);
+
+  FscFrameAttributes first = {
+    dataset,
+    fsc_dataset_get_item (dataset, FSC_DCM_SHARED_FUNCTIONAL_GROUPS_SEQUENCE),
+    fsc_dataset_get_item (dataset, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE),
+  };
+  FscGeometry was = fsc_dicom_describe_geometry (&first);
+  const FscGeometry *now = &meta->geometry;
+
+  if (is_resized || was.spacing_x != now->spacing_x || was.spacing_y != now->spacing_y)
+    {
+      remove_ranges (dataset, grid_tags, G_N_ELEMENTS (grid_tags));
+      revise_spacing (&first, &was, now);
+    }
+  if (was.position[0] != now->position[0] || was.position[1] != now->position[1]
+      || was.position[2] != now->position[2])
+    revise_positions (first, instance);
+}

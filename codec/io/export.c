@@ -1,0 +1,79 @@
+#include "codec/io/export.h"
+
+#include "codec/io/format.h"
+
+typedef struct
+{
+  const char *ending;
+  FscWriteFunc *write;
+  gboolean holds_series;
+} Writer;
+
+static const Writer writers[] = {
+  { ".png", fsc_write_png },         { ".pgm", fsc_write_pgm },
+  { ".ppm", fsc_write_ppm },         { ".pnm", fsc_write_pnm },
+  { ".tif", fsc_write_tiff, TRUE },  { ".tiff", fsc_write_tiff, TRUE },
+  { ".nii", fsc_write_nifti, TRUE }, { ".nii.gz", fsc_write_nifti_gzip, TRUE },
+  { ".dcm", fsc_write_dicom, TRUE }, { ".dicom", fsc_write_dicom, TRUE },
+};
+
+static const Writer folder_writer = { "", fsc_write_dicom_folder, TRUE };
+
+static const Writer *
+find_writer (const char *path, int n_frames, GError **error)
+{
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+  g_autofree char *name = g_filename_display_basename (path);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (writers); i++)
+    {
+      if (!g_str_has_suffix (lower, writers[i].ending))
+        continue;
+      if (n_frames == 1 || writers[i].holds_series)
+        return &writers[i];
+      fsc_fail (error, FSC_ERROR_REQUEST,
+                "A %s file holds one frame, and there are %d: choose one frame, or write .tif, "
+                ".nii or a DICOM folder",
+                writers[i].ending, n_frames);
+      return NULL;
+    }
+  if (g_str_has_suffix (path, G_DIR_SEPARATOR_S) || !strchr (name, '.')
+      || g_file_test (path, G_FILE_TEST_IS_DIR))
+    return &folder_writer;
+  fsc_fail (error, FSC_ERROR_REQUEST,
+            "The ending of %s names no format that can be written: use .png, .tif, .pgm, .ppm, "
+            ".nii, .nii.gz or .dcm, or a folder for a DICOM series",
+            name);
+  return NULL;
+}
+
+gboolean
+fsc_export_check (const char *path, int n_frames, GError **error)
+{
+  return find_writer (path, n_frames, error) != NULL;
+}
+
+gboolean
+fsc_export_image (FscImage *image, const char *path, FscOverwrite overwrite, GError **error)
+{
+  g_autoptr (FscSeries) series = fsc_series_new_from_images (&image, 1);
+
+  return fsc_export_series (series, path, overwrite, NULL, error);
+}
+
+gboolean
+fsc_export_series (FscSeries *series, const char *path, FscOverwrite overwrite,
+                   const FscProgress *progress, GError **error)
+{
+  const Writer *writer = find_writer (path, fsc_series_get_n_frames (series), error);
+
+  if (!writer || !fsc_output_check (path, overwrite, fsc_series_get_paths (series), error))
+    return FALSE;
+
+  g_autoptr (FscAtomicFile) file = writer == &folder_writer
+                                       ? fsc_atomic_file_new_folder (path, overwrite, error)
+                                       : fsc_atomic_file_new (path, overwrite, error);
+
+  return file && writer->write (series, file, progress, error)
+         && fsc_progress_report (progress, 1, error) && fsc_atomic_file_commit (file, error);
+}

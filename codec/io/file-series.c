@@ -1,0 +1,175 @@
+#include "codec/io/file-series.h"
+
+#include <math.h>
+
+typedef struct
+{
+  FscImageFile *file;
+  int index;
+  FscMeta *meta;
+} Frame;
+
+typedef struct
+{
+  FscShape shape;
+  GArray *frames;
+} Frames;
+
+typedef struct
+{
+  double lowest, highest;
+  gboolean all_whole;
+} ValueRange;
+
+static void
+frame_clear (gpointer data)
+{
+  Frame *frame = data;
+
+  fsc_image_file_unref (frame->file);
+  fsc_meta_unref (frame->meta);
+}
+
+static void
+frames_free (Frames *frames)
+{
+  g_array_unref (frames->frames);
+  g_free (frames);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Frames, frames_free)
+
+static void
+value_range_add (ValueRange *range, const FscImage *image)
+{
+  for (gsize i = 0, n = fsc_shape_get_n_samples (&image->shape); i < n; i++)
+    {
+      double value = image->values[i];
+
+      range->all_whole &= isfinite (value) && value == floor (value);
+      if (!isfinite (value))
+        continue;
+      range->lowest = MIN (range->lowest, value);
+      range->highest = MAX (range->highest, value);
+    }
+}
+
+static FscQuantiser
+choose_quantiser (ValueRange range, gboolean is_float)
+{
+  if (range.lowest > range.highest)
+    range.lowest = range.highest = 0;
+
+  /* Divided first, since the difference of two doubles may not be one. */
+  double step = range.highest / G_MAXUINT16 - range.lowest / G_MAXUINT16;
+  gboolean exact = range.all_whole && range.highest - range.lowest <= G_MAXUINT16;
+
+  return (FscQuantiser){
+    .present = TRUE,
+    .is_float = is_float,
+    .exact = exact,
+    .offset = range.lowest,
+    .step = exact || step <= 0 ? 1 : step,
+  };
+}
+
+static gboolean
+add_quantiser (GArray *frames, gboolean is_float, const FscProgress *progress, GError **error)
+{
+  ValueRange range = { INFINITY, -INFINITY, TRUE };
+
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const Frame *frame = &g_array_index (frames, Frame, i);
+      g_autoptr (FscImage) image = fsc_image_file_read (frame->file, frame->index, error);
+
+      if (!image || !fsc_progress_report (progress, (double)i / frames->len, error))
+        return FALSE;
+      value_range_add (&range, image);
+    }
+  for (guint i = 0; i < frames->len; i++)
+    {
+      Frame *frame = &g_array_index (frames, Frame, i);
+      g_autoptr (FscMeta) plain = frame->meta;
+
+      frame->meta = fsc_meta_copy (plain);
+      frame->meta->quantiser = choose_quantiser (range, is_float);
+    }
+  return TRUE;
+}
+
+/* "Not a number" becomes the lowest sample. */
+static void
+quantise (FscImage *image, const FscQuantiser *quantiser)
+{
+  for (gsize i = 0, n = fsc_shape_get_n_samples (&image->shape); i < n; i++)
+    {
+      double sample = (image->values[i] - quantiser->offset) / quantiser->step;
+
+      image->samples[i] = (gint32)(fmin (fmax (sample, 0), G_MAXUINT16) + 0.5);
+    }
+}
+
+static FscImage *
+frames_read (gpointer data, int index, GError **error)
+{
+  const Frames *frames = data;
+  const Frame *frame = &g_array_index (frames->frames, Frame, index);
+  FscImage *image = fsc_image_file_read (frame->file, frame->index, error);
+
+  if (!image)
+    return NULL;
+  image->shape = frames->shape;
+  fsc_image_set_meta (image, frame->meta);
+  if (image->values)
+    quantise (image, &frame->meta->quantiser);
+  return image;
+}
+
+static FscMeta *
+frames_get_meta (gpointer data, int index)
+{
+  const Frames *frames = data;
+
+  return g_array_index (frames->frames, Frame, index).meta;
+}
+
+/* The shape grows to take the deepest slice. */
+static void
+frames_add_file (Frames *frames, FscImageFile *file)
+{
+  frames->shape.lowest = MIN (frames->shape.lowest, file->layout.shape.lowest);
+  frames->shape.highest = MAX (frames->shape.highest, file->layout.shape.highest);
+  for (int i = 0; i < file->layout.n_frames; i++)
+    {
+      Frame frame
+          = { fsc_image_file_ref (file), i, fsc_meta_ref (fsc_image_file_get_meta (file, i)) };
+
+      g_array_append_val (frames->frames, frame);
+    }
+}
+
+FscSeries *
+fsc_file_series_new (FscImageFile *const *files, int n_files, const FscProgress *progress,
+                     GError **error)
+{
+  static const FscSeriesSource source
+      = { frames_read, frames_get_meta, (GDestroyNotify)frames_free };
+  const FscLayout *layout = &files[0]->layout;
+  g_autoptr (Frames) frames = g_new (Frames, 1);
+
+  frames->shape = fsc_turn_shape (layout->turn, &layout->shape);
+  frames->frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  g_array_set_clear_func (frames->frames, frame_clear);
+  for (int i = 0; i < n_files; i++)
+    frames_add_file (frames, files[i]);
+  if (layout->is_wide && !add_quantiser (frames->frames, layout->is_float, progress, error))
+    return NULL;
+
+  Frames *kept = g_steal_pointer (&frames);
+  FscSeries *series = fsc_series_new (&source, kept, &kept->shape, kept->frames->len);
+
+  for (int i = 0; i < n_files && files[i]->path; i++)
+    fsc_series_add_path (series, files[i]->path);
+  return series;
+}

@@ -1,0 +1,78 @@
+#include "codec/io/format.h"
+
+#include <errno.h>
+
+#include "codec/base/limits.h"
+
+gboolean
+fsc_fail_cut_short (GError **error)
+{
+  return fsc_fail (error, FSC_ERROR_DAMAGED, "The file is cut short: it ends inside the image");
+}
+
+gboolean
+fsc_fail_changed (GError **error)
+{
+  return fsc_fail (error, FSC_ERROR_DAMAGED, "The file has changed since it was opened");
+}
+
+gboolean
+fsc_input_read_at (FscInput *input, guint64 offset, void *data, gsize size, GError **error)
+{
+  if (offset > input->size || size > input->size - offset)
+    return fsc_fail_cut_short (error);
+  if (fseeko (input->stream, offset, SEEK_SET) == 0 && fread (data, 1, size, input->stream) == size)
+    return TRUE;
+  if (feof (input->stream))
+    return fsc_fail_cut_short (error);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, g_strerror (errno));
+  return FALSE;
+}
+
+gpointer
+fsc_allocate (gsize size, GError **error)
+{
+  gpointer memory = g_try_malloc0 (MAX (size, 1));
+
+  if (!memory)
+    fsc_fail (error, FSC_ERROR_LIMIT, "Not enough memory for an image of this size");
+  return memory;
+}
+
+void
+fsc_layout_set_shape (FscLayout *layout, gint64 width, gint64 height, int channels,
+                      FscSampleType type)
+{
+  layout->is_wide = fsc_sample_type_is_wide (type);
+  layout->is_float = type.kind == FSC_SAMPLE_FLOAT || type.bytes == 8;
+  layout->shape = fsc_shape_make (CLAMP (width, 0, G_MAXINT), CLAMP (height, 0, G_MAXINT), channels,
+                                  8 * MIN (type.bytes, 2),
+                                  type.kind == FSC_SAMPLE_SIGNED && !layout->is_wide);
+}
+
+gboolean
+fsc_layout_check (const FscLayout *layout, GError **error)
+{
+  if (layout->n_frames < 1)
+    return fsc_fail (error, FSC_ERROR_DAMAGED, "The header gives no frames");
+  if (layout->n_frames > FSC_MAX_FRAMES)
+    return fsc_fail (error, FSC_ERROR_LIMIT, "The file is beyond the limit of %d frames",
+                     FSC_MAX_FRAMES);
+  return fsc_shape_check (&layout->shape, error);
+}
+
+FscMeta *
+fsc_layout_get_meta (FscLayout *layout)
+{
+  if (layout->metas->len == 0)
+    g_ptr_array_add (layout->metas, fsc_meta_new ());
+  return layout->metas->pdata[0];
+}
+
+FscImage *
+fsc_read_for_export (FscSeries *series, int index, const FscProgress *progress, GError **error)
+{
+  if (!fsc_progress_report (progress, (double)index / fsc_series_get_n_frames (series), error))
+    return NULL;
+  return fsc_series_read (series, index, error);
+}

@@ -1,0 +1,35 @@
+/* One image file whose header has been read. It holds no descriptor between calls, so there may be
+ * any number of them. Private to codec/io. */
+#pragma once
+
+#include "codec/io/format.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  char *path;    /* or NULL */
+  GBytes *bytes; /* or NULL */
+  const FscFormat *format;
+  FscLayout layout;
+} FscImageFile;
+
+/* Give a path or bytes. All errors here name the path. */
+FscImageFile *fsc_image_file_open (const char *path, GBytes *bytes, GError **error);
+
+FscImageFile *fsc_image_file_ref (FscImageFile *file);
+void fsc_image_file_unref (FscImageFile *file);
+
+/* Lent, or NULL. */
+FscMeta *fsc_image_file_get_meta (const FscImageFile *file, int index);
+
+/* The upright frame, which the caller alone holds, as yet without metadata. Of a wide frame only
+ * `values` is filled. Safe on several threads at once. */
+FscImage *fsc_image_file_read (const FscImageFile *file, int index, GError **error);
+
+/* Puts the name of a file before the message of an error; takes NULL for either. */
+void fsc_error_name_file (GError **error, const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscImageFile, fsc_image_file_unref)
+
+G_END_DECLS

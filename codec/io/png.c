@@ -1,0 +1,242 @@
+/* PNG, through libpng. Samples are taken as stored: gamma and transparency are not applied.
+ *
+ * libpng reports errors by longjmp, so whatever needs freeing belongs to the callers of the
+ * functions that call setjmp. */
+#include <png.h>
+
+#include "codec/io/format.h"
+#include "codec/io/note.h"
+
+#define SIGNATURE_BYTES 8
+#define COMPRESSION_LEVEL 3 /* zlib gains little on scans above this, and is slow */
+
+typedef struct
+{
+  png_structp png;
+  png_infop info;
+  GError **error;
+  FscInput *input;
+  FscAtomicFile *file;
+  guint8 *raster;
+} Session;
+
+static void
+on_read_error (png_structp png, const char *message)
+{
+  Session *session = png_get_error_ptr (png);
+
+  if (feof (session->input->stream))
+    fsc_fail_cut_short (session->error);
+  else
+    fsc_fail (session->error, FSC_ERROR_DAMAGED, "The PNG data is damaged: %s", message);
+  png_longjmp (png, 1);
+}
+
+static void
+on_warning (png_structp png, const char *message)
+{
+}
+
+static gboolean
+sniff (const guint8 *head, gsize size)
+{
+  return size >= SIGNATURE_BYTES && png_sig_cmp (head, 0, SIGNATURE_BYTES) == 0;
+}
+
+static gboolean
+get_palette (const Session *session, FscColours *palette)
+{
+  png_colorp colours = NULL;
+  int n_colours = 0;
+
+  if (png_get_color_type (session->png, session->info) != PNG_COLOR_TYPE_PALETTE)
+    return FALSE;
+  png_get_PLTE (session->png, session->info, &colours, &n_colours);
+  *palette = (FscColours){ 0 };
+  for (int i = 0; i < MIN (n_colours, FSC_PALETTE_SIZE); i++)
+    memcpy (palette->rgb[i], &colours[i], sizeof palette->rgb[i]);
+  return TRUE;
+}
+
+static FscShape
+get_shape (const Session *session)
+{
+  int width = png_get_image_width (session->png, session->info);
+  int height = png_get_image_height (session->png, session->info);
+  gboolean is_colour = png_get_color_type (session->png, session->info) & PNG_COLOR_MASK_COLOR;
+  FscColours palette;
+
+  if (get_palette (session, &palette))
+    return fsc_shape_make (width, height, fsc_colours_count_channels (&palette), 8, FALSE);
+  return fsc_shape_make (width, height, is_colour ? 3 : 1,
+                         png_get_bit_depth (session->png, session->info), FALSE);
+}
+
+static gboolean
+describe (Session *session, FscLayout *layout)
+{
+  png_textp texts = NULL;
+  int n_texts = png_get_text (session->png, session->info, &texts, NULL);
+
+  layout->shape = get_shape (session);
+  for (int i = 0; i < n_texts; i++)
+    fsc_note_read (texts[i].text, layout);
+  if (!fsc_layout_check (layout, session->error))
+    return FALSE;
+  return png_get_rowbytes (session->png, session->info) * layout->shape.height
+                 / FSC_MAX_DEFLATE_RATIO
+             <= session->input->size
+         || fsc_fail_cut_short (session->error);
+}
+
+static gboolean
+decode (Session *session, FscImage *image)
+{
+  png_structp png = session->png;
+  FscShape found = get_shape (session);
+  int height = image->shape.height;
+
+  if (!fsc_shape_has_size (&found, &image->shape))
+    return fsc_fail_changed (session->error);
+  png_set_packing (png);
+  png_set_strip_alpha (png);
+
+  int n_passes = png_set_interlace_handling (png);
+
+  png_read_update_info (png, session->info);
+
+  gsize row_bytes = png_get_rowbytes (png, session->info);
+  FscColours palette;
+  gboolean has_palette = get_palette (session, &palette);
+
+  session->raster = fsc_allocate (row_bytes * height, session->error);
+  if (!session->raster)
+    return FALSE;
+  for (int pass = 0; pass < n_passes; pass++)
+    for (int y = 0; y < height; y++)
+      png_read_row (png, session->raster + y * row_bytes, NULL);
+  png_read_end (png, NULL);
+  if (has_palette)
+    {
+      fsc_samples_unpack ((FscSampleType){ FSC_SAMPLE_UNSIGNED, 1 }, session->raster, 1,
+                          row_bytes * height, image, 0);
+      fsc_colours_apply (&palette, image);
+      return TRUE;
+    }
+  for (int y = 0; y < height; y++)
+    fsc_samples_unpack_offset_row (session->raster + y * row_bytes,
+                                   png_get_bit_depth (png, session->info) / 8, image, y);
+  return TRUE;
+}
+
+static gboolean
+read_guarded (Session *session, FscLayout *layout, FscImage *image)
+{
+  if (setjmp (png_jmpbuf (session->png)))
+    return FALSE;
+  png_init_io (session->png, session->input->stream);
+  png_read_info (session->png, session->info);
+  return image ? decode (session, image) : describe (session, layout);
+}
+
+/* Fills either `layout` or `image`. */
+static gboolean
+read_file (FscInput *input, FscLayout *layout, FscImage *image, GError **error)
+{
+  Session session = { .error = error, .input = input };
+
+  session.png = png_create_read_struct (PNG_LIBPNG_VER_STRING, &session, on_read_error, on_warning);
+  session.info = png_create_info_struct (session.png);
+
+  gboolean done = read_guarded (&session, layout, image);
+
+  png_destroy_read_struct (&session.png, &session.info, NULL);
+  g_free (session.raster);
+  return done;
+}
+
+static gboolean
+read_header (FscInput *input, FscLayout *layout, GError **error)
+{
+  return read_file (input, layout, NULL, error);
+}
+
+static gboolean
+read_frame (FscInput *input, const FscLayout *layout, int index, FscImage *image, GError **error)
+{
+  return read_file (input, NULL, image, error);
+}
+
+const FscFormat fsc_format_png = { sniff, read_header, read_frame };
+
+static void
+on_write_error (png_structp png, const char *message)
+{
+  Session *session = png_get_error_ptr (png);
+
+  fsc_fail (session->error, FSC_ERROR_UNSUPPORTED, "Cannot make a PNG file: %s", message);
+  png_longjmp (png, 1);
+}
+
+static void
+on_write (png_structp png, png_bytep data, size_t size)
+{
+  Session *session = png_get_io_ptr (png);
+
+  if (!fsc_atomic_file_write (session->file, data, size, session->error))
+    png_longjmp (png, 1);
+}
+
+static void
+on_flush (png_structp png)
+{
+}
+
+static gboolean
+write_guarded (Session *session, const FscImage *image, int bits, char *note)
+{
+  const FscShape *shape = &image->shape;
+  png_text comment = { .compression = PNG_TEXT_COMPRESSION_NONE, .key = "Comment", .text = note };
+
+  if (setjmp (png_jmpbuf (session->png)))
+    return FALSE;
+  png_set_write_fn (session->png, session, on_write, on_flush);
+  png_set_compression_level (session->png, COMPRESSION_LEVEL);
+  png_set_IHDR (session->png, session->info, shape->width, shape->height, bits,
+                shape->channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_set_text (session->png, session->info, &comment, *note ? 1 : 0);
+  png_write_info (session->png, session->info);
+  for (int y = 0; y < shape->height; y++)
+    {
+      fsc_samples_pack_offset_row (image, y, shape->channels, bits / 8, session->raster);
+      png_write_row (session->png, session->raster);
+    }
+  png_write_end (session->png, NULL);
+  return TRUE;
+}
+
+gboolean
+fsc_write_png (FscSeries *series, FscAtomicFile *file, const FscProgress *progress, GError **error)
+{
+  g_autoptr (FscImage) image = fsc_read_for_export (series, 0, progress, error);
+
+  if (!image)
+    return FALSE;
+
+  const FscShape *shape = &image->shape;
+  int bits = fsc_shape_get_bits (shape) > 8 ? 16 : 8;
+  FscShape held = { .highest = (1 << bits) - 1 };
+  g_autofree char *note = fsc_note_write (shape, image->meta, &held);
+  g_autofree guint8 *row = g_malloc ((gsize)shape->width * shape->channels * bits / 8);
+  Session session = { .error = error, .file = file, .raster = row };
+
+  session.png
+      = png_create_write_struct (PNG_LIBPNG_VER_STRING, &session, on_write_error, on_warning);
+  session.info = png_create_info_struct (session.png);
+
+  gboolean done = write_guarded (&session, image, bits, note);
+
+  png_destroy_write_struct (&session.png, &session.info);
+  return done;
+}

@@ -1,0 +1,83 @@
+#include "codec/io/walk.h"
+
+#include <glib/gstdio.h>
+
+#include "codec/io/dicom/dicom.h"
+
+typedef struct
+{
+  FscVisitFunc visit;
+  gpointer data;
+  GHashTable *seen;
+} Walk;
+
+/* Shorter numbers come first. Unlike a collation key, this is the same in every locale. */
+static int
+compare_paths (gconstpointer first, gconstpointer second)
+{
+  const char *a = *(char *const *)first, *b = *(char *const *)second;
+
+  for (;; a++, b++)
+    {
+      gsize digits_a = strspn (a, G_CSET_DIGITS), digits_b = strspn (b, G_CSET_DIGITS);
+
+      if (digits_a > 0 && digits_b > 0 && digits_a != digits_b)
+        return digits_a < digits_b ? -1 : 1;
+      if (*a != *b || !*a)
+        return (guchar)*a - (guchar)*b;
+    }
+}
+
+/* A DICOMDIR only repeats what the folder holds, and a draft is not yet a file. */
+static gboolean
+list_folder (const char *path, GPtrArray *paths, GError **error)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
+
+  if (!folder)
+    return FALSE;
+  for (const char *name; (name = g_dir_read_name (folder));)
+    if (g_ascii_strcasecmp (name, "DICOMDIR") != 0 && !fsc_atomic_file_is_draft (name))
+      g_ptr_array_add (paths, g_build_filename (path, name, NULL));
+  g_ptr_array_sort (paths, compare_paths);
+  return TRUE;
+}
+
+/* Links may lead round in a circle, so a folder is known by its inode. */
+static gboolean
+walk_path (Walk *walk, const char *path, gboolean may_be_index)
+{
+  GStatBuf status;
+  gboolean is_folder = g_stat (path, &status) == 0 && S_ISDIR (status.st_mode);
+  char *identity = is_folder ? g_strdup_printf ("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT,
+                                                (guint64)status.st_dev, (guint64)status.st_ino)
+                             : g_canonicalize_filename (path, NULL);
+
+  if (!g_hash_table_add (walk->seen, identity))
+    return TRUE;
+  if (!is_folder && !(may_be_index && fsc_is_dicomdir (path)))
+    return walk->visit (path, NULL, walk->data);
+
+  g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GError) error = NULL;
+
+  if (is_folder ? !list_folder (path, members, &error) : !fsc_dicomdir_list (path, members, &error))
+    {
+      fsc_error_name_file (&error, is_folder ? NULL : path);
+      return walk->visit (path, error, walk->data);
+    }
+  for (guint i = 0; i < members->len; i++)
+    if (!walk_path (walk, members->pdata[i], FALSE))
+      return FALSE;
+  return TRUE;
+}
+
+void
+fsc_walk (const char *const *paths, FscVisitFunc visit, gpointer data)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Walk walk = { visit, data, seen };
+
+  while (*paths && walk_path (&walk, *paths, TRUE))
+    paths++;
+}
