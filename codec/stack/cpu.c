@@ -43,30 +43,50 @@ grow_to_blocks (FscRect area)
                     fsc_divide_up (area.y + area.height - y, FSC_STACK_BLOCK) * FSC_STACK_BLOCK };
 }
 
+/* A block's difference in the slice, by way of its chain. */
+FSC_INLINE void
+follow_chain (const FscStackSlice *slice, const guint32 *const *planes, int block,
+              gint32 sides[2][FSC_STACK_DIMENSION])
+{
+  for (int layer = 0; layer < slice->chain.length; layer++)
+    {
+      guint32 word = planes[layer][block];
+      const gint16 *correction = slice->vectors[word / FSC_STACK_BLENDS].values;
+      gint32 *side = sides[slice->chain.slices[layer] >= slice->chain.slice];
+
+#pragma GCC ivdep
+#pragma GCC unroll 2
+      for (int i = 0; i < FSC_STACK_DIMENSION; i++)
+        side[i] = fsc_stack_saturate (
+            fsc_stack_blend (word % FSC_STACK_BLENDS, sides[0][i], sides[1][i]) + correction[i]);
+    }
+}
+
 /* Adds the differences to `values`, which cover the whole blocks of `area`. */
 FSC_VECTORISED static void
-add_differences (const FscStackSlice *slice, int level, int channel, FscRect area, gint32 *values)
+add_differences (const FscStackSlice *slice, int level, int channel, FscRect area,
+                 gint32 *restrict values)
 {
-  const FscStackChain *chain = &slice->chain;
+  const guint32 *planes[FSC_STACK_LAYERS];
+  int columns = slice->layout.levels[level].columns;
 
+  for (int layer = 0; layer < FSC_STACK_LAYERS; layer++)
+    planes[layer] = &slice->words[fsc_stack_locate_word (
+        &slice->layout, level, slice->chain.slices[layer], channel, area.x / FSC_STACK_BLOCK,
+        area.y / FSC_STACK_BLOCK)];
   for (int y = 0; y < area.height; y += FSC_STACK_BLOCK)
     for (int x = 0; x < area.width; x += FSC_STACK_BLOCK)
       {
-        FscStackVector sides[2] = { 0 }; /* before and after; the slice itself lands after */
+        gint32 sides[2][FSC_STACK_DIMENSION] = { 0 }; /* before, and after or the slice itself */
 
-        for (int layer = 0; layer < chain->length; layer++)
-          {
-            guint32 word = slice->words[fsc_stack_locate_word (
-                &slice->layout, level, chain->slices[layer], channel,
-                (area.x + x) / FSC_STACK_BLOCK, (area.y + y) / FSC_STACK_BLOCK)];
-
-            sides[chain->slices[layer] >= chain->slice]
-                = fsc_stack_correct_block (word % FSC_STACK_BLENDS, &sides[0], &sides[1],
-                                           &slice->vectors[word / FSC_STACK_BLENDS]);
-          }
+        follow_chain (slice, planes, y / FSC_STACK_BLOCK * columns + x / FSC_STACK_BLOCK, sides);
         for (int j = 0; j < FSC_STACK_BLOCK; j++)
-          for (int i = 0; i < FSC_STACK_BLOCK; i++)
-            values[(y + j) * area.width + x + i] += sides[1].values[j * FSC_STACK_BLOCK + i];
+          {
+            gint32 *row = &values[(y + j) * area.width + x];
+
+            for (int i = 0; i < FSC_STACK_BLOCK; i++)
+              row[i] += sides[1][j * FSC_STACK_BLOCK + i];
+          }
       }
 }
 

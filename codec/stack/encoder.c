@@ -36,18 +36,18 @@ typedef struct
   double share;      /* of what is left of that, for each pass: their number is not known */
 } Stage;
 
-#define N_STAGES 3
-
-static const Stage SMALL_GROUP[N_STAGES] = {
+/* Both end with the whole passes. */
+static const Stage SMALL_GROUP[] = {
   { FSC_STACK_PASS_SAMPLE, 0.3, 8, 0, 0.15, 0.5 },
   { FSC_STACK_PASS_TRAIN, 0, 1, 0.15, 0.45, 1 },
-  { FSC_STACK_PASS_WHOLE, 0.01, 12, 0.45, 1, 0.4 },
+  { FSC_STACK_PASS_WHOLE, 0.01, 16, 0.45, 1, 0.4 },
 };
 
-static const Stage LARGE_GROUP[N_STAGES] = {
-  { FSC_STACK_PASS_SAMPLE, 0.3, 8, 0, 0.08, 0.5 },
-  { FSC_STACK_PASS_TRAIN, 0, 1, 0.08, 0.2, 1 },
-  { FSC_STACK_PASS_WHOLE, 0.03, 12, 0.2, 1, 0.7 },
+static const Stage LARGE_GROUP[] = {
+  { FSC_STACK_PASS_SAMPLE, 0.3, 8, 0, 0.1, 0.5 },
+  { FSC_STACK_PASS_TRAIN, 0, 1, 0.1, 0.25, 1 },
+  { FSC_STACK_PASS_SAMPLE, 0.06, 6, 0.25, 0.4, 0.5 },
+  { FSC_STACK_PASS_WHOLE, 0.03, 16, 0.4, 1, 0.8 },
 };
 
 typedef struct
@@ -270,13 +270,18 @@ set_goal (Encoder *encoder, FscGoal goal)
 static gboolean
 search_step (Encoder *encoder, const FscProgress *progress, GError **error)
 {
-  const Stage *stages
-      = fsc_stack_pass_is_sampled (&encoder->quantiser.header.layout) ? LARGE_GROUP : SMALL_GROUP;
+  gboolean large = fsc_stack_pass_is_sampled (&encoder->quantiser.header.layout);
+  const Stage *stages = large ? LARGE_GROUP : SMALL_GROUP;
+  int count = large ? G_N_ELEMENTS (LARGE_GROUP) : G_N_ELEMENTS (SMALL_GROUP);
 
-  encoder->aim = encoder->goal.value * (1 - stages[N_STAGES - 1].tolerance);
-  for (int i = encoder->goal.kind == FSC_GOAL_STEP ? 1 : 0; i < N_STAGES; i++)
-    if (!run_stage (encoder, stages[i], progress, error))
-      return FALSE;
+  encoder->aim = encoder->goal.value * (1 - stages[count - 1].tolerance);
+  for (int i = 0; i < count; i++)
+    {
+      if (encoder->goal.kind == FSC_GOAL_STEP && stages[i].kind == FSC_STACK_PASS_SAMPLE)
+        continue;
+      if (!run_stage (encoder, stages[i], progress, error))
+        return FALSE;
+    }
   return ease_into_size (encoder, progress, error) && fsc_progress_report (progress, 1, error);
 }
 

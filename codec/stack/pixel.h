@@ -113,19 +113,6 @@ fsc_stack_blend (int blend, int before, int after)
   return (weight_before * before + weight_after * after + 4) >> 3;
 }
 
-/* One link of a chain, for a whole block. */
-FSC_INLINE FscStackVector
-fsc_stack_correct_block (int blend, const FscStackVector *before, const FscStackVector *after,
-                         const FscStackVector *correction)
-{
-  FscStackVector difference;
-
-  for (int i = 0; i < FSC_STACK_DIMENSION; i++)
-    difference.values[i] = fsc_stack_saturate (
-        fsc_stack_blend (blend, before->values[i], after->values[i]) + correction->values[i]);
-  return difference;
-}
-
 /* What `level` adds to the expansion of the level before it. */
 FSC_INLINE int
 fsc_stack_get_difference (const FscStackSlice *slice, int level, int channel, int x, int y)

@@ -252,6 +252,13 @@ write_blends (Quadrant *quadrant)
       }
 }
 
+FSC_INLINE int
+predict (const Quadrant *quadrant, int block, int pixel)
+{
+  return fsc_stack_blend (quadrant->blocks[block].blend, quadrant->before[block].values[pixel],
+                          quadrant->after[block].values[pixel]);
+}
+
 /* Sets every block's coordinates, and lists those that an entry may serve. */
 FSC_VECTORISED static void
 find_residuals (Quadrant *quadrant)
@@ -264,11 +271,9 @@ find_residuals (Quadrant *quadrant)
       Block *block = &quadrant->blocks[i];
       float residual[FSC_STACK_DIMENSION];
 
+#pragma GCC unroll 2
       for (int k = 0; k < FSC_STACK_DIMENSION; k++)
-        residual[k] = per_step
-                      * (block->target.values[k]
-                         - fsc_stack_blend (block->blend, quadrant->before[i].values[k],
-                                            quadrant->after[i].values[k]));
+        residual[k] = per_step * (block->target.values[k] - predict (quadrant, i, k));
       block->energy = sum_squares (residual);
       block->query = -1;
       if (block->energy < NEGLIGIBLE_ENERGY)
@@ -396,10 +401,14 @@ write_blocks (Quadrant *quadrant)
         correction = quadrant->entries[choice.entry][choice.negated];
       else if (choice.kind == FSC_STACK_LATTICE)
         correction = fsc_stack_point_to_vector (&choice.point, quadrant->step_code);
-      differences[i] = fsc_stack_correct_block (block->blend, &quadrant->before[i],
-                                                &quadrant->after[i], &correction);
+#pragma GCC ivdep
+#pragma GCC unroll 2
       for (int k = 0; k < FSC_STACK_DIMENSION; k++)
-        misses[k] = block->target.values[k] - differences[i].values[k];
+        {
+          differences[i].values[k]
+              = fsc_stack_saturate (predict (quadrant, i, k) + correction.values[k]);
+          misses[k] = block->target.values[k] - differences[i].values[k];
+        }
       quadrant->stream->squared_error += sum_squares (misses);
     }
 }

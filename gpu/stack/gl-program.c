@@ -8,7 +8,7 @@
 #define LOG_SIZE 1024
 
 static gboolean
-attach_shader (GLuint program, GLenum type, const char *name, GError **error)
+attach_shader (GLuint program, GLenum type, const char *name, const char *defines, GError **error)
 {
   g_autofree char *path = g_strconcat ("/org/fractoscope/Fractoscope/shaders/", name, NULL);
   g_autoptr (GBytes) bytes = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, error);
@@ -19,9 +19,11 @@ attach_shader (GLuint program, GLenum type, const char *name, GError **error)
     return FALSE;
 
   const char *text = g_bytes_get_data (bytes, NULL);
+  GLint lengths[] = { strcspn (text, "\n") + 1, -1, -1 };
+  const char *parts[] = { text, defines ? defines : "", text + lengths[0] - 1 };
   GLuint shader = glCreateShader (type);
 
-  glShaderSource (shader, 1, &text, NULL);
+  glShaderSource (shader, G_N_ELEMENTS (parts), parts, lengths);
   glCompileShader (shader);
   glGetShaderiv (shader, GL_COMPILE_STATUS, &compiled);
   glGetShaderInfoLog (shader, sizeof log, NULL, log);
@@ -43,12 +45,13 @@ link_program (GLuint program, const char *name, GError **error)
 }
 
 guint
-fsc_gl_program_new (const char *vertex_name, const char *fragment_name, GError **error)
+fsc_gl_program_new (const char *vertex_name, const char *fragment_name, const char *defines,
+                    GError **error)
 {
   GLuint program = glCreateProgram ();
 
-  if (attach_shader (program, GL_VERTEX_SHADER, vertex_name, error)
-      && attach_shader (program, GL_FRAGMENT_SHADER, fragment_name, error)
+  if (attach_shader (program, GL_VERTEX_SHADER, vertex_name, defines, error)
+      && attach_shader (program, GL_FRAGMENT_SHADER, fragment_name, defines, error)
       && link_program (program, fragment_name, error))
     return program;
   glDeleteProgram (program);

@@ -70,7 +70,7 @@ fsc_stack_glsl_new (gsize cache_bytes, GError **error)
   glsl->cache_bytes = cache_bytes;
   for (int i = 0; i < N_PROGRAMS; i++)
     {
-      glsl->programs[i] = fsc_gl_program_new ("stack.vert", SHADERS[i], error);
+      glsl->programs[i] = fsc_gl_program_new ("stack.vert", SHADERS[i], NULL, error);
       if (!glsl->programs[i])
         return NULL;
     }
