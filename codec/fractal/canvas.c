@@ -2,8 +2,6 @@
 
 #include "codec/fractal/colour.h"
 
-#define BAND_ROWS FSC_MAX_SIZE
-
 typedef struct
 {
   const FscCanvases *canvases;
@@ -45,7 +43,7 @@ fill_band (int band, gpointer data)
   FscShape shape = job->image->shape;
   int width = job->layout->width, bits = fsc_colour_get_fraction_bits (&shape);
 
-  for (int y = band * BAND_ROWS; y < MIN ((band + 1) * BAND_ROWS, job->layout->height); y++)
+  for (int y = band * FSC_BAND_ROWS; y < MIN ((band + 1) * FSC_BAND_ROWS, job->layout->height); y++)
     {
       gint32 *rows[3] = { 0 };
 
@@ -78,7 +76,7 @@ fsc_canvases_init (FscCanvases *canvases, const FscImage *image, const FscLayout
       if (!canvases->planes[channel])
         return FALSE;
     }
-  backend->for_each (fsc_divide_up (layout->height, BAND_ROWS), fill_band, &job);
+  backend->for_each (fsc_layout_count_bands (layout), fill_band, &job);
   return TRUE;
 }
 
@@ -96,7 +94,7 @@ round_band (int band, gpointer data)
   FscShape shape = job->image->shape;
   int bits = fsc_colour_get_fraction_bits (&shape);
 
-  for (int y = band * BAND_ROWS; y < MIN ((band + 1) * BAND_ROWS, shape.height); y++)
+  for (int y = band * FSC_BAND_ROWS; y < MIN ((band + 1) * FSC_BAND_ROWS, shape.height); y++)
     {
       gint32 *rows[3] = { 0 };
 
@@ -124,7 +122,7 @@ fsc_canvases_to_image (const FscCanvases *canvases, const FscShape *shape, const
   Conversion job = { canvases, image, layout };
 
   if (image)
-    backend->for_each (fsc_divide_up (shape->height, BAND_ROWS), round_band, &job);
+    backend->for_each (fsc_divide_up (shape->height, FSC_BAND_ROWS), round_band, &job);
   return image;
 }
 
@@ -166,7 +164,7 @@ static void
 fill_hidden_band (int band, gpointer data)
 {
   const Filling *job = data;
-  int top = band * BAND_ROWS, around = -1, first_visible = 0;
+  int top = band * FSC_BAND_ROWS, around = -1, first_visible = 0;
 
   /* A root without a visible pixel continues the one before it, or else the first that has any. */
   for (int x = 0; x < job->layout->width; x += FSC_MAX_SIZE)
@@ -177,7 +175,7 @@ fill_hidden_band (int band, gpointer data)
       if (first && around >= 0)
         first_visible = around;
     }
-  for (int y = top; y < MIN (top + BAND_ROWS, job->layout->height); y++)
+  for (int y = top; y < MIN (top + FSC_BAND_ROWS, job->layout->height); y++)
     {
       gint32 *row = job->canvas + (gsize)y * job->layout->width;
 
@@ -192,5 +190,5 @@ fsc_canvas_fill_hidden (gint32 *canvas, const guint8 *hidden, const FscShape *sh
 {
   Filling job = { canvas, hidden, shape, layout };
 
-  backend->for_each (fsc_divide_up (layout->height, BAND_ROWS), fill_hidden_band, &job);
+  backend->for_each (fsc_layout_count_bands (layout), fill_hidden_band, &job);
 }

@@ -4,7 +4,6 @@
 
 #include "codec/fractal/leaf.h"
 #include "codec/fractal/models.h"
-#include "codec/fractal/tune.h"
 
 /* What a leaf leaves behind on each cell of 2x2 pixels. */
 typedef struct
@@ -83,17 +82,19 @@ fsc_frontier_look (const FscFrontier *frontier, int x, int y, int level)
   const FscCell *a = &corner[(gssize)up * (cells / 2 + 1)];
   const FscCell *b = &corner[(gssize)back * (cells / 2 + 1)];
   int diagonal = has_above && has_left ? corner->mean : above;
-  int planar = fsc_clamp (above + left - diagonal, MIN (above, left), MAX (above, left));
+  int slope = above + left - diagonal;
+  int bounded_slope = fsc_clamp (slope, MIN (above, left), MAX (above, left));
   int finer = fsc_clamp (level - a->level, 0, 2) + fsc_clamp (level - b->level, 0, 2);
   int band = (a->band + b->band) >> (FSC_MAX_LEVEL - level);
 
+  /* The mean is a blend of three guesses: the neighbours' average, the plane through them, and
+   * that plane held between them, which suits an edge. */
   return (FscNeighbours){
     .split_context = finer,
     .mapped_context = a->mapped + b->mapped,
     .textured_context = (a->band > 0) + (b->band > 0),
     .box_context = MIN ((int)g_bit_storage (band | 1) - 1, FSC_BOX_CONTEXTS - 1),
-    .predicted_mean = (int)((above + left) / 2 * (1 - TUNE (PM, 0.3) - TUNE (PP, 0.3))
-                            + planar * TUNE (PM, 0.3) + (above + left - diagonal) * TUNE (PP, 0.3)),
+    .predicted_mean = (3 * (above + left) + 5 * (slope + bounded_slope)) >> 4,
     .unrest = ABS (above - diagonal) + ABS (left - diagonal) + ABS (above - left),
   };
 }
@@ -114,7 +115,7 @@ fsc_mean_get_context (const FscNeighbours *neighbours, int mean_step)
 FSC_INLINE int
 fsc_mean_quantise (int mean, int predicted, int mean_step)
 {
-  int steps = (ABS (mean - predicted) + (int)(mean_step * TUNE (MR, 0.42))) / mean_step;
+  int steps = (ABS (mean - predicted) + mean_step * 15 / 32) / mean_step;
 
   return mean < predicted ? -steps : steps;
 }

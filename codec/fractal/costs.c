@@ -33,22 +33,14 @@ accumulate (FscCost *costs, gsize count, int length, ParentFunc parent_of)
       }
 }
 
-void
-fsc_costs_init (FscCosts *costs, gboolean detail, const FscTally *tally)
+static void
+costs_init (FscCosts *costs, const FscModel *priors)
 {
-  const FscModel *priors = (const FscModel *)fsc_models_get_priors (detail);
-
   for (gsize i = 0; i < FSC_N_MODELS; i++)
     {
-      float ones = (float)priors[i].one / FSC_CERTAIN * priors[i].seen;
-      float all = priors[i].seen;
+      float one = (float)priors[i].one / FSC_CERTAIN;
 
-      if (tally)
-        {
-          ones += tally->seen[i][1];
-          all += tally->seen[i][0] + tally->seen[i][1];
-        }
-      ((FscCost *)costs)[i] = (FscCost){ { -log2f (1 - ones / all), -log2f (ones / all) } };
+      ((FscCost *)costs)[i] = (FscCost){ { -log2f (1 - one), -log2f (one) } };
     }
   ACCUMULATE (costs->tier, FSC_TIERS - 1, parent_in_number);
   ACCUMULATE (costs->mean, FSC_NUMBER_MODELS, parent_in_number);
@@ -57,4 +49,23 @@ fsc_costs_init (FscCosts *costs, gboolean detail, const FscTally *tally)
   ACCUMULATE (costs->term, FSC_NUMBER_MODELS, parent_in_number);
   ACCUMULATE (costs->place, 1 << FSC_PLACE_SYMBOL_BITS, parent_in_tree);
   ACCUMULATE (costs->contrast, 1 << FSC_CONTRAST_SYMBOL_BITS, parent_in_tree);
+}
+
+static gpointer
+make_costs (gpointer unused)
+{
+  static FscCosts costs[2];
+
+  for (int detail = 0; detail < 2; detail++)
+    costs_init (&costs[detail], (const FscModel *)fsc_models_get_priors (detail));
+  return costs;
+}
+
+const FscCosts *
+fsc_costs_get (gboolean detail)
+{
+  static GOnce once = G_ONCE_INIT;
+  const FscCosts *costs = g_once (&once, make_costs, NULL);
+
+  return &costs[detail != FALSE];
 }

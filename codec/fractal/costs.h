@@ -19,8 +19,8 @@ typedef struct
   FSC_SYNTAX_MEMBERS (FscCost)
 } FscCosts;
 
-/* From the priors, corrected by `tally` unless that is NULL. */
-void fsc_costs_init (FscCosts *costs, gboolean detail, const FscTally *tally);
+/* Those of the priors. */
+const FscCosts *fsc_costs_get (gboolean detail);
 
 FSC_INLINE float
 fsc_cost_of_number (const FscCost *costs, guint32 number)

@@ -2,24 +2,26 @@
 
 #include "codec/fractal/orbit.h"
 #include "codec/fractal/smoothing-fit.h"
-#include "codec/fractal/tune.h"
 
 #include <math.h>
+#include "codec/fractal/tune.h"
 
 /* Each iteration of the quadtree's form doubles the detail, so few follow the first five. The
  * classic form only closes in by its contrast. */
-#define QUADTREE_ITERATIONS TUNE (IT, 10)
+#define QUADTREE_ITERATIONS 8
 #define CLASSIC_ITERATIONS 32
 
 /* Slices are coded on separate cores, but each must learn its probabilities anew. */
-#define SLICE_BITS TUNE (SLB, 8 * 12000)
+#define SLICE_BITS (8 * 10000)
 #define CLASSIC_LEAF_BITS 32
+
+/* Maps are chosen again when a bit's worth has changed by this factor. */
+#define STALE_LAMBDA 1.4
 
 typedef struct
 {
   FscCode *code;
   int channel;
-  FscTally *tally;
 } Writing;
 
 static int
@@ -47,11 +49,11 @@ gboolean
 fsc_draft_init (FscDraft *draft, const FscImage *image, const FscSettings *settings,
                 const FscBackend *backend, const FscProgress *progress, GError **error)
 {
+  STAGE ("init");
   FscCode *code = fsc_code_new (&image->shape);
 
-  *draft = (FscDraft){ image, backend, progress, code, .costs = g_new (FscCosts, 1) };
+  *draft = (FscDraft){ image, backend, progress, code };
   fsc_layout_init (&code->layout, &image->shape, settings);
-  fsc_costs_init (draft->costs, code->layout.detail, NULL);
   code->summary.iterations = code->layout.classic ? CLASSIC_ITERATIONS : QUADTREE_ITERATIONS;
   if (!fsc_canvases_init (&draft->canvases, image, &code->layout, backend, error))
     return FALSE;
@@ -73,41 +75,55 @@ fsc_draft_clear (FscDraft *draft)
 {
   for (gsize channel = 0; channel < G_N_ELEMENTS (draft->surveys); channel++)
     {
+      fsc_maps_clear (&draft->maps[channel]);
       fsc_survey_clear (&draft->surveys[channel]);
       g_clear_pointer (&draft->row_bits[channel], g_free);
     }
   fsc_canvases_clear (&draft->canvases);
-  g_clear_pointer (&draft->costs, g_free);
   g_clear_pointer (&draft->code, fsc_code_unref);
 }
 
 gboolean
-fsc_draft_search (FscDraft *draft, double flat_energy, int keep_percent, const FscProgress *progress,
+fsc_draft_search (FscDraft *draft, double lambda, int keep_percent, const FscProgress *progress,
                   GError **error)
 {
+  STAGE ("search");
   int channels = draft->code->shape.channels;
 
+  draft->maps_lambda = lambda;
   for (int channel = 0; channel < channels; channel++)
     {
       FscProgress part
           = fsc_progress_part (progress, (double)channel / channels, (channel + 1.0) / channels);
 
-      if (!fsc_survey_search (&draft->surveys[channel], flat_energy, keep_percent, &part, error))
+      if (!fsc_maps_search (&draft->maps[channel], &draft->surveys[channel], lambda, keep_percent, &part, error))
         return FALSE;
     }
   return TRUE;
 }
 
+static void
+refresh_maps (FscDraft *draft, double lambda)
+{
+  if (draft->maps_lambda == 0 || fabs (log (lambda / draft->maps_lambda)) < log (STALE_LAMBDA))
+    return;
+  draft->maps_lambda = lambda;
+  for (int channel = 0; channel < draft->code->shape.channels; channel++)
+    fsc_maps_choose (&draft->maps[channel], lambda);
+}
+
 gboolean
 fsc_draft_choose (FscDraft *draft, double step, FscEstimate *estimate, GError **error)
 {
+  STAGE ("choose");
   *estimate = (FscEstimate){ 0 };
   draft->step = step;
+  refresh_maps (draft, fsc_step_get_lambda (step));
   for (int channel = 0; channel < draft->code->shape.channels; channel++)
     {
       FscEstimate part
           = fsc_partition_choose (&draft->code->planes[channel], &draft->surveys[channel],
-                                  draft->costs, step, draft->row_bits[channel], draft->progress);
+                                  step, draft->row_bits[channel], draft->progress);
 
       estimate->bits += part.bits;
       estimate->error += part.error;
@@ -132,10 +148,7 @@ fsc_draft_take_matches (FscDraft *draft, int step)
       for (int y = 0; y < layout->height; y += size)
         for (int x = 0; x < layout->width; x += size)
           {
-            FscLeaf *leaf = &plane->leaves[plane->n_leaves];
-
-            *leaf = (FscLeaf){ survey->moments[level][plane->n_leaves++].mean, x, y, .level = level };
-            fsc_survey_set_map (survey, leaf, 0);
+            plane->leaves[plane->n_leaves++] = fsc_candidate_to_leaf (fsc_survey_locate (survey, x, y, level), x, y, level);
             draft->row_bits[channel][y >> level] += CLASSIC_LEAF_BITS;
           }
     }
@@ -144,6 +157,7 @@ fsc_draft_take_matches (FscDraft *draft, int step)
 static gint32 *
 iterate (const FscDraft *draft, int channel, GError **error)
 {
+  STAGE ("iterate");
   FscProgress quiet = fsc_progress_make (draft->progress ? draft->progress->cancellable : NULL, NULL, NULL);
 
   return fsc_plane_iterate (&draft->code->planes[channel], &draft->code->layout,
@@ -151,16 +165,19 @@ iterate (const FscDraft *draft, int channel, GError **error)
 }
 
 gboolean
-fsc_draft_refit (FscDraft *draft, GError **error)
+fsc_draft_refit (FscDraft *draft, double lambda, GError **error)
 {
+  STAGE ("refit");
   for (int channel = 0; channel < draft->code->shape.channels; channel++)
     {
-      gint32 *decoded = iterate (draft, channel, error);
+      g_autofree gint32 *decoded = iterate (draft, channel, error);
 
       if (!decoded)
         return FALSE;
-      fsc_survey_refit (&draft->surveys[channel], decoded);
+      fsc_maps_refit (&draft->maps[channel], &draft->code->planes[channel], decoded, lambda);
+      fsc_maps_clear (&draft->maps[channel]);
     }
+  draft->maps_lambda = 0;
   return TRUE;
 }
 
@@ -199,21 +216,22 @@ write_slice (int index, gpointer data)
   FscCode *code = job->code;
 
   fsc_slice_write (&g_array_index (code->slices[job->channel], FscSlice, index), &code->layout,
-                   &code->planes[job->channel], job->tally);
+                   &code->planes[job->channel]);
 }
 
 void
-fsc_draft_write (FscDraft *draft, FscTally *tally)
+fsc_draft_write (FscDraft *draft)
 {
+  STAGE ("write");
   FscCode *code = draft->code;
 
   for (int channel = 0; channel < code->shape.channels; channel++)
     {
-      Writing job = { code, channel, tally };
+      Writing job = { code, channel };
 
       cut_slices (code->slices[channel], &code->planes[channel], &code->layout,
                   draft->row_bits[channel]);
-      (tally ? fsc_sequential_for : draft->backend->for_each) (code->slices[channel]->len, write_slice, &job);
+      draft->backend->for_each (code->slices[channel]->len, write_slice, &job);
       code->planes[channel].smoothing.enabled = FALSE;
     }
 }
@@ -229,6 +247,7 @@ fsc_draft_get_size (const FscDraft *draft)
 static gboolean
 smooth (FscDraft *draft, int channel, gint32 *canvas, double max_size, GError **error)
 {
+  STAGE ("smooth");
   FscPlane *plane = &draft->code->planes[channel];
   g_auto (FscSmoother) smoother = { 0 };
 
@@ -237,7 +256,7 @@ smooth (FscDraft *draft, int channel, gint32 *canvas, double max_size, GError **
 
   g_autofree FscSmoothingSums *sums
       = fsc_smoothing_measure (&smoother, draft->canvases.planes[channel]);
-  double lambda = fsc_partition_get_lambda (&draft->code->layout, draft->step) * TUNE (SLM, 1);
+  double lambda = fsc_step_get_lambda (draft->step);
 
   /* The dearer a bit, the fewer weights; in the end there is no filter. */
   do
@@ -253,6 +272,7 @@ smooth (FscDraft *draft, int channel, gint32 *canvas, double max_size, GError **
 FscImage *
 fsc_draft_decode (FscDraft *draft, double max_size, GError **error)
 {
+  STAGE ("decode");
   const FscCode *code = draft->code;
   g_auto (FscCanvases) decoded = { 0 };
 

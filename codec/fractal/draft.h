@@ -4,6 +4,7 @@
 
 #include "codec/fractal/canvas.h"
 #include "codec/fractal/code-private.h"
+#include "codec/fractal/maps.h"
 #include "codec/fractal/partition.h"
 
 G_BEGIN_DECLS
@@ -16,9 +17,10 @@ typedef struct
   FscCode *code;
   FscCanvases canvases;
   FscSurvey surveys[3];
-  FscCosts *costs;
+  FscMaps maps[3];
   float *row_bits[3]; /* the bits expected of each row of roots */
   double step;
+  double maps_lambda; /* at which the maps were chosen; 0 without maps, or once they are final */
 } FscDraft;
 
 /* Borrows its arguments. Clear the draft after a failure too. */
@@ -27,8 +29,8 @@ gboolean fsc_draft_init (FscDraft *draft, const FscImage *image, const FscSettin
 
 void fsc_draft_clear (FscDraft *draft);
 
-/* See fsc_survey_search (). */
-gboolean fsc_draft_search (FscDraft *draft, double flat_energy, int keep_percent,
+/* See fsc_maps_search (). */
+gboolean fsc_draft_search (FscDraft *draft, double lambda, int keep_percent,
                            const FscProgress *progress, GError **error);
 
 /* Chooses the quadtree's leaves. */
@@ -37,11 +39,11 @@ gboolean fsc_draft_choose (FscDraft *draft, double step, FscEstimate *estimate, 
 /* Takes every range of a classic layout with its match. */
 void fsc_draft_take_matches (FscDraft *draft, int step);
 
-/* Decodes the leaves, and fits every map found to the result. */
-gboolean fsc_draft_refit (FscDraft *draft, GError **error);
+/* Decodes the leaves, and fits the maps to the result, once: see fsc_maps_refit (). */
+gboolean fsc_draft_refit (FscDraft *draft, double lambda, GError **error);
 
-/* Codes the leaves, adding their decisions to `tally` unless that is NULL. */
-void fsc_draft_write (FscDraft *draft, FscTally *tally);
+/* Codes the leaves. */
+void fsc_draft_write (FscDraft *draft);
 
 /* The length of the code's bytes as it stands. */
 gsize fsc_draft_get_size (const FscDraft *draft);

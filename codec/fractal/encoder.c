@@ -23,11 +23,11 @@
 #define MIN_STEP 0.25
 #define AUTO_MIN_STEP 1.5
 
-/* A block whose whole energy is worth fewer bits than this cannot pay for a map. */
-#define FLAT_BITS TUNE (FB, 6)
-
 /* The presets' offsets come in steps of a grey level, or of this share of the range if larger. */
 #define OFFSET_LEVELS 1024
+
+/* The coder adapts to the frame, and so needs fewer bits than its priors predict. */
+#define ADAPTED_SHARE(detail) ((detail) ? 0.97 : 0.91)
 
 #define ROUGH_TRIALS 4
 #define EXACT_TRIALS 14
@@ -56,7 +56,7 @@ typedef struct
   const FscSettings *settings;
   FscProgress progress;
   double level;           /* a grey level in work units */
-  double searched_step;   /* for which the maps were found; 0 before */
+  double slope; /* of the goal's measure against the step, as last seen */
   FscImage *decoded;
 } Encoder;
 
@@ -105,12 +105,6 @@ get_aim (const Target *target)
   return (target->least + target->most) / 2;
 }
 
-static FscStepSearch
-start_search (const Target *target)
-{
-  return fsc_step_search_make (target->min_step, FSC_MAX_STEP, target->kind == FSC_GOAL_ERROR);
-}
-
 /* Squared work units of all planes for each squared grey level of all samples. */
 static double
 get_error_unit (const Encoder *encoder)
@@ -124,9 +118,8 @@ search_maps (Encoder *encoder, double step, GError **error)
   FscDraft *draft = &encoder->draft;
   FscProgress part = fsc_progress_part (&encoder->progress, 0, SEARCH_SHARE);
 
-  encoder->searched_step = step;
   return encoder->settings->without_maps
-         || fsc_draft_search (draft, FLAT_BITS * fsc_partition_get_lambda (&draft->code->layout, step),
+         || fsc_draft_search (draft, fsc_step_get_lambda (step),
                               100, &part, error);
 }
 
@@ -134,7 +127,7 @@ search_maps (Encoder *encoder, double step, GError **error)
 static gboolean
 estimate_step (Encoder *encoder, const Target *target, double tolerance, double *step, GError **error)
 {
-  FscStepSearch search = start_search (target);
+  FscStepSearch search = fsc_step_search_make (target->min_step, encoder->slope);
   GBytes *padding = encoder->draft.code->padding_bytes;
 
   for (int trial = 0; trial < ROUGH_TRIALS; trial++)
@@ -148,11 +141,12 @@ estimate_step (Encoder *encoder, const Target *target, double tolerance, double 
 
       double measure = target->kind == FSC_GOAL_ERROR
                            ? estimate.error / get_error_unit (encoder)
-                           : estimate.bits / 8 + (padding ? g_bytes_get_size (padding) : 0);
+                           : estimate.bits * ADAPTED_SHARE (encoder->settings->detail) / 8 + (padding ? g_bytes_get_size (padding) : 0);
       double tried = *step;
 
       if (TUNE (V, 0)) fprintf (stderr, "rough %g %g / %g\n", tried, measure, get_aim (target));
       *step = fsc_step_search_next (&search, tried, measure, get_aim (target));
+      encoder->slope = search.slope;
       if (*step == tried || fabs (measure / get_aim (target) - 1) < tolerance)
         break;
     }
@@ -177,7 +171,7 @@ try_step (Encoder *encoder, const Target *target, double step, double *measure, 
   g_clear_pointer (&encoder->decoded, fsc_image_unref);
   if (!fsc_draft_choose (draft, step, &estimate, error))
     return FALSE;
-  fsc_draft_write (draft, NULL);
+  fsc_draft_write (draft);
   *measure = fsc_draft_get_size (draft);
   if (TUNE (V, 0)) fprintf (stderr, "exact %g %g (est %g) / %g\n", step, *measure, estimate.bits / 8, get_aim (target));
   if (target->kind != FSC_GOAL_ERROR)
@@ -192,7 +186,7 @@ try_step (Encoder *encoder, const Target *target, double step, double *measure, 
 static gboolean
 meet_target (Encoder *encoder, const Target *target, double step, GError **error)
 {
-  FscStepSearch search = start_search (target);
+  FscStepSearch search = fsc_step_search_make (target->min_step, encoder->slope);
   double best_step = 0, best = -1, measure;
 
   for (int trial = 0; trial < EXACT_TRIALS; trial++)
@@ -215,7 +209,7 @@ meet_target (Encoder *encoder, const Target *target, double step, GError **error
         break;
     }
   if (best < 0)
-    best_step = target->kind == FSC_GOAL_BYTES ? search.max_step : search.min_step;
+    best_step = target->kind == FSC_GOAL_BYTES ? FSC_MAX_STEP : search.min_step;
   return best_step == encoder->draft.step || try_step (encoder, target, best_step, &measure, error);
 }
 
@@ -230,26 +224,13 @@ encode_quadtree (Encoder *encoder, const Target *target, GError **error)
 
   double step = goal.kind == FSC_GOAL_STEP
                     ? encoder->settings->goal.value * encoder->level
-                    : fsc_step_guess (draft->surveys, draft->code->shape.channels, goal);
+                    : fsc_step_guess (draft->surveys, draft->code->shape.channels, goal, &encoder->slope);
 
   step = CLAMP (step, target->min_step, FSC_MAX_STEP);
-  if (!search_maps (encoder, step, error) || !estimate_step (encoder, target, 0.15, &step, error))
+  if (!search_maps (encoder, step, error) || !estimate_step (encoder, target, TUNE (TOL, 0.08), &step, error))
     return FALSE;
-  for (int i = 0; i < TUNE (REFIT, 1); i++)
-    {
-      if (TUNE (ADAPT, 0))
-        {
-          g_autofree FscTally *tally = g_new0 (FscTally, 1);
-          fsc_draft_write (draft, tally);
-          fsc_costs_init (draft->costs, draft->code->layout.detail, tally);
-        }
-      if (!encoder->settings->without_maps && !fsc_draft_refit (draft, error))
-        return FALSE;
-      if (TUNE (RESEARCH, 0))
-        search_maps (encoder, step, error);
-      if (i + 1 < TUNE (REFIT, 1))
-        estimate_step (encoder, target, 0.15, &step, error);
-    }
+  if (!encoder->settings->without_maps && !encoder->settings->detail && !fsc_draft_refit (draft, fsc_step_get_lambda (step), error))
+    return FALSE;
   return meet_target (encoder, target, step, error) && decode_draft (encoder, target, error);
 }
 
@@ -265,7 +246,7 @@ encode_classic (Encoder *encoder, GError **error)
       && !fsc_draft_search (draft, 0, keep_percents[encoder->settings->effort], &encoder->progress, error))
     return FALSE;
   fsc_draft_take_matches (draft, lround (offset_step) << draft->code->layout.root_level);
-  fsc_draft_write (draft, NULL);
+  fsc_draft_write (draft);
   encoder->decoded = fsc_draft_decode (draft, INFINITY, error);
   return encoder->decoded != NULL;
 }

@@ -1,11 +1,9 @@
 #include "codec/fractal/layout.h"
 
-#include "codec/fractal/tune.h"
-#include <stdio.h>
-
 /* The quadtree's canvas is a multiple of this, so that no edge forces the smallest blocks. */
 #define CANVAS_UNIT 8
 
+/* The quadtree's contrasts reach 2, and the classic form's stay below 1. */
 #define QUADTREE_CONTRAST_BITS 3
 #define CLASSIC_CONTRAST_BITS 4
 
@@ -14,6 +12,8 @@ typedef struct
   int step, tile, span, isometries;
 } Window;
 
+/* By level and tier: the domain centred on the range, those just around it, a small turned window,
+ * and a large one. */
 /* clang-format off */
 static const Window WINDOWS[FSC_LEVELS][FSC_TIERS] = {
   [1] = { {  1,  2, 1, 1 }, { 1,  2, 3, 1 }, { 1,  2, 4, 8 }, {  2,  32, 16, 8 } },
@@ -42,7 +42,7 @@ make_pool (const FscLayout *layout, int level, Window window)
     .span = window.span,
     .isometries = window.isometries,
     .contrast_bits = layout->contrast_bits,
-    .contrast_limit = layout->classic ? FSC_CONTRAST_LEVELS - 1 : TUNE (LIMIT, FSC_CONTRAST_LEVELS),
+    .contrast_limit = layout->classic ? FSC_CONTRAST_LEVELS - 1 : FSC_CONTRAST_LEVELS,
   };
 }
 
@@ -56,7 +56,7 @@ fsc_layout_init_quadtree (FscLayout *layout, const FscShape *shape, gboolean det
     .root_level = FSC_MAX_LEVEL,
     .min_level = FSC_MIN_LEVEL,
     .shrink_bits = 1,
-    .contrast_bits = TUNE (CBITS, QUADTREE_CONTRAST_BITS),
+    .contrast_bits = QUADTREE_CONTRAST_BITS,
     .n_tiers = FSC_TIERS,
   };
   fit_canvas (layout, shape, CANVAS_UNIT);
@@ -64,10 +64,7 @@ fsc_layout_init_quadtree (FscLayout *layout, const FscShape *shape, gboolean det
     for (int tier = 0; tier < FSC_TIERS; tier++)
       {
         Window window = WINDOWS[level][tier];
-        char name[8];
-        sprintf (name, "W%d%d", level, tier);
-        if (getenv (name))
-          sscanf (getenv (name), "%d,%d,%d,%d", &window.step, &window.tile, &window.span, &window.isometries);
+
         if (tier == FSC_TIERS - 1 && effort == FSC_EFFORT_FAST)
           window.span /= 2;
         if (tier == FSC_TIERS - 1 && effort == FSC_EFFORT_EXHAUSTIVE)

@@ -49,6 +49,22 @@ fsc_layout_get_area (const FscLayout *layout)
   return (gsize)layout->width * layout->height;
 }
 
+/* Blocks of a level that lie wholly on the canvas. */
+static inline gsize
+fsc_layout_count_blocks (const FscLayout *layout, int level)
+{
+  return (gsize)(layout->width >> level) * (layout->height >> level);
+}
+
+/* Work on a canvas is shared out in bands of whole roots. */
+#define FSC_BAND_ROWS FSC_MAX_SIZE
+
+static inline int
+fsc_layout_count_bands (const FscLayout *layout)
+{
+  return fsc_divide_up (layout->height, FSC_BAND_ROWS);
+}
+
 /* Whether a block lies wholly on the canvas. One that does not is always split. */
 static inline gboolean
 fsc_layout_holds (const FscLayout *layout, int x, int y, int level)

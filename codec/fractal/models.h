@@ -15,7 +15,7 @@ G_BEGIN_DECLS
 
 /* A symbol of n bits goes down a binary tree of 2^n - 1 models; element 0 is unused. */
 #define FSC_CONTRAST_SYMBOL_BITS 5
-#define FSC_PLACE_SYMBOL_BITS 6
+#define FSC_PLACE_SYMBOL_BITS 5
 
 #define FSC_SPLIT_CONTEXTS 5
 #define FSC_NEIGHBOUR_CONTEXTS 3

@@ -1,17 +1,30 @@
 #include "codec/fractal/partition.h"
 
+#include "codec/fractal/domain.h"
 #include "codec/fractal/terms.h"
 
 #include <math.h>
 
 /* Tiles are chosen independently, as if each began a slice. */
-#define TILE_WIDTH 128
+#define TILE_WIDTH 64
 #define TILE_HEIGHT 64
 
 /* Four leaves cannot cost less than this, so a block that does is not split. */
-#define SPLIT_FLOOR_BITS TUNE (SF, 8)
+#define SPLIT_FLOOR_BITS 8
 
-/* All errors in this file are in squared steps. */
+/* All errors in this file are in squared steps. A bit is worth this much, as it is to a uniform
+ * quantiser: ln (2) / 6, near enough. */
+#define LAMBDA 0.11
+
+/* A block with less error than this is not worth a cosine transform. */
+#define TERMS_FLOOR 1.5F
+
+/* A map copies its domain's error too, times its contrast squared: as much as these bits. */
+#define ECHO_BITS 2
+
+/* Smoothing takes out the rest of a mean's error. */
+#define MEAN_ERROR_WEIGHT 0.6F
+
 typedef struct
 {
   float cost; /* error + lambda * bits */
@@ -31,8 +44,7 @@ typedef struct
   const FscLayout *layout;
   const FscCosts *costs;
   const FscProgress *progress;
-  float lambda, per_step, per_squared_step;
-  float address_bits[FSC_LEVELS][FSC_TIERS];
+  float lambda, per_step, per_squared_step, per_contrast;
   Root *roots;
   int roots_across;
 } Chooser;
@@ -45,9 +57,9 @@ typedef struct
 } Option;
 
 double
-fsc_partition_get_lambda (const FscLayout *layout, double step)
+fsc_step_get_lambda (double step)
 {
-  return (layout->detail ? TUNE (LD, 0.13) : TUNE (LF, 0.11)) * step * step;
+  return LAMBDA * step * step;
 }
 
 FSC_INLINE Price
@@ -56,53 +68,14 @@ pay (const Chooser *chooser, Price price, float bits, float error)
   return (Price){ price.cost + chooser->lambda * bits + error, price.bits + bits };
 }
 
-static float
-count_map_bits (const Chooser *chooser, int level, int tier, const FscMatch *match)
+FSC_INLINE Price
+pay_for_map (const Chooser *chooser, Price price, const FscCandidate *block, int level)
 {
-  const FscCosts *costs = chooser->costs;
-  const FscCost *tiers = costs->tier[level - FSC_MIN_LEVEL];
-  float bits = tier < FSC_TIERS - 1 ? tiers[tier].bits[0] : tiers[tier - 1].bits[1];
+  float contrast = block->contrast * chooser->per_contrast;
 
-  if (fsc_pool_has_modelled_places (&chooser->layout->pools[level][tier]))
-    bits += fsc_cost_of_symbol (costs->place[level - FSC_MIN_LEVEL], FSC_PLACE_SYMBOL_BITS,
-                                match->domain);
-  else
-    bits += chooser->address_bits[level][tier];
-  return bits
-         + fsc_cost_of_symbol (costs->contrast[level - FSC_MIN_LEVEL][tier],
-                               FSC_CONTRAST_SYMBOL_BITS, fsc_contrast_to_symbol (match->contrast));
-}
-
-/* Adds the block's best map to `option`; FALSE where it has none. */
-static gboolean
-add_map (const Chooser *chooser, Option *option, gsize index)
-{
-  int level = option->leaf.level, best_tier = -1;
-  Price best = { G_MAXFLOAT };
-
-  for (int tier = 0; tier < FSC_TIERS && chooser->survey->matches[level][tier]; tier++)
-    {
-      const FscMatch *match = &chooser->survey->matches[level][tier][index];
-
-      if (!match->contrast)
-        continue;
-
-      float contrast = (float)match->contrast / (1 << chooser->layout->contrast_bits);
-      Price price = pay (chooser, option->price, count_map_bits (chooser, level, tier, match),
-                         -fsc_survey_get_gain (match) * chooser->per_squared_step * (float)TUNE (MG, 1)
-                         + contrast * contrast * chooser->lambda * (float)TUNE (CP, 0));
-
-      if (price.cost < best.cost)
-        {
-          best = price;
-          best_tier = tier;
-        }
-    }
-  if (best_tier < 0)
-    return FALSE;
-  option->price = best;
-  fsc_survey_set_map (chooser->survey, &option->leaf, best_tier);
-  return TRUE;
+  return pay (chooser, price,
+              fsc_candidate_count_bits (block, level, chooser->costs),
+              contrast * contrast * chooser->lambda * ECHO_BITS - block->gain * chooser->per_squared_step);
 }
 
 /* What the leaf's mean and map leave of its range, in steps. */
@@ -111,12 +84,12 @@ read_residual (const Chooser *chooser, const FscLeaf *leaf, float *block)
 {
   gsize stride = chooser->layout->width, size = 1 << leaf->level;
   const gint32 *range = chooser->survey->canvas + leaf->y * stride + leaf->x;
-  float contrast = (float)leaf->contrast / (1 << chooser->layout->contrast_bits);
+  float contrast = leaf->contrast * chooser->per_contrast;
   float per_step = chooser->per_step;
   int mean = leaf->mean;
 
   if (leaf->contrast)
-    fsc_survey_read_domain (chooser->survey, leaf, block);
+    fsc_leaf_read_domain (leaf, chooser->survey->canvas, stride, block);
   else
     memset (block, 0, size * size * sizeof *block);
   for (gsize y = 0; y < size; y++, block += size, range += stride)
@@ -135,7 +108,7 @@ add_terms (const Chooser *chooser, Option *option, const FscNeighbours *neighbou
   Price without = pay (chooser, option->price, flag->bits[0], 0);
 
   terms->columns = 0;
-  if (option->price.cost - chooser->lambda * option->price.bits > TUNE (TF, 0.5))
+  if (option->price.cost - chooser->lambda * option->price.bits > TERMS_FLOOR)
     {
       read_residual (chooser, leaf, block);
       fsc_terms_choose (terms, block, leaf->level, neighbours, chooser->costs, chooser->lambda);
@@ -152,52 +125,38 @@ add_terms (const Chooser *chooser, Option *option, const FscNeighbours *neighbou
   option->terms = terms;
 }
 
-/* Adds the cost of the mean. The leaf keeps the exact one: the syntax quantises it. */
-static void
-add_mean (const Chooser *chooser, Option *option, const FscNeighbours *neighbours)
-{
-  const FscLeaf *leaf = &option->leaf;
-  int step = fsc_mean_get_step (chooser->plane->step, leaf->level);
-  int steps = fsc_mean_quantise (leaf->mean, neighbours->predicted_mean, step);
-  float miss = leaf->mean - neighbours->predicted_mean - steps * step;
-  const FscCost *costs
-      = chooser->costs->mean[leaf->level - FSC_MIN_LEVEL][!leaf->contrast && !leaf->columns]
-                            [fsc_mean_get_context (neighbours, step)];
-
-  option->price = pay (chooser, option->price, fsc_cost_of_size (costs, ABS (steps)),
-                       miss * miss * (1 << 2 * leaf->level) * chooser->per_squared_step * (float)TUNE (ME, 1));
-}
-
-static Option
+/* The leaf keeps its exact mean, which the syntax quantises. */
+FSC_INLINE Option
 choose_leaf (const Chooser *chooser, int x, int y, int level, const FscNeighbours *neighbours,
              FscTerms terms[2])
 {
-  gsize index = fsc_survey_get_index (chooser->survey, x, y, level);
-  FscMoments moments = chooser->survey->moments[level][index];
-  const FscCost *flag = &chooser->costs->mapped[level - FSC_MIN_LEVEL][neighbours->mapped_context];
-  Option options[2];
-  int count = 2;
+  const FscCosts *costs = chooser->costs;
+  const FscCandidate *block = fsc_survey_locate (chooser->survey, x, y, level);
+  const FscCost *flag = &costs->mapped[level - FSC_MIN_LEVEL][neighbours->mapped_context];
+  Price mean_alone = { block->energy * chooser->per_squared_step };
+  FscLeaf leaf = { .mean = block->mean, .x = x, .y = y, .level = level };
+  Option flat = { leaf, pay (chooser, mean_alone, flag->bits[0], 0) };
+  Option mapped = { fsc_candidate_to_leaf (block, x, y, level), pay_for_map (chooser, pay (chooser, mean_alone, flag->bits[1], 0), block, level) };
+  gboolean has_map = block->contrast && mapped.price.cost < flat.price.cost;
 
-  for (int mapped = 0; mapped < 2; mapped++)
-    options[mapped] = (Option){
-      .leaf = { .mean = moments.mean, .x = x, .y = y, .level = level },
-      .price
-      = pay (chooser, (Price){ 0 }, flag->bits[mapped], moments.energy * chooser->per_squared_step),
-    };
-  if (!chooser->layout->detail)
-    options[0].price.cost -= moments.energy * chooser->per_squared_step * (float)TUNE (FD, 0);
-  if (!add_map (chooser, &options[1], index) || options[1].price.cost >= options[0].price.cost)
-    count = 1;
-  for (int i = 0; i < count; i++)
-    {
-      if (chooser->layout->detail)
-        add_terms (chooser, &options[i], neighbours, &terms[i]);
-      add_mean (chooser, &options[i], neighbours);
-    }
-  return options[count == 2 && options[1].price.cost < options[0].price.cost];
+  if (chooser->layout->detail)
+    add_terms (chooser, &flat, neighbours, &terms[0]);
+  if (chooser->layout->detail && has_map)
+    add_terms (chooser, &mapped, neighbours, &terms[1]);
+
+  Option best = has_map && mapped.price.cost < flat.price.cost ? mapped : flat;
+  int step = fsc_mean_get_step (chooser->plane->step, level);
+  int steps = fsc_mean_quantise (leaf.mean, neighbours->predicted_mean, step);
+  float miss = (leaf.mean - neighbours->predicted_mean - steps * step) * chooser->per_step;
+  gboolean plain = !best.leaf.contrast && !best.leaf.columns;
+  const FscCost *of_mean = costs->mean[level - FSC_MIN_LEVEL][plain][fsc_mean_get_context (neighbours, step)];
+
+  best.price = pay (chooser, best.price, fsc_cost_of_size (of_mean, ABS (steps)),
+                    miss * miss * (1 << 2 * level) * MEAN_ERROR_WEIGHT);
+  return best;
 }
 
-static void
+FSC_INLINE void
 keep_leaf (const Chooser *chooser, const Option *option, FscFrontier *frontier, FscLeaf **next)
 {
   const FscLeaf *leaf = &option->leaf;
@@ -208,6 +167,17 @@ keep_leaf (const Chooser *chooser, const Option *option, FscFrontier *frontier, 
             option->terms->values + (v << leaf->level), leaf->columns * sizeof (gint32));
   fsc_frontier_add (frontier, leaf);
   *(*next)++ = *leaf;
+}
+
+FSC_INLINE Price
+choose_smallest (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int x, int y)
+{
+  FscNeighbours neighbours = fsc_frontier_look (frontier, x, y, FSC_MIN_LEVEL);
+  FscTerms terms[2];
+  Option option = choose_leaf (chooser, x, y, FSC_MIN_LEVEL, &neighbours, terms);
+
+  keep_leaf (chooser, &option, frontier, next);
+  return option.price;
 }
 
 static Price
@@ -228,21 +198,21 @@ choose_block (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int
       const FscCost *flag = &chooser->costs->split[level - FSC_MIN_LEVEL][neighbours.split_context];
 
       whole = choose_leaf (chooser, x, y, level, &neighbours, terms);
-      if (level > layout->min_level)
-        whole.price = pay (chooser, whole.price, flag->bits[0], 0);
+      whole.price = pay (chooser, whole.price, flag->bits[0], 0);
       split = pay (chooser, split, flag->bits[1], 0);
-      if (level == layout->min_level || whole.price.cost < chooser->lambda * SPLIT_FLOOR_BITS)
+      if (whole.price.cost < chooser->lambda * SPLIT_FLOOR_BITS)
         split.cost = G_MAXFLOAT;
     }
   for (int quarter = 0, half = 1 << (level - 1); quarter < 4 && split.cost < whole.price.cost;
        quarter++)
     {
-      Price part = choose_block (chooser, frontier, next, x + quarter % 2 * half,
-                                 y + quarter / 2 * half, level - 1);
+      int left = x + quarter % 2 * half, top = y + quarter / 2 * half;
+      Price part = level - 1 == FSC_MIN_LEVEL ? choose_smallest (chooser, frontier, next, left, top)
+                                              : choose_block (chooser, frontier, next, left, top, level - 1);
 
       split = (Price){ split.cost + part.cost, split.bits + part.bits };
     }
-  if (split.cost * (layout->detail ? (float)TUNE (SD, 1) : (float)TUNE (SB, 1)) < whole.price.cost && split.cost < whole.price.cost)
+  if (split.cost < whole.price.cost)
     return split;
   *next = first;
   keep_leaf (chooser, &whole, frontier, next);
@@ -273,24 +243,8 @@ choose_tile (int tile, gpointer data)
       }
 }
 
-static void
-count_address_bits (Chooser *chooser)
-{
-  const FscLayout *layout = chooser->layout;
-
-  for (int level = FSC_MIN_LEVEL; level <= FSC_MAX_LEVEL; level++)
-    for (int tier = 0; tier < FSC_TIERS; tier++)
-      {
-        const FscPool *pool = &layout->pools[level][tier];
-        int domains = fsc_pool_get_span (pool, layout->width, 0).count
-                      * fsc_pool_get_span (pool, layout->height, 0).count;
-
-        chooser->address_bits[level][tier] = log2f (MAX (domains, 1) * pool->isometries);
-      }
-}
-
 FscEstimate
-fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, const FscCosts *costs, double step,
+fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, double step,
                       float *row_bits, const FscProgress *progress)
 {
   const FscLayout *layout = survey->layout;
@@ -302,17 +256,17 @@ fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, const FscCosts *
     .plane = plane,
     .survey = survey,
     .layout = layout,
-    .costs = costs,
+    .costs = fsc_costs_get (layout->detail),
     .progress = progress,
-    .lambda = fsc_partition_get_lambda (layout, step / whole_step),
+    .lambda = fsc_step_get_lambda (step / whole_step),
     .per_step = 1 / whole_step,
     .per_squared_step = 1 / (whole_step * whole_step),
+    .per_contrast = 1.0F / (1 << layout->contrast_bits),
     .roots = roots,
     .roots_across = across,
   };
   FscEstimate total = { 0 };
 
-  count_address_bits (&chooser);
   survey->backend->for_each (fsc_divide_up (layout->width, TILE_WIDTH)
                                  * fsc_divide_up (layout->height, TILE_HEIGHT),
                              choose_tile, &chooser);

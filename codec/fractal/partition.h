@@ -2,7 +2,6 @@
  * least error + lambda * bits. */
 #pragma once
 
-#include "codec/fractal/costs.h"
 #include "codec/fractal/plane.h"
 #include "codec/fractal/survey.h"
 
@@ -14,11 +13,10 @@ typedef struct
 } FscEstimate;
 
 /* The squared error that one bit is worth at a quantiser step. */
-double fsc_partition_get_lambda (const FscLayout *layout, double step);
+double fsc_step_get_lambda (double step);
 
 /* Replaces the plane's leaves, terms and step. Fills `row_bits` with the bits expected of each row
  * of roots. After a cancellation the leaves are not usable. */
-FscEstimate fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, const FscCosts *costs,
-                                  double step, float *row_bits, const FscProgress *progress);
+FscEstimate fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, double step, float *row_bits, const FscProgress *progress);
 
 G_END_DECLS

@@ -1,12 +1,9 @@
 #include "codec/fractal/rate.h"
 
 #include "codec/fractal/plane.h"
-#include "codec/fractal/tune.h"
 
 #include <math.h>
 
-#define SIZE_SLOPE (-0.9)
-#define ERROR_SLOPE 1.1
 #define FLATTEST_SLOPE 0.2
 #define STEEPEST_SLOPE 5.0
 
@@ -21,12 +18,15 @@
 #define BISECTIONS 16
 
 FscStepSearch
-fsc_step_search_make (double min_step, double max_step, gboolean rising)
+fsc_step_search_make (double min_step, double slope)
 {
-  return (FscStepSearch){ .min_step = min_step,
-                          .max_step = max_step,
-                          .slope = rising ? ERROR_SLOPE : SIZE_SLOPE,
-                          .too_coarse = INFINITY };
+  return (FscStepSearch){ .min_step = min_step, .slope = slope, .too_coarse = INFINITY };
+}
+
+static double
+limit_slope (double slope, double sign)
+{
+  return sign * CLAMP (sign * slope, FLATTEST_SLOPE, STEEPEST_SLOPE);
 }
 
 double
@@ -36,11 +36,7 @@ fsc_step_search_next (FscStepSearch *search, double step, double measure, double
 
   measure = MAX (measure, G_MINFLOAT);
   if (search->step > 0 && fabs (log (step / search->step)) > SLOPE_BASELINE)
-    {
-      double slope = sign * log (measure / search->measure) / log (step / search->step);
-
-      search->slope = sign * CLAMP (slope, FLATTEST_SLOPE, STEEPEST_SLOPE);
-    }
+    search->slope = limit_slope (log (measure / search->measure) / log (step / search->step), sign);
   search->step = step;
   search->measure = measure;
   if (sign * measure > sign * aim)
@@ -55,7 +51,7 @@ fsc_step_search_next (FscStepSearch *search, double step, double measure, double
   if (search->too_fine > 0 && isfinite (search->too_coarse)
       && (next <= search->too_fine || next >= search->too_coarse))
     next = sqrt (search->too_fine * search->too_coarse);
-  return CLAMP (next, search->min_step, search->max_step);
+  return CLAMP (next, search->min_step, FSC_MAX_STEP);
 }
 
 /* Counts blocks by the energy of their quarters' means: three Haar terms each. */
@@ -69,10 +65,10 @@ add_to_histogram (const FscSurvey *survey, double *histogram)
 
       for (gsize i = 0; i < count; i += stride)
         {
-          float energy = survey->moments[level][i].energy;
+          float energy = survey->blocks[level][i].energy;
 
           for (gsize quarter = 0; level > FSC_MIN_LEVEL && quarter < 4; quarter++)
-            energy -= survey->moments[level - 1][(i / across * 2 + quarter / 2) * (survey->layout->width >> (level - 1))
+            energy -= survey->blocks[level - 1][(i / across * 2 + quarter / 2) * (survey->layout->width >> (level - 1))
                                                  + i % across * 2 + quarter % 2].energy;
           if (energy >= 1)
             histogram[ilogbf (energy)] += stride;
@@ -80,40 +76,47 @@ add_to_histogram (const FscSurvey *survey, double *histogram)
     }
 }
 
-/* The bytes or the error of a Gaussian source with that histogram. */
+/* The bytes or the error of a Gaussian source with that histogram. The factors are least-squares
+ * fits on the images that trained the priors, and miss by about a third. */
 static double
 predict (const double *histogram, FscGoalKind kind, double step, gboolean detail)
 {
-  double noise = step * step * (detail ? TUNE (GD, 1.2) : TUNE (GF, 0.5)), total = 0;
+  double total = 0;
 
   for (int bin = 0; bin < BINS; bin++)
-    if (histogram[bin] > 0)
-      {
-        double energy = ldexp (G_SQRT2, bin);
+    {
+      double energy = ldexp (G_SQRT2, bin) / (step * step);
 
-        total += histogram[bin]
-                 * (kind == FSC_GOAL_BYTES ? 1.5 * log2 (1 + energy / noise) / 8
-                                           : MIN (energy, step * step / 4));
-      }
+      if (histogram[bin] > 0 && kind == FSC_GOAL_BYTES)
+        total += histogram[bin] * (detail ? 0.96 * log2 (1 + energy / 0.3) : 1.4 * log2 (1 + energy / 0.53)) / 8;
+      else
+        total += histogram[bin] * 0.42 * MIN (energy, detail ? 0.53 : 0.82) * step * step;
+    }
   return total;
 }
 
 double
-fsc_step_guess (const FscSurvey *surveys, int count, FscGoal goal)
+fsc_step_guess (const FscSurvey *surveys, int count, FscGoal goal, double *slope)
 {
   double histogram[BINS] = { 0 }, fine = 1, coarse = FSC_MAX_STEP;
+  gboolean detail = surveys->layout->detail;
 
   for (int i = 0; i < count; i++)
     add_to_histogram (&surveys[i], histogram);
   for (int i = 0; i < BISECTIONS; i++)
     {
       double step = sqrt (fine * coarse);
-      double predicted = predict (histogram, goal.kind, step, surveys->layout->detail);
+      double predicted = predict (histogram, goal.kind, step, detail);
 
       if (goal.kind == FSC_GOAL_BYTES ? predicted > goal.value : predicted < goal.value)
         fine = step;
       else
         coarse = step;
     }
+
+  double here = predict (histogram, goal.kind, fine, detail);
+  double doubled = predict (histogram, goal.kind, 2 * fine, detail);
+
+  *slope = limit_slope (here > 0 ? log2 (doubled / here) : 0, goal.kind == FSC_GOAL_BYTES ? -1 : 1);
   return fine;
 }

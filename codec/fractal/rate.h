@@ -8,21 +8,20 @@ G_BEGIN_DECLS
 /* A secant search on logarithms, kept inside what it has bracketed. */
 typedef struct
 {
-  double min_step, max_step;
+  double min_step;
   double slope;                /* of log (measure) against log (step) */
   double step, measure;        /* the last trial; 0 before the first */
   double too_fine, too_coarse; /* the bracket; 0 and INFINITY while it is open */
 } FscStepSearch;
 
-/* `rising` where the measure grows with the step, as an error does and a size does not. */
-FscStepSearch fsc_step_search_make (double min_step, double max_step, gboolean rising);
+/* A first guess from the blocks' energies alone, for a goal in bytes or in total squared work
+ * units. `*slope` is that of the same model there. */
+double fsc_step_guess (const FscSurvey *surveys, int count, FscGoal goal, double *slope);
+
+FscStepSearch fsc_step_search_make (double min_step, double slope);
 
 /* Notes that `step` gave `measure`, and returns the step expected to give `aim`. That is `step`
  * itself where the search can go no further. */
 double fsc_step_search_next (FscStepSearch *search, double step, double measure, double aim);
-
-/* A first guess from the blocks' energies alone, for a goal in bytes or in total squared work
- * units. */
-double fsc_step_guess (const FscSurvey *surveys, int count, FscGoal goal);
 
 G_END_DECLS

@@ -1,46 +1,74 @@
 #include "codec/fractal/smoothing-fit.h"
 
-#include "codec/fractal/tune.h"
-
 #include <math.h>
 
 #define COLUMNS (FSC_TAPS + 1)
 #define PAIRS (COLUMNS * (COLUMNS + 1) / 2)
 #define LANES 8
+#define BATCH_CELLS 8
 #define PIECES 16
-#define SWEEPS 12
+#define SWEEPS 24
 #define ONE (1 << FSC_WEIGHT_BITS)
-#define UNDO (FSC_TAPS - 1)
+
+/* A canvas larger than this is fitted to a part of its cells. */
+#define SAMPLED_AREA (1 << 21)
+#define SAMPLING 3
 
 typedef double Sums[COLUMNS][COLUMNS];
+
+typedef float Lanes __attribute__ ((vector_size (LANES * sizeof (float)), aligned (4)));
+typedef gint32 WholeLanes __attribute__ ((vector_size (LANES * sizeof (gint32))));
+
+/* The cells of a class are multiplied out together, so that the sums stay in registers. */
+typedef struct
+{
+  int count;
+  Lanes columns[COLUMNS][2 * BATCH_CELLS];
+} Batch;
 
 typedef struct
 {
   const FscSmoother *smoother;
   const gint32 *original;
-  float (*totals)[FSC_CLASSES][PAIRS]; /* of each piece */
+  int sampling;                         /* one cell in this many is measured */
+  double (*totals)[FSC_CLASSES][PAIRS]; /* of each piece */
 } Measuring;
 
 FSC_INLINE void
-add_cell (const Measuring *job, int x, int y, float (*restrict lanes)[PAIRS][LANES])
+empty_batch (Batch *batch, double *totals)
+{
+  for (int a = 0; a < COLUMNS && batch->count > 0; a++)
+    for (int b = 0; b <= a; b++)
+      {
+        Lanes sum = { 0 };
+
+        for (int i = 0; i < 2 * batch->count; i += 2)
+          sum += batch->columns[a][i] * batch->columns[b][i] + batch->columns[a][i + 1] * batch->columns[b][i + 1];
+        *totals++ += ((sum[0] + sum[4]) + (sum[2] + sum[6])) + ((sum[1] + sum[5]) + (sum[3] + sum[7]));
+      }
+  batch->count = 0;
+}
+
+FSC_INLINE void
+add_cell (const Measuring *job, int x, int y, Batch *batches, double (*totals)[PAIRS])
 {
   const FscSmoother *smoother = job->smoother;
-  gint32 taps[COLUMNS][FSC_CELL_PIXELS];
-  float columns[COLUMNS][FSC_CELL_PIXELS];
-  float (*pair)[LANES] = lanes[fsc_smoother_read_cell (smoother, x, y, taps)];
+  union
+  {
+    FscCellRow rows[COLUMNS][FSC_CELL_SIZE];
+    WholeLanes halves[COLUMNS][2];
+  } cell;
+  int kind = fsc_smoother_read_cell (smoother, x, y, cell.rows);
+  Batch *batch = &batches[kind];
 
-  for (gssize v = 0; v < FSC_CELL_SIZE; v++)
-    for (gssize u = 0; u < FSC_CELL_SIZE; u++)
-      taps[FSC_TAPS][v * FSC_CELL_SIZE + u] = job->original[(y + v) * smoother->layout->width + x + u]
-                                              - smoother->ramped[(y + v) * smoother->stride + x + u];
+  for (gsize v = 0; v < FSC_CELL_SIZE; v++)
+    for (gsize u = 0, i = (y + v) * smoother->layout->width + x; u < FSC_CELL_SIZE; u++, i++)
+      cell.rows[FSC_TAPS][v][u] = job->original[i] - smoother->iterate[i];
   for (int a = 0; a < COLUMNS; a++)
-    for (int i = 0; i < FSC_CELL_PIXELS; i++)
-      columns[a][i] = taps[a][i];
-  for (int a = 0; a < COLUMNS; a++)
-    for (int b = 0; b <= a; b++, pair++)
-#pragma GCC unroll 1
-      for (int i = 0; i < LANES; i++)
-        (*pair)[i] += columns[a][i] * columns[b][i] + columns[a][i + LANES] * columns[b][i + LANES];
+    for (int half = 0; half < 2; half++)
+      batch->columns[a][2 * batch->count + half] = __builtin_convertvector (cell.halves[a][half], Lanes);
+  if (++batch->count == BATCH_CELLS)
+    empty_batch (batch, totals[kind]);
 }
 
 FSC_VECTORISED static void
@@ -48,33 +76,33 @@ measure_piece (int piece, gpointer data)
 {
   const Measuring *job = data;
   const FscLayout *layout = job->smoother->layout;
-  g_autofree gpointer storage = g_new0 (float, (gsize)FSC_CLASSES *PAIRS *LANES);
-  float (*lanes)[PAIRS][LANES] = storage;
+  g_autofree Batch *batches = g_malloc (sizeof (Batch[FSC_CLASSES]));
 
-  for (int y = piece * FSC_CELL_SIZE; y < layout->height; y += PIECES * FSC_CELL_SIZE)
-    for (int x = 0; x < layout->width; x += FSC_CELL_SIZE)
-      add_cell (job, x, y, lanes);
-  for (int class = 0; class < FSC_CLASSES; class ++)
-    for (int pair = 0; pair < PAIRS; pair++)
-      for (int i = 0; i < LANES; i++)
-        job->totals[piece][class][pair] += lanes[class][pair][i];
+  for (int kind = 0; kind < FSC_CLASSES; kind++)
+    batches[kind].count = 0;
+  for (int row = piece; row < layout->height / FSC_CELL_SIZE; row += PIECES)
+    for (int column = row % job->sampling; column < layout->width / FSC_CELL_SIZE; column += job->sampling)
+      add_cell (job, column * FSC_CELL_SIZE, row * FSC_CELL_SIZE, batches, job->totals[piece]);
+  for (int kind = 0; kind < FSC_CLASSES; kind++)
+    empty_batch (&batches[kind], job->totals[piece][kind]);
 }
 
 FscSmoothingSums *
 fsc_smoothing_measure (const FscSmoother *smoother, const gint32 *original)
 {
-  g_autofree gpointer totals = g_new0 (float, (gsize)PIECES *FSC_CLASSES *PAIRS);
-  Measuring job = { smoother, original, totals };
+  g_autofree gpointer totals = g_malloc0 (sizeof (double[PIECES][FSC_CLASSES][PAIRS]));
+  int sampling = fsc_layout_get_area (smoother->layout) > SAMPLED_AREA ? SAMPLING : 1;
+  Measuring job = { smoother, original, sampling, totals };
   FscSmoothingSums *all = g_new0 (FscSmoothingSums, 1);
 
   smoother->backend->for_each (PIECES, measure_piece, &job);
-  for (int class = 0; class < FSC_CLASSES; class ++)
+  for (int kind = 0; kind < FSC_CLASSES; kind++)
     for (int a = 0, pair = 0; a < COLUMNS; a++)
       for (int b = 0; b <= a; b++, pair++)
         {
           for (int piece = 0; piece < PIECES; piece++)
-            all->sums[class][a][b] += job.totals[piece][class][pair];
-          all->sums[class][b][a] = all->sums[class][a][b];
+            all->sums[kind][a][b] += job.totals[piece][kind][pair] * sampling;
+          all->sums[kind][b][a] = all->sums[kind][a][b];
         }
   return all;
 }
@@ -109,7 +137,7 @@ descend (const Sums sums, const gint8 *base, double lambda, gint8 *weights)
   double bits = 0;
 
   memcpy (weights, base, FSC_TAPS);
-  for (int sweep = 0, moved = TRUE; sweep < TUNE (SW, 40) && moved; sweep++)
+  for (int sweep = 0, moved = TRUE; sweep < SWEEPS && moved; sweep++)
     {
       moved = FALSE;
       for (int a = 0; a < FSC_TAPS; a++)
@@ -137,12 +165,12 @@ descend (const Sums sums, const gint8 *base, double lambda, gint8 *weights)
 
 /* A class starts from the one that is a step less busy. */
 static const gint8 *
-get_base (const FscSmoothing *smoothing, int class)
+get_base (const FscSmoothing *smoothing, int kind)
 {
   static const gint8 none[FSC_TAPS];
 
-  return class >= FSC_DIRECTIONS ? smoothing->weights[class - FSC_DIRECTIONS]
-         : class > 0             ? smoothing->weights[class - 1]
+  return kind >= FSC_DIRECTIONS ? smoothing->weights[kind - FSC_DIRECTIONS]
+         : kind > 0             ? smoothing->weights[kind - 1]
                                  : none;
 }
 
@@ -151,19 +179,19 @@ fsc_smoothing_fit (FscSmoothing *smoothing, const FscSmoothingSums *sums, double
 {
   double gain = 0;
 
-  for (int class = 0; class < FSC_CLASSES; class ++)
+  for (int kind = 0; kind < FSC_CLASSES; kind ++)
     {
-      const double (*own)[COLUMNS] = sums->sums[class];
-      const gint8 *base = get_base (smoothing, class);
-      double changed = descend (own, base, lambda, smoothing->weights[class]);
+      const double (*own)[COLUMNS] = sums->sums[kind];
+      const gint8 *base = get_base (smoothing, kind);
+      double changed = descend (own, base, lambda, smoothing->weights[kind]);
       double kept = get_error (own, base);
 
       if (kept <= changed)
-        memcpy (smoothing->weights[class], base, FSC_TAPS);
-      gain += own[FSC_TAPS][FSC_TAPS] - 2 * own[UNDO][FSC_TAPS] + own[UNDO][UNDO]
+        memcpy (smoothing->weights[kind], base, FSC_TAPS);
+      gain += own[FSC_TAPS][FSC_TAPS]
               - MIN (kept, changed) - lambda;
     }
-  smoothing->enabled = gain > 0 && TUNE (SMOOTH, 1);
+  smoothing->enabled = gain > 0;
 }
 
 static int
@@ -189,10 +217,10 @@ fsc_smoothing_code (FscSmoothing *smoothing, FscCoder *coder)
   fsc_models_init (&changed, 1);
   fsc_models_init (lengths, G_N_ELEMENTS (lengths));
   smoothing->enabled = fsc_coder_bits (coder, 1, smoothing->enabled);
-  for (int class = 0; smoothing->enabled && class < FSC_CLASSES; class ++)
+  for (int kind = 0; smoothing->enabled && kind < FSC_CLASSES; kind ++)
     {
-      const gint8 *base = get_base (smoothing, class);
-      gint8 *weights = smoothing->weights[class];
+      const gint8 *base = get_base (smoothing, kind);
+      gint8 *weights = smoothing->weights[kind];
       gboolean own = fsc_coder_bit (coder, &changed, memcmp (weights, base, FSC_TAPS) != 0);
 
       for (int tap = 0; tap < FSC_TAPS; tap++)

@@ -1,5 +1,5 @@
-/* What follows the last iteration: the steps between leaves become ramps, and a filter that the
- * encoder has fitted to the frame takes out what error it can. */
+/* What follows the last iteration: a filter that the encoder has fitted to the frame by least
+ * squares, which takes out block edges and what other error it can. */
 #pragma once
 
 #include "codec/fractal/layout.h"
@@ -10,14 +10,15 @@ typedef struct FscPlane FscPlane;
 
 /* Cells of 4x4 pixels are classed by how busy they are, and by how strong a direction they have. */
 #define FSC_CELL_SIZE 4
-#define FSC_CELL_PIXELS (FSC_CELL_SIZE * FSC_CELL_SIZE)
 #define FSC_ACTIVITIES 5
 #define FSC_DIRECTIONS 5
 #define FSC_CLASSES (FSC_ACTIVITIES * FSC_DIRECTIONS)
 
-#define FSC_TAPS 16
+#define FSC_TAPS 15
 #define FSC_WEIGHT_BITS 7
 #define FSC_WEIGHT_LIMIT 127
+
+typedef gint32 FscCellRow __attribute__ ((vector_size (FSC_CELL_SIZE * sizeof (gint32))));
 
 typedef struct
 {
@@ -25,14 +26,14 @@ typedef struct
   gint8 weights[FSC_CLASSES][FSC_TAPS];
 } FscSmoothing;
 
-/* An iterate with its ramps, ready to be fitted and filtered. */
+/* An iterate, ready to be fitted and filtered. */
 typedef struct
 {
   const FscLayout *layout;
   const FscPlane *plane;
   const FscBackend *backend;
   gint32 *iterate;
-  gint32 *ramped; /* at the canvas's corner, inside a margin that repeats the edge */
+  gint32 *source; /* a copy of it, inside a margin that repeats the edge */
   gssize stride;
   gint32 *storage;
 } FscSmoother;
@@ -45,7 +46,7 @@ void fsc_smoother_clear (FscSmoother *smoother);
 
 /* The class of the cell at (x, y), and for each tap what it would add to each of its pixels. */
 int fsc_smoother_read_cell (const FscSmoother *smoother, int x, int y,
-                            gint32 taps[FSC_TAPS][FSC_CELL_PIXELS]);
+                            FscCellRow taps[FSC_TAPS][FSC_CELL_SIZE]);
 
 /* Replaces the iterate by its smoothed self. */
 void fsc_smoother_apply (const FscSmoother *smoother, const FscSmoothing *smoothing);

@@ -1,18 +1,22 @@
-/* What the encoder learns of a plane once, and then uses at every quality that it tries: each
- * block's mean and energy, and its best map from each pool. */
+/* What the encoder learns of a plane once, and then uses at every quality that it tries: the mean,
+ * the energy and the best map of every block of every size. */
 #pragma once
 
-#include "codec/fractal/layout.h"
+#include "codec/fractal/costs.h"
 #include "codec/fractal/leaf.h"
-#include "codec/search/search.h"
 
 G_BEGIN_DECLS
 
 typedef struct
 {
-  gint32 mean;
+  gint32 mean;  /* in the classic form, the offset once there is a map */
   float energy; /* the squared error of the mean alone */
-} FscMoments;
+  float gain;   /* how much of that the map saves */
+  float domain_bits; /* what it costs to name the map's tier, domain and isometry */
+  guint16 domain_x, domain_y;
+  gint8 contrast; /* 0 without a map */
+  guint8 tier, isometry;
+} FscCandidate;
 
 typedef struct
 {
@@ -20,40 +24,32 @@ typedef struct
   const FscBackend *backend;
   const gint32 *canvas;
   int low, high;
-  /* For each level, its blocks that lie wholly on the canvas, in rows. */
-  FscMoments *moments[FSC_LEVELS];
-  FscMatch *matches[FSC_LEVELS][FSC_TIERS]; /* NULL before the search */
-  gint32 *domains; /* owned: the canvas that the maps were last fitted to; NULL for `canvas` */
+  FscCandidate *blocks[FSC_LEVELS]; /* those that lie wholly on the canvas, in rows */
 } FscSurvey;
 
-/* Borrows `canvas`. Clear the survey after a failure too. */
+/* Without maps. Borrows `canvas`. Clear the survey after a failure too. */
 gboolean fsc_survey_init (FscSurvey *survey, const gint32 *canvas, const FscLayout *layout,
                           const FscBackend *backend, GError **error);
 
 void fsc_survey_clear (FscSurvey *survey);
 
-/* Finds the maps of the blocks whose energy is above `flat_energy`, among the `keep_percent` of
- * each pool's domains that have most contrast. */
-gboolean fsc_survey_search (FscSurvey *survey, double flat_energy, int keep_percent,
-                            const FscProgress *progress, GError **error);
-
-/* Takes `decoded`, an iterate, and fits the contrast of each map to its domain as it is there,
- * which is what a decoder will copy. */
-void fsc_survey_refit (FscSurvey *survey, gint32 *decoded);
-
-static inline gsize
-fsc_survey_get_index (const FscSurvey *survey, int x, int y, int level)
+static inline FscCandidate *
+fsc_survey_locate (const FscSurvey *survey, int x, int y, int level)
 {
-  return (gsize)(y >> level) * (survey->layout->width >> level) + (x >> level);
+  return survey->blocks[level] + (gsize)(y >> level) * (survey->layout->width >> level) + (x >> level);
 }
 
-/* The squared error that a match saves, in work units. */
-float fsc_survey_get_gain (const FscMatch *match);
+/* The bits of a block's map. */
+static inline float
+fsc_candidate_count_bits (const FscCandidate *block, int level, const FscCosts *costs)
+{
+  return block->domain_bits + fsc_cost_of_symbol (costs->contrast[level - FSC_MIN_LEVEL][block->tier], FSC_CONTRAST_SYMBOL_BITS, fsc_contrast_to_symbol (block->contrast));
+}
 
-/* Gives `leaf` the map of its match in a tier. */
-void fsc_survey_set_map (const FscSurvey *survey, FscLeaf *leaf, int tier);
-
-/* The leaf's shrunk and turned domain less its mean, in rows without gaps. */
-void fsc_survey_read_domain (const FscSurvey *survey, const FscLeaf *leaf, float *block);
+static inline FscLeaf
+fsc_candidate_to_leaf (const FscCandidate *block, int x, int y, int level)
+{
+  return (FscLeaf){ block->mean, x, y, block->domain_x, block->domain_y, level, block->contrast, block->tier, block->isometry };
+}
 
 G_END_DECLS

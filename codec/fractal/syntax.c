@@ -250,10 +250,9 @@ code_slice (Walk *walk)
 }
 
 void
-fsc_slice_write (FscSlice *slice, const FscLayout *layout, const FscPlane *plane,
-                 FscTally *tally)
+fsc_slice_write (FscSlice *slice, const FscLayout *layout, const FscPlane *plane)
 {
-  Walk walk = { .layout = layout, .plane = plane, .slice = slice, .tally = tally };
+  Walk walk = { .layout = layout, .plane = plane, .slice = slice };
 
   fsc_coder_init_writer (&walk.coder);
   code_slice (&walk);

@@ -15,12 +15,11 @@ typedef struct
   gint64 map_bits, cosine_bits;
 } FscSlice;
 
-/* Writes the slice's leaves, and moves each mean to the value that a decoder will get.
- * Adds the decisions to `tally` unless that is NULL. */
-void fsc_slice_write (FscSlice *slice, const FscLayout *layout, const FscPlane *plane,
-                      FscTally *tally);
+/* Writes the slice's leaves, and moves each mean to the value that a decoder will get. */
+void fsc_slice_write (FscSlice *slice, const FscLayout *layout, const FscPlane *plane);
 
-/* Fills the slice's leaves and their terms; FALSE where the bytes are damaged. */
+/* Fills the slice's leaves and their terms; FALSE where the bytes are damaged. Adds its decisions
+ * to `tally`, from which the priors are trained, unless that is NULL. */
 gboolean fsc_slice_read (FscSlice *slice, const FscLayout *layout, const FscPlane *plane,
                          FscTally *tally);
 

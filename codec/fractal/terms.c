@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* A term smaller than this many steps does not stretch the box. */
-#define BOX_THRESHOLD ((float)TUNE (BT, 0.62))
+#define BOX_THRESHOLD 0.66F
 
 typedef struct
 {
@@ -16,14 +16,13 @@ FSC_INLINE void
 find_box (FscTerms *terms, const float *block, gsize size)
 {
   int columns = 0, rows = 0;
-  float threshold = BOX_THRESHOLD;
 
   for (gsize v = 0; v < size; v++)
     {
       int last = 0;
 
       for (int u = 0; u < (int)size; u++)
-        last = MAX (last, fabsf (block[v * size + u]) > threshold ? u + 1 : 0);
+        last = MAX (last, fabsf (block[v * size + u]) > BOX_THRESHOLD ? u + 1 : 0);
       columns = MAX (columns, last);
       rows = last ? (int)v + 1 : rows;
     }
@@ -38,7 +37,6 @@ quantise_box (FscTerms *terms, const float *block, int level, const FscCosts *co
               Worth *upto)
 {
   int size = 1 << level, columns = terms->columns, rows = terms->rows;
-  float bias = TUNE (QB, 0.0);
   FscTermSizes sizes;
 
   fsc_term_sizes_reset (&sizes, rows);
@@ -62,7 +60,7 @@ quantise_box (FscTerms *terms, const float *block, int level, const FscCosts *co
               float fewer_bits = fsc_cost_of_size (cost, chosen - 1);
 
               bits = fsc_cost_of_size (cost, chosen);
-              if (2 * (exact - chosen) + 1 < lambda * (bits - fewer_bits + bias))
+              if (2 * (exact - chosen) + 1 < lambda * (bits - fewer_bits))
                 {
                   chosen--;
                   bits = fewer_bits;

@@ -10,3 +10,7 @@
       }                                                                                            \
     v_;                                                                                            \
   })
+#include <stdio.h>
+typedef struct { const char *n; gint64 t; } Stage;
+static inline void stage_end (Stage *s) { if (TUNE (T, 0)) printf ("%s %.2f, ", s->n, (g_get_monotonic_time () - s->t) / 1000.); }
+#define STAGE(name) __attribute__ ((cleanup (stage_end))) Stage stage_ = { name, g_get_monotonic_time () }
