@@ -1,2 +1,5 @@
 subdir('bench')
 subdir('cli')
+
+cli = executable('fractoscope-cli', cli_sources, dependencies: bench_dep, install: true)
+benchmark('bench', cli, args: ['bench'], timeout: 600)

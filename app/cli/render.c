@@ -1,0 +1,59 @@
+#include "app/cli/arguments.h"
+#include "app/cli/command.h"
+#include "app/cli/convert.h"
+#include "codec/image/display.h"
+
+static char *given_window;
+
+static const GOptionEntry options[] = {
+  FSC_OPTION ("window", &given_window, "C,W", "The window's centre and width, as in HU"),
+  G_OPTION_ENTRY_NULL,
+};
+
+static FscImage *
+draw (const FscConversion *conversion, int frame, GError **error)
+{
+  const FscVoi *window = conversion->data;
+  g_autoptr (FscImage) image = fsc_series_read (conversion->input, frame, error);
+
+  if (!image)
+    return NULL;
+
+  FscDisplay display
+      = given_window ? (FscDisplay){ fsc_voi_make (image->meta, window->centre, window->width) }
+                     : fsc_display_default (image);
+
+  return fsc_display_render (&display, image, error);
+}
+
+static gboolean
+run (FscInvocation *invocation, GError **error)
+{
+  FscVoi window = { 0 };
+
+  if (!fsc_parse_window (given_window, &window.centre, &window.width, error))
+    return FALSE;
+
+  g_autoptr (FscSeries) input = fsc_invocation_open (invocation, 0, error);
+
+  if (!input)
+    return FALSE;
+
+  FscConversion conversion = fsc_conversion_make (invocation, input, draw, NULL, &window);
+  const FscShape *shape = fsc_series_get_shape (input);
+
+  conversion.shape = fsc_shape_make (shape->width, shape->height, shape->channels, 8, FALSE);
+  return fsc_conversion_run (&conversion, error);
+}
+
+const FscSubcommand fsc_command_render = {
+  .name = "render",
+  .synopsis = "IN -o OUT",
+  .summary = "Write 8 bits, as the window shows them",
+  .least_inputs = 1,
+  .most_inputs = 1,
+  .writes = TRUE,
+  .takes_frame = TRUE,
+  .options = options,
+  .run = run,
+};
