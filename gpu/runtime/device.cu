@@ -64,17 +64,9 @@ release (gpointer memory)
   if (memory)
     fsc_cuda_check (cudaFreeAsync (memory, fsc_cuda_stream ()), nullptr);
 }
-
-gboolean
-copy (gpointer to, gconstpointer from, gsize size, GError **error)
-{
-  return fsc_cuda_check (cudaMemcpyAsync (to, from, size, cudaMemcpyDefault, fsc_cuda_stream ()),
-                         error)
-         && fsc_cuda_finish (error);
-}
 }
 
-const FscMemoryOps fsc_memory_ops_cuda = { TRUE, allocate, release, copy, copy };
+const FscMemoryOps fsc_memory_ops_cuda = { TRUE, allocate, release, fsc_cuda_upload, fsc_cuda_download };
 
 gboolean
 fsc_cuda_check (cudaError_t status, GError **error)

@@ -16,6 +16,10 @@ cudaStream_t fsc_cuda_stream (void);
 /* Checks the launches so far, and waits for the calling thread's stream. */
 gboolean fsc_cuda_finish (GError **error);
 
+/* The copies of fsc_memory_ops_cuda. */
+gboolean fsc_cuda_upload (gpointer memory, gconstpointer host, gsize size, GError **error);
+gboolean fsc_cuda_download (gpointer host, gconstpointer memory, gsize size, GError **error);
+
 int fsc_cuda_count_multiprocessors (void);
 
 /* The next multiple of `unit`, for a value that is not negative. */

@@ -10,7 +10,7 @@ constexpr int THREADS = 128;
 /* A run whose error is this far above the best cannot owe that to the rounding of halves. */
 constexpr float SHORTLIST_TOLERANCE = 0.004F;
 
-constexpr double CYCLES_PER_QUAD = 0.5;
+constexpr double CYCLES_PER_QUAD = 0.7;
 
 template <int SIZE> struct Matcher
 {
@@ -104,17 +104,25 @@ template <int SIZE> struct Matcher
     return __half2float (__ushort_as_half (entry >> 32));
   }
 
-  /* Scores the first `count` of the list, or else the runs of `shortlist` that have a chance. */
-  __device__ void score_all (int count, const FscEntry *shortlist)
+  __device__ void score_list (int count)
+  {
+#pragma unroll(SIZE == 2 ? 8 : SIZE == 4 ? 2 : 1)
+    for (int position = Team::lane (); position < count; position += LANES)
+      score (position);
+  }
+
+  /* Scores the runs that have a chance. */
+  __device__ void score_shortlist (const FscEntry *shortlist)
   {
     constexpr int RUN = fsc_run_length (SIZE);
     FscEntry least = FSC_NO_ENTRY;
 
-    for (int i = 0; shortlist && i < FSC_SHORTLIST; i++)
+    for (int i = 0; i < FSC_SHORTLIST; i++)
       least = min (least, shortlist[i]);
-    for (int i = Team::lane (); i < (shortlist ? FSC_SHORTLIST * RUN : count); i += LANES)
-      if (!shortlist || get_error (shortlist[i / RUN]) <= get_error (least) + SHORTLIST_TOLERANCE)
-        score (shortlist ? (int)shortlist[i / RUN] + i % RUN : i);
+#pragma unroll 1
+    for (int i = Team::lane (); i < FSC_SHORTLIST * RUN; i += LANES)
+      if (get_error (shortlist[i / RUN]) <= get_error (least) + SHORTLIST_TOLERANCE)
+        score ((int)shortlist[i / RUN] + i % RUN);
   }
 
   __device__ FscMatch fit_best () const
@@ -177,8 +185,10 @@ __launch_bounds__ (THREADS) match (FscPiece piece, int first_block)
               folded[team] };
 
       matcher.fold_range ();
-      matcher.score_all (count, SIZE > 2 && piece.shortlists ? find_shortlist (piece, tile, range)
-                                                             : nullptr);
+      if (SIZE > 2 && piece.shortlists)
+        matcher.score_shortlist (find_shortlist (piece, tile, range));
+      else
+        matcher.score_list (count);
       best = matcher.fit_best ();
     }
   if (M::Team::lane () == 0)
