@@ -1,19 +1,9 @@
-/* The bytes of a file depend on every bit of this arithmetic. It uses only the single-precision
- * + - * and / of IEEE 754, which have one right answer, in an order that the source spells out;
- * so the compiler must not fuse, reorder or widen them. */
-#ifdef __clang__
-#pragma STDC FP_CONTRACT OFF
-#else
-#pragma GCC optimize("fp-contract=off")
-#endif
+/* The bytes of a file depend on every bit of this arithmetic, and on the order of every sum. */
+#include "codec/base/strict-float.h"
 
 #include "codec/bounded/predictor.h"
 
 #include "codec/base/portable.h"
-
-#if defined(__FAST_MATH__) || FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
-#error "The bounded layer needs strict single precision: no -ffast-math, and SSE on 32-bit x86"
-#endif
 
 #define TERMS (FSC_FEATURES + 1) /* the features, and then the value to predict */
 #define TARGET FSC_FEATURES

@@ -28,6 +28,12 @@ typedef struct
   float *values;
 } FscTile;
 
+FSC_INLINE int
+fsc_tile_index (int channel, int x, int y)
+{
+  return channel * FSC_TILE_AREA + y * FSC_TILE_SIDE + x;
+}
+
 FSC_INLINE const float *
 fsc_level_locate (const FscLevel *level, int channel, int x, int y)
 {

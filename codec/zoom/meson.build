@@ -1,1 +1,1 @@
-codec_sources += files('magnifier.c', 'taps.c', 'tile-cache.c', 'zoom-host.c')
+codec_sources += files('doubling-host.c', 'magnifier.c', 'taps.c', 'tile-cache.c', 'zoom-host.c')

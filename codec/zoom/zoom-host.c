@@ -1,5 +1,7 @@
 /* The reference and CPU back ends of the magnifier. */
-#include "codec/zoom/doubling.h"
+#include "codec/base/strict-float.h"
+
+#include "codec/zoom/doubling-host.h"
 #include "codec/zoom/ops.h"
 
 #define TILES_PER_CORE 4
@@ -12,17 +14,19 @@ typedef struct
 } Job;
 
 static void
-double_tile (int index, gpointer data)
+double_tile_reference (int index, gpointer data)
 {
   const Job *job = data;
-  const FscTile *tile = &job->tiles[index];
-  float *value = tile->values;
 
-  for (int channel = 0; channel < job->source->shape.channels; channel++)
-    for (int y = 0; y < FSC_TILE_SIDE; y++)
-      for (int x = 0; x < FSC_TILE_SIDE; x++)
-        *value++ = fsc_doubling_get (job->source, channel, tile->column * FSC_TILE_SIDE + x,
-                                     tile->row * FSC_TILE_SIDE + y);
+  fsc_double_tile_reference (job->source, &job->tiles[index]);
+}
+
+static void
+double_tile_cpu (int index, gpointer data)
+{
+  const Job *job = data;
+
+  fsc_double_tile_cpu (job->source, &job->tiles[index]);
 }
 
 /* Adds `weight` times `count` pixels of row `y`, from column `x` on, to `line`. */
@@ -81,14 +85,14 @@ get_batch_size_cpu (void)
 static gboolean
 double_tiles_reference (const FscLevel *source, const FscTile *tiles, int count, GError **error)
 {
-  fsc_sequential_for (count, double_tile, &(Job){ source, tiles });
+  fsc_sequential_for (count, double_tile_reference, &(Job){ source, tiles });
   return TRUE;
 }
 
 static gboolean
 double_tiles_cpu (const FscLevel *source, const FscTile *tiles, int count, GError **error)
 {
-  fsc_parallel_for (count, double_tile, &(Job){ source, tiles });
+  fsc_parallel_for (count, double_tile_cpu, &(Job){ source, tiles });
   return TRUE;
 }
 

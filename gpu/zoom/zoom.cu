@@ -1,11 +1,14 @@
-/* The magnifier on CUDA. A thread is a pixel of one channel. */
+/* The magnifier on CUDA. In doubling, a row of blocks is a tile, with a workspace of its own, and
+ * a thread is one place in it. In resampling, a thread is a pixel of one channel. */
 #include "codec/zoom/doubling.h"
 #include "codec/zoom/ops.h"
 #include "gpu/runtime/runtime.cuh"
 
 namespace
 {
-constexpr int TILES_PER_BATCH = 1024;
+/* Enough to fill the largest devices, with workspaces of 100 MB in all. */
+constexpr int TILES_PER_BATCH = 128;
+constexpr int STAGE_THREADS = 128;
 constexpr int BLOCK_WIDTH = 32, BLOCK_HEIGHT = 8;
 
 /* A level whose table of tiles is on the device. */
@@ -41,15 +44,40 @@ struct DeviceTaps
   }
 };
 
-__global__ void
-double_kernel (FscLevel source, const FscTile *tiles)
+struct Batch
 {
-  FscTile tile = tiles[blockIdx.x];
+  FscLevel source;
+  const FscTile *tiles;
+  FscWorkspace *workspaces;
+  int count;
+};
 
-  for (int i = threadIdx.x; i < FSC_TILE_AREA * source.shape.channels; i += blockDim.x)
-    tile.values[i] = fsc_doubling_get (
-        &source, i / FSC_TILE_AREA, tile.column * FSC_TILE_SIDE + i % FSC_TILE_SIDE,
-        tile.row * FSC_TILE_SIDE + i / FSC_TILE_SIDE % FSC_TILE_SIDE);
+template <FscStage stage>
+__global__ void
+stage_kernel (Batch batch, int channel)
+{
+  int margin = fsc_stage_get_margin (stage), side = FSC_TILE_SOURCE_SIDE + 2 * margin;
+  int place = blockIdx.x * STAGE_THREADS + threadIdx.x;
+  FscTile tile = batch.tiles[blockIdx.y];
+  FscDoubling doubling = { &batch.source, &tile, batch.workspaces + blockIdx.y, channel };
+
+  if (place < side * side)
+    fsc_stage_run (stage, &doubling, place % side - margin, place / side - margin);
+}
+
+/* Launches the stages from `stage` up to, but not, `end`. */
+template <FscStage stage, FscStage end>
+void
+launch_stages (const Batch &batch, int channel)
+{
+  if constexpr (stage < end)
+    {
+      int side = FSC_TILE_SOURCE_SIDE + 2 * fsc_stage_get_margin (stage);
+      dim3 blocks (fsc_divide_up (side * side, STAGE_THREADS), batch.count);
+
+      stage_kernel<stage><<<blocks, STAGE_THREADS, 0, fsc_cuda_stream ()>>> (batch, channel);
+      launch_stages<FscStage (stage + 1), end> (batch, channel);
+    }
 }
 
 __global__ void
@@ -67,9 +95,10 @@ resample_kernel (FscLevel source, FscResampling resampling)
       float column = 0;
 
       for (int k = 0; k < down.span; k++)
-        column += down.weights[y * down.span + k]
-                  * *fsc_level_locate (&source, channel, across.first[x] + i, down.first[y] + k);
-      sum += across.weights[x * across.span + i] * column;
+        column += fsc_times (
+            down.weights[y * down.span + k],
+            *fsc_level_locate (&source, channel, across.first[x] + i, down.first[y] + k));
+      sum += fsc_times (across.weights[x * across.span + i], column);
     }
   resampling.values[channel * resampling.plane + (gsize)y * resampling.stride + x] = sum;
 }
@@ -85,10 +114,20 @@ double_tiles (const FscLevel *source, const FscTile *tiles, int count, GError **
 {
   DeviceLevel device_source;
   FscDeviceArray<FscTile> device_tiles;
+  FscDeviceArray<FscWorkspace> workspaces;
 
-  if (!device_source.upload (source, error) || !device_tiles.upload (tiles, count, error))
+  if (!device_source.upload (source, error) || !device_tiles.upload (tiles, count, error)
+      || !workspaces.allocate (count, error))
     return FALSE;
-  double_kernel<<<count, 256, 0, fsc_cuda_stream ()>>> (device_source.level, device_tiles.data);
+
+  Batch batch = { device_source.level, device_tiles.data, workspaces.data, count };
+
+  launch_stages<FSC_STAGE_LOAD_GREY, FSC_STAGE_LOAD_CHANNEL> (batch, 0);
+  if (source->shape.channels == 1)
+    launch_stages<FSC_STAGE_DETAILS, FSC_STAGE_COUNT> (batch, 0);
+  else
+    for (int channel = 0; channel < source->shape.channels; channel++)
+      launch_stages<FSC_STAGE_LOAD_CHANNEL, FSC_STAGE_COUNT> (batch, channel);
   return fsc_cuda_finish (error);
 }
 
