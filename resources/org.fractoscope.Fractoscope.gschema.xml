@@ -1,5 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <schemalist>
+  <enum id="org.fractoscope.Fractoscope.Mode">
+    <value nick="fractal" value="0"/>
+    <value nick="detail" value="1"/>
+    <value nick="bounded" value="2"/>
+  </enum>
+  <enum id="org.fractoscope.Fractoscope.Effort">
+    <value nick="normal" value="0"/>
+    <value nick="fast" value="1"/>
+    <value nick="exhaustive" value="2"/>
+  </enum>
   <schema id="org.fractoscope.Fractoscope" path="/org/fractoscope/Fractoscope/">
     <key name="window-size" type="(ii)">
       <default>(1280, 720)</default>
@@ -27,12 +37,7 @@
       <default>"fractal"</default>
       <summary>How the image is drawn above its own size</summary>
     </key>
-    <key name="encode-mode" type="s">
-      <choices>
-        <choice value="fractal"/>
-        <choice value="detail"/>
-        <choice value="bounded"/>
-      </choices>
+    <key name="encode-mode" enum="org.fractoscope.Fractoscope.Mode">
       <default>"fractal"</default>
       <summary>The mode of the encoder</summary>
     </key>
@@ -46,12 +51,7 @@
       <default>2</default>
       <summary>The error bound of the bounded mode, in stored values</summary>
     </key>
-    <key name="encode-effort" type="s">
-      <choices>
-        <choice value="fast"/>
-        <choice value="normal"/>
-        <choice value="exhaustive"/>
-      </choices>
+    <key name="encode-effort" enum="org.fractoscope.Fractoscope.Effort">
       <default>"normal"</default>
       <summary>How much of the codebook the encoder searches</summary>
     </key>

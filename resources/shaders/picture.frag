@@ -1,3 +1,4 @@
+#version 150
 /* Shows a picture of stored values: through the grey table, or with DIFFERENCE as the colour of
  * its difference from a reference. COLOUR says that pictures have three layers. */
 

@@ -1,3 +1,4 @@
+#version 150
 /* One triangle that covers the framebuffer; the scissor rectangle cuts the stroke out of it. */
 
 void

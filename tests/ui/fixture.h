@@ -22,6 +22,9 @@ void fsc_fixture_init (int *argc, char ***argv);
 /* Adds a test that gets a new, empty window of 1280x720 with default settings. */
 void fsc_fixture_add (const char *path, FscFixtureFunc func);
 
+/* The same outside a test. */
+void fsc_fixture_run (FscFixtureFunc func);
+
 /* Runs the main loop until `condition` holds, and fails the test if it does not in minutes. */
 #define FSC_WAIT_UNTIL(condition)                                                                  \
   for (gint64 since_us = g_get_monotonic_time (); !(condition);)                                   \
@@ -34,6 +37,7 @@ void fsc_fixture_settle (FscFixture *self);
 
 /* Writes an image into the folder, in the format of the name's ending, and gives its path. */
 char *fsc_fixture_write_image (FscFixture *self, const char *name, FscImage *image);
+char *fsc_fixture_write_series (FscFixture *self, const char *name, FscSeries *series);
 
 /* These three settle. The encode has the panel's settings, and its animation is skipped. */
 void fsc_fixture_open (FscFixture *self, const char *path);
@@ -56,6 +60,7 @@ void fsc_fixture_scroll (FscFixture *self, int notches, GdkModifierType modifier
 
 /* The descendant of the window with this template id or widget name, which must exist. */
 GtkWidget *fsc_fixture_find (FscFixture *self, const char *name);
+GtkWidget *fsc_fixture_find_in (GtkWidget *ancestor, const char *name);
 
 /* Where a point of the image is in the first pane. */
 GdkPoint fsc_fixture_locate (FscFixture *self, double x, double y);

@@ -153,3 +153,9 @@ fsc_document_survey (FscDocument *self)
   encoding->reconstruction = fsc_series_ref (self->entry->reconstruction);
   fsc_job_start (&self->survey_job, &survey, self, encoding);
 }
+
+gboolean
+fsc_document_is_encoding (FscDocument *self, const FscEntry *entry)
+{
+  return fsc_document_is_busy (self, FSC_ACTIVITY_ENCODE) && entry == self->encoding;
+}

@@ -20,6 +20,7 @@
 
 #include "ui/model/engine.h"
 #include "ui/model/entry.h"
+#include "ui/model/follow.h"
 #include "ui/model/slice.h"
 
 G_BEGIN_DECLS
@@ -96,6 +97,8 @@ typedef enum
 gboolean fsc_document_is_busy (FscDocument *self, FscActivity activity);
 double fsc_document_get_progress (FscDocument *self, FscActivity activity);
 void fsc_document_cancel (FscDocument *self, FscActivity activity);
+
+gboolean fsc_document_is_encoding (FscDocument *self, const FscEntry *entry);
 
 /* Opens files and folders in place of the series that are open, but for those with unsaved work.
  * One .fsc file and one series of its shape open as a pair. `paths` ends with NULL. */

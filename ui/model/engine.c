@@ -102,3 +102,11 @@ fsc_engine_wait (FscEngine *self, const FscProgress *progress, GError **error)
     }
   return fsc_engine_get_backend (self);
 }
+
+const char *
+fsc_backend_get_title (const FscBackend *backend)
+{
+  if (backend == &fsc_backend_reference)
+    return "Reference";
+  return backend->memory->on_device ? "CUDA" : "CPU";
+}

@@ -22,4 +22,7 @@ const char *fsc_engine_get_reason (FscEngine *self);
 /* For a worker: waits for the choice. NULL when cancelled. */
 const FscBackend *fsc_engine_wait (FscEngine *self, const FscProgress *progress, GError **error);
 
+/* "CUDA", "CPU" or "Reference". */
+const char *fsc_backend_get_title (const FscBackend *backend);
+
 G_END_DECLS

@@ -180,10 +180,8 @@ fsc_playback_new (FscDocument *document)
   FscPlayback *self = g_object_new (FSC_TYPE_PLAYBACK, NULL);
 
   self->document = g_object_ref (document);
-  g_signal_connect_object (document, "series-changed", G_CALLBACK (on_series_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "slice-changed", G_CALLBACK (on_slice_changed), self,
-                           G_CONNECT_SWAPPED);
+  fsc_follow (document, "series-changed", on_series_changed, self);
+  fsc_follow (document, "slice-changed", on_slice_changed, self);
   return self;
 }
 

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#define DIVIDER_REACH 12
 #define LOUPE_RADIUS 130
 #define OVERVIEW_SIDE 120
 #define OVERVIEW_MARGIN 12
@@ -137,6 +138,12 @@ const FscPane *
 fsc_layout_find_pane (const FscLayout *layout, double x)
 {
   return &layout->panes[layout->n_panes > 1 && x >= layout->panes[1].area.x];
+}
+
+gboolean
+fsc_layout_is_on_divider (const FscLayout *layout, double x)
+{
+  return layout->has_divider && fabs (x - layout->divider_x) <= DIVIDER_REACH;
 }
 
 double

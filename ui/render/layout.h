@@ -42,6 +42,9 @@ void fsc_layout_update (FscLayout *layout, FscViewState *view, const FscSlice *s
 /* The pane at a place, or the nearest one. There must be one. */
 const FscPane *fsc_layout_find_pane (const FscLayout *layout, double x);
 
+/* Whether a pointer at `x` can take hold of the divider. */
+gboolean fsc_layout_is_on_divider (const FscLayout *layout, double x);
+
 /* As FscCamera counts it. */
 double fsc_layout_get_zoom (const FscLayout *layout, const FscPane *pane);
 

@@ -1,9 +1,9 @@
 #include "ui/render/renderer.h"
 
+#include "gpu/stack/gl-program.h"
 #include "gpu/stack/glsl.h"
 #include "ui/render/difference-scale.h"
 #include "ui/render/pane.h"
-#include "ui/render/program.h"
 
 #include <epoxy/gl.h>
 #include <math.h>
@@ -173,7 +173,7 @@ fsc_renderer_draw (FscRenderer *renderer, const FscStroke *stroke, GError **erro
       g_autofree char *defines
           = g_strdup_printf ("#define COLOUR %d\n#define DIFFERENCE %d\n", colour, difference);
 
-      *program = fsc_program_build ("picture", defines, error);
+      *program = fsc_gl_program_new ("picture.vert", "picture.frag", defines, error);
       if (!*program)
         return FALSE;
     }

@@ -392,8 +392,13 @@ fsc_scene_is_settled (const FscScene *scene)
 gboolean
 fsc_scene_can_play (const FscScene *scene)
 {
-  return fsc_layer_is_settled (scene->layers[ROLE_EVEN_ITERATE])
-         && fsc_layer_is_settled (scene->layers[ROLE_ODD_ITERATE]);
+  int first = get_position (scene);
+
+  for (int position = first; position <= first + 1; position++)
+    if (!has_position (scene, position)
+        && !fsc_layer_is_settled (scene->layers[get_role_at (scene, position)]))
+      return FALSE;
+  return TRUE;
 }
 
 gboolean

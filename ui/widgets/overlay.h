@@ -1,8 +1,8 @@
 /* Something that draws over the image, and may take the pointer from the viewport. It asks for
  * a new drawing with gtk_widget_queue_draw () on the viewport.
  *
- * The viewport keeps these places for itself: the top centre and the bottom centre of a pane, 40
- * pixels deep, for its labels; and the right edge between the corners, for its overview. */
+ * The viewport has labels of its own at the top centre and the bottom centre, from 34 to 56 pixels
+ * in from the edge. */
 #pragma once
 
 #include "ui/render/pane.h"

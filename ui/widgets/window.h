@@ -10,6 +10,11 @@ G_BEGIN_DECLS
 #define FSC_TYPE_WINDOW (fsc_window_get_type ())
 G_DECLARE_FINAL_TYPE (FscWindow, fsc_window, FSC, WINDOW, GtkApplicationWindow)
 
+FscWindow *fsc_window_new (GtkApplication *application, FscEngine *engine, GSettings *settings);
+
+/* As fsc_document_open (), with a message for a file that has no path. */
+void fsc_window_open (FscWindow *self, GFile **files, int n_files);
+
 /* All the same from before the tools attach until the window is finalised. */
 FscDocument *fsc_window_get_document (FscWindow *self);
 FscViewState *fsc_window_get_view_state (FscWindow *self);

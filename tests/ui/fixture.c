@@ -1,0 +1,377 @@
+#include "tests/ui/fixture.h"
+
+#include "app/application.h"
+#include "codec/io/export.h"
+#include "tests/support/support.h"
+#include "ui/model/job.h"
+
+#include <X11/extensions/XTest.h>
+#include <gdk/gdkx.h>
+#include <glib/gstdio.h>
+#include <math.h>
+
+#define PATIENCE_US (3 * G_TIME_SPAN_MINUTE)
+#define WAKE_MS 20
+#define WHEEL_UP 4
+#define WHEEL_DOWN 5
+
+static GApplication *application;
+
+/* Lets a wait look at conditions that no event announces. */
+static gboolean
+wake (gpointer data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+void
+fsc_fixture_init (int *argc, char ***argv)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_setenv ("GSETTINGS_BACKEND", "memory", TRUE);
+  g_setenv ("GDK_BACKEND", "x11", TRUE);
+  g_setenv ("GIO_USE_VFS", "local", TRUE);
+  g_setenv ("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
+  g_setenv ("NO_AT_BRIDGE", "1", TRUE);
+  g_test_init (argc, argv, NULL);
+  application = fsc_application_new ();
+  g_application_register (application, NULL, &error);
+  g_assert_no_error (error);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+  g_timeout_add (WAKE_MS, wake, NULL);
+}
+
+void
+fsc_fixture_spin (gint64 since_us, const char *awaited)
+{
+  if (g_get_monotonic_time () - since_us > PATIENCE_US)
+    g_error ("Waited in vain: %s", awaited);
+  g_main_context_iteration (NULL, TRUE);
+}
+
+static Display *
+get_display (void)
+{
+  return gdk_x11_display_get_xdisplay (gdk_display_get_default ());
+}
+
+/* GDK holds motion back until the next frame. */
+static void
+handle_events (FscFixture *self)
+{
+  g_autoptr (GdkFrameClock) clock
+      = g_object_ref (gtk_widget_get_frame_clock (GTK_WIDGET (self->window)));
+
+  gdk_display_sync (gdk_display_get_default ());
+  FSC_WAIT_UNTIL (!gdk_events_pending ());
+
+  gint64 frame = gdk_frame_clock_get_frame_counter (clock);
+
+  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_UPDATE);
+  FSC_WAIT_UNTIL (!self->window || gdk_frame_clock_get_frame_counter (clock) > frame);
+  FSC_WAIT_UNTIL (!gdk_events_pending ());
+}
+
+/* There is no window manager to do it. */
+static void
+take_focus (FscFixture *self)
+{
+  XSetInputFocus (get_display (),
+                  gdk_x11_window_get_xid (gtk_widget_get_window (GTK_WIDGET (self->window))),
+                  RevertToPointerRoot, CurrentTime);
+}
+
+static void
+reset_settings (GSettings *settings)
+{
+  g_autoptr (GSettingsSchema) schema = NULL;
+
+  g_object_get (settings, "settings-schema", &schema, NULL);
+
+  g_auto (GStrv) keys = g_settings_schema_list_keys (schema);
+
+  for (char **key = keys; *key; key++)
+    g_settings_reset (settings, *key);
+}
+
+static void
+remove_tree (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+
+  for (const char *name = folder ? g_dir_read_name (folder) : NULL; name;
+       name = g_dir_read_name (folder))
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+
+      remove_tree (child);
+    }
+  g_remove (path);
+}
+
+void
+fsc_fixture_run (FscFixtureFunc func)
+{
+  FscFixture self = { .folder = g_dir_make_tmp ("fractoscope-test-XXXXXX", NULL) };
+
+  XTestFakeMotionEvent (get_display (), -1, 0, 0, CurrentTime);
+  g_application_activate (application);
+  self.window = FSC_WINDOW (gtk_application_get_windows (GTK_APPLICATION (application))->data);
+  self.document = fsc_window_get_document (self.window);
+  self.view = fsc_window_get_view_state (self.window);
+  self.playback = fsc_window_get_playback (self.window);
+  self.viewport = fsc_window_get_viewport (self.window);
+  g_signal_connect (self.window, "destroy", G_CALLBACK (gtk_widget_destroyed), &self.window);
+
+  GSettings *settings = fsc_window_get_settings (self.window);
+
+  fsc_fixture_settle (&self);
+  take_focus (&self);
+  func (&self);
+
+  if (self.window)
+    gtk_widget_destroy (GTK_WIDGET (self.window));
+  FSC_WAIT_UNTIL (!fsc_job_any_running ());
+  reset_settings (settings);
+  remove_tree (self.folder);
+  g_free (self.folder);
+}
+
+static void
+run_test (gconstpointer func)
+{
+  fsc_fixture_run ((FscFixtureFunc)func);
+}
+
+void
+fsc_fixture_add (const char *path, FscFixtureFunc func)
+{
+  g_test_add_data_func (path, (gconstpointer)func, run_test);
+}
+
+void
+fsc_fixture_settle (FscFixture *self)
+{
+  FSC_WAIT_UNTIL (!fsc_job_any_running () && fsc_viewport_is_settled (self->viewport));
+}
+
+char *
+fsc_fixture_write_image (FscFixture *self, const char *name, FscImage *image)
+{
+  g_autoptr (FscSeries) series = fsc_series_new_from_images (&image, 1);
+
+  return fsc_fixture_write_series (self, name, series);
+}
+
+char *
+fsc_fixture_write_series (FscFixture *self, const char *name, FscSeries *series)
+{
+  g_autoptr (GError) error = NULL;
+  char *path = g_build_filename (self->folder, name, NULL);
+
+  fsc_export_series (series, path, FSC_OVERWRITE_ALLOWED, NULL, &error);
+  g_assert_no_error (error);
+  return path;
+}
+
+void
+fsc_fixture_open (FscFixture *self, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  fsc_window_open (self->window, &file, 1);
+  fsc_fixture_settle (self);
+}
+
+void
+fsc_fixture_encode (FscFixture *self)
+{
+  fsc_fixture_activate (self, "encode");
+  FSC_WAIT_UNTIL (!fsc_document_is_busy (self->document, FSC_ACTIVITY_ENCODE));
+  g_assert_nonnull (fsc_document_get_reconstruction (self->document));
+  fsc_playback_seek (self->playback, fsc_playback_get_length (self->playback));
+  fsc_fixture_settle (self);
+}
+
+void
+fsc_fixture_save (FscFixture *self, const char *path)
+{
+  fsc_document_save (self->document, path);
+  fsc_fixture_settle (self);
+}
+
+void
+fsc_fixture_activate (FscFixture *self, const char *detailed_name)
+{
+  g_autofree char *name = NULL;
+  g_autoptr (GVariant) target = NULL;
+
+  g_assert_true (g_action_parse_detailed_name (detailed_name, &name, &target, NULL));
+  g_assert_true (g_action_group_get_action_enabled (G_ACTION_GROUP (self->window), name));
+  g_action_group_activate_action (G_ACTION_GROUP (self->window), name, target);
+}
+
+static void
+fake_key (guint keyval, gboolean down)
+{
+  XTestFakeKeyEvent (get_display (), XKeysymToKeycode (get_display (), keyval), down, CurrentTime);
+}
+
+static void
+fake_modifiers (GdkModifierType modifiers, gboolean down)
+{
+  if (modifiers & GDK_CONTROL_MASK)
+    fake_key (GDK_KEY_Control_L, down);
+  if (modifiers & GDK_SHIFT_MASK)
+    fake_key (GDK_KEY_Shift_L, down);
+  if (modifiers & GDK_MOD1_MASK)
+    fake_key (GDK_KEY_Alt_L, down);
+}
+
+void
+fsc_fixture_press_key (FscFixture *self, const char *accelerator)
+{
+  GdkModifierType modifiers;
+  guint keyval;
+
+  gtk_accelerator_parse (accelerator, &keyval, &modifiers);
+  g_assert_cmpuint (keyval, !=, 0);
+  take_focus (self);
+  fake_modifiers (modifiers, TRUE);
+  fake_key (keyval, TRUE);
+  fake_key (keyval, FALSE);
+  fake_modifiers (modifiers, FALSE);
+  handle_events (self);
+}
+
+static void
+move_in (FscFixture *self, GtkWidget *widget, GdkPoint to)
+{
+  GtkWidget *top = gtk_widget_get_toplevel (widget);
+  int factor = gtk_widget_get_scale_factor (top);
+  int x, y;
+
+  g_assert_true (gtk_widget_translate_coordinates (widget, top, to.x, to.y, &x, &y));
+  gdk_window_get_root_coords (gtk_widget_get_window (top), x, y, &x, &y);
+  XTestFakeMotionEvent (get_display (), -1, x * factor, y * factor, CurrentTime);
+  handle_events (self);
+}
+
+static void
+fake_button (FscFixture *self, int button, gboolean down)
+{
+  XTestFakeButtonEvent (get_display (), button, down, CurrentTime);
+  handle_events (self);
+}
+
+void
+fsc_fixture_move (FscFixture *self, GdkPoint to)
+{
+  move_in (self, GTK_WIDGET (self->viewport), to);
+}
+
+void
+fsc_fixture_drag (FscFixture *self, int button, GdkPoint from, GdkPoint to)
+{
+  fsc_fixture_move (self, from);
+  fake_button (self, button, TRUE);
+  fsc_fixture_move (self, (GdkPoint){ (from.x + to.x) / 2, (from.y + to.y) / 2 });
+  fsc_fixture_move (self, to);
+  fake_button (self, button, FALSE);
+}
+
+void
+fsc_fixture_click (FscFixture *self, int button, GdkPoint at)
+{
+  fsc_fixture_move (self, at);
+  fake_button (self, button, TRUE);
+  fake_button (self, button, FALSE);
+}
+
+void
+fsc_fixture_click_widget (FscFixture *self, GtkWidget *widget)
+{
+  handle_events (self);
+  g_assert_true (gtk_widget_get_mapped (widget));
+  move_in (self, widget,
+           (GdkPoint){ gtk_widget_get_allocated_width (widget) / 2,
+                       gtk_widget_get_allocated_height (widget) / 2 });
+  fake_button (self, GDK_BUTTON_PRIMARY, TRUE);
+  fake_button (self, GDK_BUTTON_PRIMARY, FALSE);
+}
+
+void
+fsc_fixture_scroll (FscFixture *self, int notches, GdkModifierType modifiers)
+{
+  fake_modifiers (modifiers, TRUE);
+  for (int i = 0; i < 2 * ABS (notches); i++)
+    XTestFakeButtonEvent (get_display (), notches > 0 ? WHEEL_DOWN : WHEEL_UP, i % 2 == 0,
+                          CurrentTime);
+  fake_modifiers (modifiers, FALSE);
+  handle_events (self);
+}
+
+typedef struct
+{
+  const char *name;
+  GtkWidget *found;
+} Search;
+
+static void
+search_in (GtkWidget *widget, gpointer data)
+{
+  Search *search = data;
+
+  if (search->found)
+    return;
+  if (g_strcmp0 (gtk_buildable_get_name (GTK_BUILDABLE (widget)), search->name) == 0
+      || g_str_equal (gtk_widget_get_name (widget), search->name))
+    search->found = widget;
+  else if (GTK_IS_CONTAINER (widget))
+    gtk_container_forall (GTK_CONTAINER (widget), search_in, search);
+}
+
+GtkWidget *
+fsc_fixture_find_in (GtkWidget *ancestor, const char *name)
+{
+  Search search = { name };
+
+  search_in (ancestor, &search);
+  if (!search.found)
+    g_error ("There is no widget called %s", name);
+  return search.found;
+}
+
+GtkWidget *
+fsc_fixture_find (FscFixture *self, const char *name)
+{
+  return fsc_fixture_find_in (GTK_WIDGET (self->window), name);
+}
+
+GdkPoint
+fsc_fixture_locate (FscFixture *self, double x, double y)
+{
+  FscPane panes[FSC_MAX_PANES];
+
+  g_assert_cmpint (fsc_viewport_get_panes (self->viewport, panes), >, 0);
+  cairo_matrix_transform_point (&panes[0].to_widget, &x, &y);
+  return (GdkPoint){ floor (x), floor (y) };
+}
+
+guint32
+fsc_fixture_read_pixel (FscFixture *self, GdkPoint at)
+{
+  cairo_surface_t *surface = fsc_viewport_snapshot (self->viewport);
+  gsize factor = gtk_widget_get_scale_factor (GTK_WIDGET (self->viewport));
+  guint32 pixel;
+
+  g_assert_true (at.x >= 0 && at.x * (int)factor < cairo_image_surface_get_width (surface));
+  g_assert_true (at.y >= 0 && at.y * (int)factor < cairo_image_surface_get_height (surface));
+  memcpy (&pixel,
+          cairo_image_surface_get_data (surface)
+              + factor * (at.y * (gsize)cairo_image_surface_get_stride (surface) + at.x * sizeof pixel),
+          sizeof pixel);
+  cairo_surface_destroy (surface);
+  return pixel & 0xffffff;
+}

@@ -1,0 +1,15 @@
+/* The pointer habits of a reading room, as the lowest overlay of a viewport: left drag for the
+ * window, middle drag to pan, right drag and Ctrl+wheel to zoom, and the wheel for slices. */
+#pragma once
+
+#include "ui/widgets/viewport.h"
+
+G_BEGIN_DECLS
+
+#define FSC_TYPE_NAVIGATOR (fsc_navigator_get_type ())
+G_DECLARE_FINAL_TYPE (FscNavigator, fsc_navigator, FSC, NAVIGATOR, GObject)
+
+/* `document` and `view` are those to which the viewport is bound. */
+void fsc_navigator_attach (FscViewport *viewport, FscDocument *document, FscViewState *view);
+
+G_END_DECLS

@@ -1,0 +1,20 @@
+/* A small plot that runs along a slider, with a point for each of its steps. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+G_BEGIN_DECLS
+
+#define FSC_TYPE_PLOT (fsc_plot_get_type ())
+G_DECLARE_FINAL_TYPE (FscPlot, fsc_plot, FSC, PLOT, GtkDrawingArea)
+
+#define FSC_PLOT_CURVES 2
+
+/* Copies `values`, and scales them so that the largest fills the plot and `floor` is at its foot.
+ * Infinity is drawn at the top, and the first value may be NaN to leave it out. */
+void fsc_plot_set_curve (FscPlot *self, int curve, const double *values, int count, double floor);
+
+/* The slider that it lies beside, whose direction and position it follows. */
+void fsc_plot_set_slider (FscPlot *self, GtkRange *slider);
+
+G_END_DECLS
