@@ -1,0 +1,166 @@
+#include "codec/io/open.h"
+#include "tests/support/support.h"
+#include "tests/tools/room.h"
+#include "ui/tools/widgets/export-dialog.h"
+
+typedef struct
+{
+  const char *keys, *name;
+  int format; /* in the list of the dialog */
+  gboolean personal;
+} Choices;
+
+static GtkWidget *
+get_option (GtkWidget *dialog, const char *id)
+{
+  return GTK_WIDGET (gtk_widget_get_template_child (dialog, FSC_TYPE_EXPORT_DIALOG, id));
+}
+
+static gboolean
+has_chosen (GtkWidget *dialog, const char *path)
+{
+  g_autofree char *chosen = gtk_file_chooser_get_filename (GTK_FILE_CHOOSER (dialog));
+
+  return g_strcmp0 (chosen, path) == 0;
+}
+
+/* Gives the path that was typed. */
+static char *
+run_export (FscFixture *fixture, Choices choices)
+{
+  char *path = g_build_filename (fixture->folder, choices.name, NULL);
+  GtkWidget *dialog;
+
+  fsc_fixture_press_key (fixture, choices.keys);
+  FSC_WAIT_UNTIL ((dialog = fsc_room_find_toplevel (FSC_TYPE_EXPORT_DIALOG)));
+  gtk_combo_box_set_active (GTK_COMBO_BOX (get_option (dialog, "format")), choices.format);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (get_option (dialog, "personal")), choices.personal);
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
+  FSC_WAIT_UNTIL (has_chosen (dialog, path));
+  gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
+  FSC_WAIT_UNTIL (!fsc_room_find_toplevel (FSC_TYPE_EXPORT_DIALOG));
+  fsc_fixture_settle (fixture);
+  return path;
+}
+
+static FscSeries *
+open_series (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  FscSeries *series = fsc_open_series (path, &error);
+
+  g_assert_no_error (error);
+  return series;
+}
+
+static FscImage *
+export_image (FscFixture *fixture, Choices choices)
+{
+  g_autofree char *path = run_export (fixture, choices);
+  g_autoptr (FscSeries) series = open_series (path);
+
+  return fsc_series_read (series, 0, NULL);
+}
+
+static void
+test_patient_stays_out_unless_asked_for (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 2));
+  fsc_fixture_encode (fixture);
+
+  g_autoptr (FscImage) bare = export_image (fixture, (Choices){ "<Control><Shift>e", "bare.dcm" });
+  g_autoptr (FscImage) named = export_image (fixture, (Choices){ "<Control><Shift>r", "named", 0, TRUE });
+
+  fsc_test_assert_same_pixels (bare, fsc_document_get_slice (fixture->document)->reconstruction);
+  g_assert_null (fsc_meta_get_text (bare->meta, FSC_TEXT_PATIENT_NAME));
+  g_assert_cmpuint (bare->meta->lossy_steps->len, ==, 1);
+  g_assert_nonnull (strstr (fsc_meta_get_text (named->meta, FSC_TEXT_PATIENT_NAME), "Testcase"));
+}
+
+static int
+count_lit (const FscImage *image, FscRect area)
+{
+  int count = 0;
+
+  for (int y = area.y; y < area.y + area.height; y++)
+    for (int x = area.x; x < area.x + area.width; x++)
+      count += image->samples[y * image->shape.width + x] > image->shape.highest / 2;
+  return count;
+}
+
+static void
+test_view_has_no_patient (FscFixture *fixture)
+{
+  const FscRect corner = { 0, 0, 100, 40 };
+
+  g_free (fsc_room_open_ct (fixture, 1));
+
+  g_autoptr (FscImage) bare = export_image (fixture, (Choices){ "<Control><Shift>v", "bare.png" });
+  g_autoptr (FscImage) named = export_image (fixture, (Choices){ "<Control><Shift>v", "named.png", 0, TRUE });
+
+  g_assert_cmpint (bare->shape.width, ==, gtk_widget_get_allocated_width (GTK_WIDGET (fixture->viewport)));
+  g_assert_cmpint (count_lit (bare, corner), ==, 0);
+  g_assert_cmpint (count_lit (named, corner), >, 0);
+}
+
+static void
+test_magnified_image_is_labelled (FscFixture *fixture)
+{
+  const int side = 4 * FSC_ROOM_SIDE;
+
+  g_free (fsc_room_open_ct (fixture, 1));
+
+  g_autoptr (FscImage) image = export_image (fixture, (Choices){ "<Control><Shift>m", "large.dcm" });
+
+  g_assert_cmpint (image->shape.width, ==, side);
+  g_assert_cmpfloat_with_epsilon (image->meta->geometry.spacing_y, 0.125, 1e-6);
+  g_assert_cmpint (count_lit (image, (FscRect){ 0, side, side, image->shape.height - side }), >, 200);
+}
+
+static void
+test_convergence_has_every_iteration (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+
+  g_autoptr (FscImage) first = export_image (fixture, (Choices){ "<Control><Shift>a", "film.png" });
+  g_autofree char *folder = run_export (fixture, (Choices){ "<Control><Shift>a", "frames", 2 });
+  int count = fsc_playback_get_length (fixture->playback) + 1;
+
+  for (int number = 1; number <= count + 1; number++)
+    {
+      g_autofree char *path = g_strdup_printf ("%s/frame-%03d.png", folder, number);
+      g_autoptr (FscSeries) series = fsc_open_series (path, NULL);
+      g_autoptr (FscImage) frame = series ? fsc_series_read (series, 0, NULL) : NULL;
+
+      g_assert_cmpint (frame != NULL, ==, number <= count);
+      if (number == 1)
+        fsc_test_assert_same_pixels (frame, first);
+    }
+}
+
+/* The chooser never saw the name that the ending completes, so nobody agreed to lose that file. */
+static void
+test_added_ending_overwrites_nothing (FscFixture *fixture)
+{
+  g_autofree char *path = g_build_filename (fixture->folder, "old.png", NULL);
+  g_autofree char *contents = NULL;
+
+  g_free (fsc_room_open_ct (fixture, 1));
+  g_assert_true (g_file_set_contents (path, "precious", -1, NULL));
+  g_free (run_export (fixture, (Choices){ "<Control><Shift>e", "old" }));
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_cmpstr (contents, ==, "precious");
+}
+
+int
+main (int argc, char **argv)
+{
+  fsc_fixture_init (&argc, &argv);
+  fsc_fixture_add ("/exporting/patient-stays-out-unless-asked-for", test_patient_stays_out_unless_asked_for);
+  fsc_fixture_add ("/exporting/view-has-no-patient", test_view_has_no_patient);
+  fsc_fixture_add ("/exporting/magnified-image-is-labelled", test_magnified_image_is_labelled);
+  fsc_fixture_add ("/exporting/convergence-has-every-iteration", test_convergence_has_every_iteration);
+  fsc_fixture_add ("/exporting/added-ending-overwrites-nothing", test_added_ending_overwrites_nothing);
+  return g_test_run ();
+}

@@ -1,0 +1,225 @@
+#include "codec/analysis/grey.h"
+#include "codec/analysis/texture.h"
+#include "codec/analysis/worst.h"
+#include "tests/support/support.h"
+#include "tests/tools/room.h"
+#include "ui/model/job.h"
+#include "ui/tools/paint.h"
+
+static void
+test_corners_hide_but_not_the_lossy_label (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_WARNING), ==, 0);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_move (fixture, (GdkPoint){ 2, 200 });
+
+  int with_patient = fsc_room_count_ink (fixture, FSC_INK_TEXT);
+
+  fsc_fixture_press_key (fixture, "p");
+
+  int without = fsc_room_count_ink (fixture, FSC_INK_TEXT);
+
+  g_assert_cmpint (without, <, with_patient);
+  g_assert_false (g_settings_get_boolean (fsc_window_get_settings (fixture->window), "patient-details"));
+  fsc_fixture_move (fixture, fsc_fixture_locate (fixture, 40, 40));
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_TEXT), >, without);
+  fsc_fixture_press_key (fixture, "o");
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_WARNING), >, 0);
+}
+
+static void
+test_largest_error_is_found_in_a_series (FscFixture *fixture)
+{
+  FscWorst worst = { 0 };
+
+  g_free (fsc_room_open_ct (fixture, 3));
+  fsc_fixture_encode (fixture);
+  for (int frame = 0; frame < 3; frame++)
+    {
+      g_autoptr (FscImage) a = fsc_series_read (fsc_document_get_original (fixture->document), frame, NULL);
+      g_autoptr (FscImage) b = fsc_series_read (fsc_document_get_reconstruction (fixture->document), frame, NULL);
+
+      fsc_worst_add_pair (&worst, a, b, frame);
+    }
+  for (int step = 0; step < 3; step++)
+    {
+      const FscPlace *place = &worst.places[step % 2];
+
+      fsc_fixture_press_key (fixture, step < 2 ? "n" : "<Shift>n");
+      fsc_fixture_settle (fixture);
+      g_assert_cmpint (fsc_document_get_slice (fixture->document)->index, ==, place->frame);
+      g_assert_cmpfloat (fsc_view_state_get_camera (fixture->view).x, ==, place->x + 0.5);
+      g_assert_cmpfloat (fsc_view_state_get_camera (fixture->view).y, ==, place->y + 0.5);
+    }
+}
+
+static gboolean
+is_grey (guint32 colour)
+{
+  return colour == (colour & 255) * 0x010101;
+}
+
+static void
+test_texture_views (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+
+  GdkPoint at = fsc_fixture_locate (fixture, 40.5, 50.5);
+  guint32 plain = fsc_fixture_read_pixel (fixture, at);
+
+  for (FscPattern pattern = 0; pattern < FSC_N_PATTERNS; pattern++)
+    {
+      g_autoptr (FscImage) codes = fsc_texture_to_codes (
+          fsc_document_get_slice (fixture->document)->reconstruction, pattern, NULL, &fsc_backend_reference, NULL);
+      guint32 level = codes->samples[49 * codes->shape.width + 39];
+
+      fsc_fixture_press_key (fixture, pattern == FSC_PATTERN_LNDP ? "t" : "<Shift>t");
+      fsc_fixture_settle (fixture);
+      g_assert_cmphex (fsc_fixture_read_pixel (fixture, at), ==, level * 0x010101UL);
+    }
+  fsc_fixture_press_key (fixture, "<Control>t");
+  fsc_fixture_settle (fixture);
+  g_assert_false (is_grey (fsc_fixture_read_pixel (fixture, at)));
+  fsc_fixture_press_key (fixture, "<Control>t");
+  fsc_fixture_settle (fixture);
+  g_assert_cmphex (fsc_fixture_read_pixel (fixture, at), ==, plain);
+}
+
+static void
+test_quadtree_shows_the_domain (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+
+  const FscCode *code = fsc_document_get_slice (fixture->document)->code;
+  FscBlockInfo block = { 0 };
+
+  for (gsize i = 0; block.domain.width == 0; i++)
+    {
+      g_assert_cmpuint (i, <, fsc_code_get_n_blocks (code));
+      block = fsc_code_get_block (code, i);
+    }
+  fsc_fixture_move (fixture, fsc_fixture_locate (fixture, block.range.x + 1, block.range.y + 1));
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_PROTECT), ==, 0);
+  fsc_fixture_press_key (fixture, "q");
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_PROTECT), >, 20);
+}
+
+static void
+test_own_preset_gets_a_digit (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_press_key (fixture, "<Control>h");
+  fsc_fixture_press_key (fixture, "i");
+  fsc_fixture_press_key (fixture, "2");
+  g_assert_cmpfloat (gtk_spin_button_get_value (GTK_SPIN_BUTTON (fsc_fixture_find (fixture, "level"))), ==, -600);
+  gtk_spin_button_set_value (GTK_SPIN_BUTTON (fsc_fixture_find (fixture, "width")), 777);
+  fsc_fixture_settle (fixture);
+  fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "preset_name"));
+  fsc_room_type (fixture, "mine");
+  fsc_fixture_press_key (fixture, "Return");
+  fsc_fixture_press_key (fixture, "4");
+  g_assert_cmpfloat (fsc_view_state_get_display (fixture->view).window.width, ==, 80);
+  fsc_fixture_press_key (fixture, "6");
+  g_assert_cmpfloat (fsc_view_state_get_display (fixture->view).window.width, ==, 777);
+  g_assert_true (fsc_view_state_get_display (fixture->view).invert);
+}
+
+static void
+test_tags_are_searched (FscFixture *fixture)
+{
+  GtkTreeModel *tags = gtk_tree_view_get_model (GTK_TREE_VIEW (fsc_fixture_find (fixture, "tag_list")));
+
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_press_key (fixture, "<Control>f");
+  FSC_WAIT_UNTIL (gtk_tree_model_iter_n_children (tags, NULL) > 10);
+  fsc_room_type (fixture, "testcase");
+  g_assert_cmpint (gtk_tree_model_iter_n_children (tags, NULL), ==, 1);
+  fsc_fixture_press_key (fixture, "Escape");
+  g_assert_cmpint (gtk_tree_model_iter_n_children (tags, NULL), >, 10);
+}
+
+static void
+test_coronal_view_has_both_images (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 3));
+  fsc_fixture_encode (fixture);
+  fsc_fixture_press_key (fixture, "<Shift>c");
+  fsc_fixture_settle (fixture);
+
+  const FscSlice *slice = fsc_document_get_slice (fixture->document);
+
+  g_assert_cmpint (fsc_document_get_n_slices (fixture->document), ==, FSC_ROOM_SIDE);
+  g_assert_cmpint (slice->index, ==, FSC_ROOM_SIDE / 2);
+  g_assert_cmpint (slice->original->shape.height, ==, 17);
+  g_assert_cmpint (slice->difference.largest_error, >, 0);
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_WARNING), >, 0);
+}
+
+static void
+test_colour_turns_grey (FscFixture *fixture)
+{
+  g_autoptr (FscImage) colour = fsc_test_noise_image (fsc_shape_make (40, 30, 3, 8, FALSE), 5);
+  g_autoptr (FscImage) expected = fsc_grey_convert (colour, &fsc_backend_reference, NULL);
+  g_autofree char *path = fsc_fixture_write_image (fixture, "colour.png", colour);
+
+  fsc_fixture_open (fixture, path);
+  fsc_fixture_press_key (fixture, "g");
+  fsc_fixture_settle (fixture);
+  fsc_test_assert_same_pixels (fsc_document_get_slice (fixture->document)->original, expected);
+  g_assert_true (is_grey (fsc_fixture_read_pixel (fixture, fsc_fixture_locate (fixture, 20, 15))));
+}
+
+static void
+test_presentation_loops_and_ends (FscFixture *fixture)
+{
+  GtkWidget *ruler = fsc_fixture_find (fixture, "ruler_tool");
+
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+  g_object_set (fixture->playback, "speed", 16.0, NULL);
+  fsc_fixture_press_key (fixture, "<Shift>F11");
+  g_assert_false (gtk_widget_get_mapped (ruler));
+  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==, 0);
+  FSC_WAIT_UNTIL (fsc_view_state_get_camera (fixture->view).zoom > 2 * fsc_view_state_get_fit_zoom (fixture->view));
+  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), >, 0);
+  FSC_WAIT_UNTIL (fsc_playback_get_position (fixture->playback) == 0);
+  fsc_fixture_press_key (fixture, "Escape");
+  fsc_fixture_settle (fixture);
+  g_assert_true (gtk_widget_get_mapped (ruler));
+  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==, fsc_playback_get_length (fixture->playback));
+}
+
+static void
+test_closing_at_work_is_safe (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 3));
+  fsc_fixture_encode (fixture);
+  fsc_fixture_activate (fixture, "page::figures");
+  fsc_fixture_activate (fixture, "texture::loss");
+  fsc_fixture_activate (fixture, "largest-error(1)");
+  fsc_fixture_activate (fixture, "plane::sagittal");
+  fsc_fixture_activate (fixture, "present");
+  gtk_widget_destroy (GTK_WIDGET (fixture->window));
+  FSC_WAIT_UNTIL (!fsc_job_any_running ());
+  g_assert_null (fixture->window);
+}
+
+int
+main (int argc, char **argv)
+{
+  fsc_fixture_init (&argc, &argv);
+  fsc_fixture_add ("/inspecting/corners-hide-but-not-the-lossy-label", test_corners_hide_but_not_the_lossy_label);
+  fsc_fixture_add ("/inspecting/largest-error-is-found-in-a-series", test_largest_error_is_found_in_a_series);
+  fsc_fixture_add ("/inspecting/texture-views", test_texture_views);
+  fsc_fixture_add ("/inspecting/quadtree-shows-the-domain", test_quadtree_shows_the_domain);
+  fsc_fixture_add ("/inspecting/own-preset-gets-a-digit", test_own_preset_gets_a_digit);
+  fsc_fixture_add ("/inspecting/tags-are-searched", test_tags_are_searched);
+  fsc_fixture_add ("/inspecting/coronal-view-has-both-images", test_coronal_view_has_both_images);
+  fsc_fixture_add ("/inspecting/colour-turns-grey", test_colour_turns_grey);
+  fsc_fixture_add ("/inspecting/presentation-loops-and-ends", test_presentation_loops_and_ends);
+  fsc_fixture_add ("/inspecting/closing-at-work-is-safe", test_closing_at_work_is_safe);
+  return g_test_run ();
+}

@@ -1,0 +1,158 @@
+#include "codec/analysis/difference.h"
+#include "tests/tools/room.h"
+#include "ui/tools/model/notebook.h"
+#include "ui/tools/paint.h"
+
+static int
+count_measurements (FscFixture *fixture)
+{
+  g_autoptr (FscNotebook) notebook = fsc_notebook_new (fsc_document_get_notes (fixture->document));
+
+  return fsc_notebook_get_length (notebook);
+}
+
+static FscMeasurement
+get_measurement (FscFixture *fixture, int index)
+{
+  g_autoptr (FscNotebook) notebook = fsc_notebook_new (fsc_document_get_notes (fixture->document));
+
+  g_assert_cmpint (index, <, fsc_notebook_get_length (notebook));
+  return *fsc_notebook_get (notebook, index);
+}
+
+static double
+get_size (FscFixture *fixture, int index)
+{
+  FscMeasurement measurement = get_measurement (fixture, index);
+  const FscImage *image = fsc_slice_get_image (fsc_document_get_slice (fixture->document));
+
+  return fsc_measurement_get_size (&measurement, &image->meta->geometry);
+}
+
+static void
+test_ruler_is_drawn_moved_deleted_and_undone (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+
+  FscVoi window = fsc_view_state_get_display (fixture->view).window;
+
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
+  fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "ruler_tool"));
+  fsc_room_drag (fixture, 10, 20, 40, 60);
+  g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 25, 0.2);
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), >, 50);
+
+  fsc_room_drag (fixture, 25, 40, 45, 40);
+  g_assert_cmpfloat_with_epsilon (get_measurement (fixture, 0).points[0].x, 30, 0.4);
+  fsc_room_drag (fixture, 60, 60, 30, 80);
+  g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 30, 0.2);
+  g_assert_cmpfloat (fsc_view_state_get_display (fixture->view).window.width, ==, window.width);
+
+  fsc_fixture_press_key (fixture, "Delete");
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
+  fsc_fixture_press_key (fixture, "<Control>z");
+  fsc_fixture_press_key (fixture, "<Control>z");
+  g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 25, 0.2);
+  fsc_fixture_press_key (fixture, "<Control><Shift>z");
+  g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 30, 0.2);
+}
+
+static void
+test_measurements_survive_reopening (FscFixture *fixture)
+{
+  g_autofree char *path = g_build_filename (fixture->folder, "kept.fsc", NULL);
+
+  g_free (fsc_room_open_ct (fixture, 2));
+  fsc_fixture_press_key (fixture, "r");
+  fsc_fixture_settle (fixture);
+  fsc_fixture_press_key (fixture, "a");
+  fsc_room_drag (fixture, 70, 20, 20, 20);
+  fsc_fixture_click (fixture, GDK_BUTTON_PRIMARY, fsc_fixture_locate (fixture, 60, 60));
+  fsc_fixture_press_key (fixture, "e");
+  fsc_room_drag (fixture, 10, 50, 50, 90);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_save (fixture, path);
+  fsc_fixture_press_key (fixture, "<Control>w");
+  g_assert_null (fsc_document_get_notes (fixture->document));
+
+  fsc_fixture_open (fixture, path);
+  g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 45, 0.5);
+  g_assert_cmpfloat_with_epsilon (get_size (fixture, 1), G_PI * 100, 5);
+
+  int slice = get_measurement (fixture, 0).slice;
+
+  fsc_document_go_to_slice (fixture->document, slice);
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), >, 200);
+  fsc_document_go_to_slice (fixture->document, 1 - slice);
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
+}
+
+static void
+test_escape_drops_an_unfinished_one (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_press_key (fixture, "3");
+  fsc_fixture_press_key (fixture, "a");
+  fsc_room_drag (fixture, 70, 20, 20, 20);
+  fsc_fixture_press_key (fixture, "Escape");
+  fsc_fixture_click (fixture, GDK_BUTTON_PRIMARY, fsc_fixture_locate (fixture, 60, 60));
+  g_assert_cmpint (count_measurements (fixture), ==, 0);
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
+  g_assert_cmpfloat (fsc_view_state_get_display (fixture->view).window.width, ==, 2500);
+}
+
+static void
+test_protected_region_is_exact (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_press_key (fixture, "<Control>p");
+  fsc_room_drag (fixture, 50, 44, 30, 32);
+
+  FscRect region = fsc_document_get_protect (fixture->document), expected = { 30, 32, 20, 12 };
+
+  g_assert_cmpmem (&region, sizeof region, &expected, sizeof expected);
+  fsc_fixture_encode (fixture);
+  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_PROTECT), >, 50);
+
+  const FscSlice *slice = fsc_document_get_slice (fixture->document);
+
+  g_assert_cmpint (fsc_difference_measure (slice->original, slice->reconstruction, &region).largest_error, ==, 0);
+  fsc_fixture_press_key (fixture, "<Control><Shift>p");
+  g_assert_cmpint (fsc_document_get_protect (fixture->document).width, ==, 0);
+}
+
+static void
+assert_psnr_shown (FscFixture *fixture, int column, const FscRect *region)
+{
+  const FscSlice *slice = fsc_document_get_slice (fixture->document);
+  FscDifference difference = fsc_difference_measure (slice->original, slice->reconstruction, region);
+  g_autofree char *expected = g_strdup_printf ("%.2f dB", fsc_difference_get_psnr (&difference));
+  GtkWidget *label = gtk_grid_get_child_at (GTK_GRID (fsc_fixture_find (fixture, "figures_table")), column, 1);
+
+  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (label)), ==, expected);
+}
+
+static void
+test_figures_follow_the_region (FscFixture *fixture)
+{
+  g_free (fsc_room_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+  fsc_fixture_press_key (fixture, "<Control>i");
+  fsc_fixture_press_key (fixture, "b");
+  fsc_room_drag (fixture, 20, 30, 60, 50);
+  fsc_fixture_settle (fixture);
+  assert_psnr_shown (fixture, 1, NULL);
+  assert_psnr_shown (fixture, 2, &(FscRect){ 20, 30, 40, 20 });
+}
+
+int
+main (int argc, char **argv)
+{
+  fsc_fixture_init (&argc, &argv);
+  fsc_fixture_add ("/measuring/ruler-is-drawn-moved-deleted-and-undone", test_ruler_is_drawn_moved_deleted_and_undone);
+  fsc_fixture_add ("/measuring/measurements-survive-reopening", test_measurements_survive_reopening);
+  fsc_fixture_add ("/measuring/escape-drops-an-unfinished-one", test_escape_drops_an_unfinished_one);
+  fsc_fixture_add ("/measuring/protected-region-is-exact", test_protected_region_is_exact);
+  fsc_fixture_add ("/measuring/figures-follow-the-region", test_figures_follow_the_region);
+  return g_test_run ();
+}

@@ -1,0 +1,30 @@
+/* The words round the image. All are plain text, in lines, and are freed with g_free (). */
+#pragma once
+
+#include "codec/fractal/code.h"
+#include "codec/image/display.h"
+
+G_BEGIN_DECLS
+
+/* Who the image is of. */
+char *fsc_caption_patient (const FscMeta *meta);
+
+/* Where and when it was made, and of what; without `personal`, only what identifies nobody. */
+char *fsc_caption_study (const FscMeta *meta, gboolean personal);
+
+/* The slice (from 0) among `count`, its place and the size of the frame. */
+char *fsc_caption_slice (const FscImage *image, int index, int count);
+
+char *fsc_caption_window (const FscDisplay *display, double zoom);
+
+/* The real values of a pixel, after the rescale. One of the images may be NULL. */
+char *fsc_caption_probe (const FscImage *original, const FscImage *reconstruction, int x, int y);
+
+/* What the map of a block does. */
+char *fsc_caption_block (const FscBlockInfo *block);
+
+/* Where a direction (dx, dy) on the frame points in the patient, such as "L" or "PF"; empty where
+ * that is not known. */
+char *fsc_caption_direction (const FscMeta *meta, double dx, double dy);
+
+G_END_DECLS
