@@ -22,3 +22,4 @@ foreach subject : ['base', 'io', 'analysis', 'search', 'fractal', 'bounded', 'st
                    'file', 'cli', 'ui', 'tools']
   subdir(subject)
 endforeach
+subdir('training')

@@ -1,13 +1,11 @@
 #include "codec/backend/backend.h"
 
+#include "codec/analysis/kernels.h"
 #include "codec/base/error.h"
-
-#define PART __attribute__ ((weak))
-extern PART const FscSearchOps fsc_search_ops_reference, fsc_search_ops_cpu;
-extern PART const FscOperatorOps fsc_operator_ops_reference, fsc_operator_ops_cpu;
-extern PART const FscZoomOps fsc_zoom_ops_reference, fsc_zoom_ops_cpu;
-extern PART const FscAnalysisOps fsc_analysis_ops_reference, fsc_analysis_ops_cpu;
-extern PART const FscStackOps fsc_stack_ops_reference, fsc_stack_ops_cpu;
+#include "codec/fractal/operator.h"
+#include "codec/search/search.h"
+#include "codec/stack/ops.h"
+#include "codec/zoom/ops.h"
 
 gpointer
 fsc_memory_copy_in (const FscMemoryOps *memory, gconstpointer host, gsize size, GError **error)

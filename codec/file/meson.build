@@ -8,6 +8,7 @@ codec_sources += files(
   'pass.c',
   'rate.c',
   'reader.c',
+  'source.c',
   'target.c',
   'writer.c',
 )

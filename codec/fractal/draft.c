@@ -4,7 +4,6 @@
 #include "codec/fractal/smoothing-fit.h"
 
 #include <math.h>
-#include "codec/fractal/tune.h"
 
 /* Each iteration of the quadtree's form doubles the detail, so few follow the first five. The
  * classic form only closes in by its contrast. */
@@ -49,7 +48,6 @@ gboolean
 fsc_draft_init (FscDraft *draft, const FscImage *image, const FscSettings *settings,
                 const FscBackend *backend, const FscProgress *progress, GError **error)
 {
-  STAGE ("init");
   FscCode *code = fsc_code_new (&image->shape);
 
   *draft = (FscDraft){ image, backend, progress, code };
@@ -87,7 +85,6 @@ gboolean
 fsc_draft_search (FscDraft *draft, double lambda, int keep_percent, const FscProgress *progress,
                   GError **error)
 {
-  STAGE ("search");
   int channels = draft->code->shape.channels;
 
   draft->maps_lambda = lambda;
@@ -115,7 +112,6 @@ refresh_maps (FscDraft *draft, double lambda)
 gboolean
 fsc_draft_choose (FscDraft *draft, double step, FscEstimate *estimate, GError **error)
 {
-  STAGE ("choose");
   *estimate = (FscEstimate){ 0 };
   draft->step = step;
   refresh_maps (draft, fsc_step_get_lambda (step));
@@ -157,7 +153,6 @@ fsc_draft_take_matches (FscDraft *draft, int step)
 static gint32 *
 iterate (const FscDraft *draft, int channel, GError **error)
 {
-  STAGE ("iterate");
   FscProgress quiet = fsc_progress_make (draft->progress ? draft->progress->cancellable : NULL, NULL, NULL);
 
   return fsc_plane_iterate (&draft->code->planes[channel], &draft->code->layout,
@@ -167,7 +162,6 @@ iterate (const FscDraft *draft, int channel, GError **error)
 gboolean
 fsc_draft_refit (FscDraft *draft, double lambda, GError **error)
 {
-  STAGE ("refit");
   for (int channel = 0; channel < draft->code->shape.channels; channel++)
     {
       g_autofree gint32 *decoded = iterate (draft, channel, error);
@@ -222,7 +216,6 @@ write_slice (int index, gpointer data)
 void
 fsc_draft_write (FscDraft *draft)
 {
-  STAGE ("write");
   FscCode *code = draft->code;
 
   for (int channel = 0; channel < code->shape.channels; channel++)
@@ -247,7 +240,6 @@ fsc_draft_get_size (const FscDraft *draft)
 static gboolean
 smooth (FscDraft *draft, int channel, gint32 *canvas, double max_size, GError **error)
 {
-  STAGE ("smooth");
   FscPlane *plane = &draft->code->planes[channel];
   g_auto (FscSmoother) smoother = { 0 };
 
@@ -272,7 +264,6 @@ smooth (FscDraft *draft, int channel, gint32 *canvas, double max_size, GError **
 FscImage *
 fsc_draft_decode (FscDraft *draft, double max_size, GError **error)
 {
-  STAGE ("decode");
   const FscCode *code = draft->code;
   g_auto (FscCanvases) decoded = { 0 };
 

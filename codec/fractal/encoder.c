@@ -6,10 +6,8 @@
 #include "codec/fractal/colour.h"
 #include "codec/fractal/draft.h"
 #include "codec/fractal/rate.h"
-#include "codec/fractal/tune.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #define AUTO_RATIO 10
 #define AUTO_MIN_BYTES 256
@@ -29,6 +27,7 @@
 /* The coder adapts to the frame, and so needs fewer bits than its priors predict. */
 #define ADAPTED_SHARE(detail) ((detail) ? 0.97 : 0.91)
 
+#define ROUGH_TOLERANCE 0.08
 #define ROUGH_TRIALS 4
 #define EXACT_TRIALS 14
 #define PROTECT_TRIALS 5
@@ -125,7 +124,7 @@ search_maps (Encoder *encoder, double step, GError **error)
 
 /* Brings `*step` near the target by the partition's own estimates, which need no coding. */
 static gboolean
-estimate_step (Encoder *encoder, const Target *target, double tolerance, double *step, GError **error)
+estimate_step (Encoder *encoder, const Target *target, double *step, GError **error)
 {
   FscStepSearch search = fsc_step_search_make (target->min_step, encoder->slope);
   GBytes *padding = encoder->draft.code->padding_bytes;
@@ -144,10 +143,9 @@ estimate_step (Encoder *encoder, const Target *target, double tolerance, double 
                            : estimate.bits * ADAPTED_SHARE (encoder->settings->detail) / 8 + (padding ? g_bytes_get_size (padding) : 0);
       double tried = *step;
 
-      if (TUNE (V, 0)) fprintf (stderr, "rough %g %g / %g\n", tried, measure, get_aim (target));
       *step = fsc_step_search_next (&search, tried, measure, get_aim (target));
       encoder->slope = search.slope;
-      if (*step == tried || fabs (measure / get_aim (target) - 1) < tolerance)
+      if (*step == tried || fabs (measure / get_aim (target) - 1) < ROUGH_TOLERANCE)
         break;
     }
   return TRUE;
@@ -173,7 +171,6 @@ try_step (Encoder *encoder, const Target *target, double step, double *measure, 
     return FALSE;
   fsc_draft_write (draft);
   *measure = fsc_draft_get_size (draft);
-  if (TUNE (V, 0)) fprintf (stderr, "exact %g %g (est %g) / %g\n", step, *measure, estimate.bits / 8, get_aim (target));
   if (target->kind != FSC_GOAL_ERROR)
     return TRUE;
   if (!decode_draft (encoder, target, error))
@@ -227,7 +224,7 @@ encode_quadtree (Encoder *encoder, const Target *target, GError **error)
                     : fsc_step_guess (draft->surveys, draft->code->shape.channels, goal, &encoder->slope);
 
   step = CLAMP (step, target->min_step, FSC_MAX_STEP);
-  if (!search_maps (encoder, step, error) || !estimate_step (encoder, target, TUNE (TOL, 0.08), &step, error))
+  if (!search_maps (encoder, step, error) || !estimate_step (encoder, target, &step, error))
     return FALSE;
   if (!encoder->settings->without_maps && !encoder->settings->detail && !fsc_draft_refit (draft, fsc_step_get_lambda (step), error))
     return FALSE;

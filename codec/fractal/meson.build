@@ -16,7 +16,6 @@ codec_sources += files(
   'partition.c',
   'plane.c',
   'player.c',
-  'priors.c',
   'rate.c',
   'settings.c',
   'smoothing-fit.c',

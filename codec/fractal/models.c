@@ -1,23 +1,28 @@
 #include "codec/fractal/models.h"
-#include "codec/fractal/tune.h"
-#include <stdio.h>
 
 /* A prior counts for as much as this many decisions of the image itself. */
-#define PRIOR_WEIGHT TUNE (PW, 24)
+#define PRIOR_WEIGHT 24
+
+/* For Fractal mode and for Detail mode, in the order of FscModels. They are part of the file format;
+ * tests/training made them. */
+static const guint8 PRIORS[2][FSC_N_MODELS] = {
+  {
+#include "codec/fractal/priors-fractal.inc"
+  },
+  {
+#include "codec/fractal/priors-detail.inc"
+  },
+};
 
 static gpointer
 expand_priors (gpointer unused)
 {
   static FscModels expanded[2];
-  static guint8 p[2][FSC_N_MODELS];
-  FILE *f = getenv ("PRIORS") ? fopen (getenv ("PRIORS"), "rb") : NULL;
-  memcpy (p, fsc_priors, sizeof p);
-  if (f && fread (p, sizeof p, 1, f) != 1) abort ();
 
   for (int detail = 0; detail < 2; detail++)
     for (gsize i = 0; i < FSC_N_MODELS; i++)
       ((FscModel *)&expanded[detail])[i]
-          = (FscModel){ fsc_prior_get_chance (p[detail][i]), PRIOR_WEIGHT };
+          = (FscModel){ fsc_prior_get_chance (PRIORS[detail][i]), PRIOR_WEIGHT };
   return expanded;
 }
 

@@ -53,10 +53,7 @@ typedef struct
 /* The trained probabilities that every slice starts from. */
 const FscModels *fsc_models_get_priors (gboolean detail);
 
-/* Each prior is a byte: the chance of a 1 is fsc_prior_get_chance () of it. */
-extern const guint8 fsc_priors[2][FSC_N_MODELS];
-
-/* Out of FSC_CERTAIN; finer towards both ends. */
+/* A prior is kept in a byte. This is its chance of a 1, out of FSC_CERTAIN: finer towards both ends. */
 static inline int
 fsc_prior_get_chance (int prior)
 {

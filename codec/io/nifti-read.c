@@ -2,12 +2,13 @@
  *
  * nifticlib gives the header's layout and its quaternions. Its loader is not used: it goes by the
  * file's name, reads whole volumes, and fills a cut file with zeros. */
-#include <math.h>
-#include <nifti2_io.h>
-
 #include "codec/base/limits.h"
 #include "codec/io/format.h"
 #include "codec/io/gzip-index.h"
+
+#include <math.h>
+/* After GLib: it defines DT_UNKNOWN, which dirent.h declares. */
+#include <nifti2_io.h>
 
 #define GZIP_MAGIC "\x1f\x8b"
 #define MAX_MARKS 512

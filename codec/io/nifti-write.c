@@ -1,8 +1,9 @@
 /* NIfTI-1 in one file. Frames that came from NIfTI go back as their file had them. */
-#include <math.h>
-#include <nifti2_io.h>
-
 #include "codec/io/format.h"
+
+#include <math.h>
+/* After GLib: it defines DT_UNKNOWN, which dirent.h declares. */
+#include <nifti2_io.h>
 
 #define EXTENSION_FLAG_BYTES 4
 #define GZIP_LEVEL 3

@@ -1,11 +1,10 @@
 #include "gpu/runtime/device.h"
 
-#define PART __attribute__ ((weak))
-extern PART const FscSearchOps fsc_search_ops_cuda;
-extern PART const FscOperatorOps fsc_operator_ops_cuda;
-extern PART const FscZoomOps fsc_zoom_ops_cuda;
-extern PART const FscAnalysisOps fsc_analysis_ops_cuda;
-extern PART const FscStackOps fsc_stack_ops_cuda;
+extern const FscSearchOps fsc_search_ops_cuda;
+extern const FscOperatorOps fsc_operator_ops_cuda;
+extern const FscZoomOps fsc_zoom_ops_cuda;
+extern const FscAnalysisOps fsc_analysis_ops_cuda;
+extern const FscStackOps fsc_stack_ops_cuda;
 
 const FscBackend fsc_backend_cuda = {
   .name = "cuda",

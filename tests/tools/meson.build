@@ -6,7 +6,7 @@ endforeach
 room_lib = static_library('fsc-test-room', 'room.c',
   dependencies: fixture_dep.partial_dependency(compile_args: true, includes: true),
 )
-foreach name : ['commands', 'exporting', 'inspecting', 'measuring']
+foreach name : ['exporting', 'inspecting', 'measuring']
   program = executable('test-' + name, 'test-@0@.c'.format(name),
     link_with: room_lib,
     dependencies: fixture_dep,

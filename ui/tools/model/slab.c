@@ -45,7 +45,7 @@ get_reach (const FscSlab *slab, int index)
                     volume->slices[MIN (index + 1, volume->n_slices - 1)].depth - depth);
 
   return volume->spacing_x + volume->spacing_y
-         + gap * fabs (fsc_vector_dot (volume->normal, slab->grid->through));
+         + gap * fabs (fsc_vector_project (volume->normal, slab->grid->through));
 }
 
 /* Gives the number of pixels in them. */
@@ -56,9 +56,9 @@ find_spans (const FscSlab *slab, int index, Span *spans)
   const FscPlaneGrid *grid = slab->grid;
   double reach = get_reach (slab, index);
   double near = slab->first * grid->spacing - reach, far = slab->last * grid->spacing + reach;
-  double per_x = fsc_vector_dot (volume->along_row, grid->through) * volume->spacing_x;
-  double per_y = fsc_vector_dot (volume->along_column, grid->through) * volume->spacing_y;
-  double corner = fsc_vector_dot (
+  double per_x = fsc_vector_project (volume->along_row, grid->through) * volume->spacing_x;
+  double per_y = fsc_vector_project (volume->along_column, grid->through) * volume->spacing_y;
+  double corner = fsc_vector_project (
       fsc_vector_step (volume->slices[index].position, grid->origin, -1), grid->through);
   gsize total = 0;
 
@@ -158,8 +158,8 @@ blend_slice (Blend *blend, const FscSlab *slab, int index, FscVector point, doub
   const Strip *strip = &slab->strips[index];
   const FscMeta *meta = fsc_series_get_meta (slab->series, volume->slices[index].frame);
   FscVector offset = fsc_vector_step (point, volume->slices[index].position, -1);
-  double u = fsc_vector_dot (offset, volume->along_row) / volume->spacing_x;
-  double v = fsc_vector_dot (offset, volume->along_column) / volume->spacing_y;
+  double u = fsc_vector_project (offset, volume->along_row) / volume->spacing_x;
+  double v = fsc_vector_project (offset, volume->along_column) / volume->spacing_y;
   Blend own = { 0 };
 
   if (!(u > -1 && u < volume->width && v > -1 && v < volume->height))
@@ -192,7 +192,7 @@ static Blend
 blend_point (const FscSlab *slab, FscVector point, int *below)
 {
   const FscVolumeSlice *slices = slab->volume->slices;
-  double depth = fsc_vector_dot (point, slab->volume->normal);
+  double depth = fsc_vector_project (point, slab->volume->normal);
   Blend blend = { 0 };
 
   while (*below > 0 && depth < slices[*below].depth)

@@ -38,8 +38,8 @@ static gboolean
 is_parallel (const FscVolume *volume, const FscGeometry *geometry)
 {
   return geometry->has_position && geometry->has_orientation
-         && fsc_vector_dot (to_vector (geometry->along_row), volume->along_row) > LEAST_PARALLEL
-         && fsc_vector_dot (to_vector (geometry->along_column), volume->along_column)
+         && fsc_vector_project (to_vector (geometry->along_row), volume->along_row) > LEAST_PARALLEL
+         && fsc_vector_project (to_vector (geometry->along_column), volume->along_column)
                 > LEAST_PARALLEL;
 }
 
@@ -63,7 +63,7 @@ place_in_patient (FscVolume *volume, const FscSeries *series, const FscGeometry 
         return fsc_fail (error, FSC_ERROR_REQUEST,
                          "This series is no volume: slice %d is not parallel to the first", i + 1);
       volume->slices[i]
-          = (FscVolumeSlice){ i, position, fsc_vector_dot (position, volume->normal) };
+          = (FscVolumeSlice){ i, position, fsc_vector_project (position, volume->normal) };
     }
   qsort (volume->slices, volume->n_slices, sizeof *volume->slices, compare_depths);
   for (int i = 1; i < volume->n_slices; i++)
@@ -116,15 +116,15 @@ typedef struct
 static Extent
 measure_extent (const FscVolume *volume, FscVector axis)
 {
-  double row = fsc_vector_dot (volume->along_row, axis) * volume->spacing_x * (volume->width - 1);
+  double row = fsc_vector_project (volume->along_row, axis) * volume->spacing_x * (volume->width - 1);
   double column
-      = fsc_vector_dot (volume->along_column, axis) * volume->spacing_y * (volume->height - 1);
+      = fsc_vector_project (volume->along_column, axis) * volume->spacing_y * (volume->height - 1);
   double least = INFINITY, most = -INFINITY;
 
   for (int i = 0; i < volume->n_slices; i++)
     {
-      least = fmin (least, fsc_vector_dot (volume->slices[i].position, axis));
-      most = fmax (most, fsc_vector_dot (volume->slices[i].position, axis));
+      least = fmin (least, fsc_vector_project (volume->slices[i].position, axis));
+      most = fmax (most, fsc_vector_project (volume->slices[i].position, axis));
     }
   return (Extent){ least + fmin (row, 0) + fmin (column, 0),
                    most - least + fabs (row) + fabs (column) };

@@ -12,7 +12,7 @@ typedef struct
 } FscVector;
 
 static inline double
-fsc_vector_dot (FscVector a, FscVector b)
+fsc_vector_project (FscVector a, FscVector b)
 {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -1,0 +1,1 @@
+executable('train-priors', 'train-priors.c', dependencies: codec_dep)
