@@ -71,7 +71,7 @@ code_layout (Header *header)
 }
 
 static void
-code_plane (Header *header, FscPlane *plane, GArray *slices)
+code_plane (Header *header, FscPlane *plane, GArray *strips)
 {
   const FscLayout *layout = &header->code->layout;
   int root = 1 << layout->root_level;
@@ -85,15 +85,15 @@ code_plane (Header *header, FscPlane *plane, GArray *slices)
   for (int top = 0, i = 0; top < layout->height && !header->damaged; i++)
     {
       if (header->coder.reading)
-        g_array_set_size (slices, i + 1);
+        g_array_set_size (strips, i + 1);
 
-      FscSlice *slice = &g_array_index (slices, FscSlice, i);
+      FscStrip *strip = &g_array_index (strips, FscStrip, i);
       int rows_left = fsc_divide_up (layout->height - top, root);
 
-      slice->top = top;
-      slice->height = root * (1 + code_choice (header, rows_left, slice->height / root - 1));
-      code_part (header, &slice->bytes);
-      top += slice->height;
+      strip->top = top;
+      strip->height = root * (1 + code_choice (header, rows_left, strip->height / root - 1));
+      code_part (header, &strip->bytes);
+      top += strip->height;
     }
 }
 
@@ -125,7 +125,7 @@ code_header (Header *header)
   code->summary.iterations
       = 1 + code_choice (header, FSC_MAX_ITERATIONS, code->summary.iterations - 1);
   for (int channel = 0; channel < code->shape.channels; channel++)
-    code_plane (header, &code->planes[channel], code->slices[channel]);
+    code_plane (header, &code->planes[channel], code->strips[channel]);
   if (code_choice (header, 2, code->padding_bytes != NULL))
     code_part (header, &code->padding_bytes);
   if (code_choice (header, 2, code->bounded_bytes != NULL))
@@ -173,34 +173,34 @@ typedef struct
 {
   const FscLayout *layout;
   const FscPlane *plane;
-  FscSlice *slices;
+  FscStrip *strips;
   int damaged;
 } Reading;
 
 static void
-read_slice (int index, gpointer data)
+read_strip (int index, gpointer data)
 {
   Reading *job = data;
-  FscSlice *slice = &job->slices[index];
+  FscStrip *strip = &job->strips[index];
 
-  slice->leaves = fsc_plane_get_room (job->plane, job->layout, 0, slice->top);
-  if (!fsc_slice_read (slice, job->layout, job->plane, NULL))
+  strip->leaves = fsc_plane_get_room (job->plane, job->layout, 0, strip->top);
+  if (!fsc_strip_read (strip, job->layout, job->plane, NULL))
     g_atomic_int_set (&job->damaged, TRUE);
 }
 
 static gboolean
-read_plane (FscPlane *plane, GArray *slices, const FscLayout *layout, const FscBackend *backend,
+read_plane (FscPlane *plane, GArray *strips, const FscLayout *layout, const FscBackend *backend,
             GError **error)
 {
-  Reading job = { layout, plane, &g_array_index (slices, FscSlice, 0) };
+  Reading job = { layout, plane, &g_array_index (strips, FscStrip, 0) };
 
   if (!fsc_plane_allocate (plane, layout, error))
     return FALSE;
-  backend->for_each (slices->len, read_slice, &job);
+  backend->for_each (strips->len, read_strip, &job);
   if (job.damaged)
     return fsc_fail (error, FSC_ERROR_DAMAGED, "The blocks of the fractal code are damaged");
-  for (guint i = 0; i < slices->len; i++)
-    fsc_plane_append (plane, g_steal_pointer (&job.slices[i].leaves), job.slices[i].n_leaves);
+  for (guint i = 0; i < strips->len; i++)
+    fsc_plane_append (plane, g_steal_pointer (&job.strips[i].leaves), job.strips[i].n_leaves);
   plane->leaves = g_renew (FscLeaf, plane->leaves, plane->n_leaves);
   return TRUE;
 }
@@ -218,7 +218,7 @@ fsc_code_parse (GBytes *bytes, const FscShape *shape, const FscBackend *backend,
       return NULL;
     }
   for (int channel = 0; channel < shape->channels; channel++)
-    if (!read_plane (&code->planes[channel], code->slices[channel], &code->layout, backend, error))
+    if (!read_plane (&code->planes[channel], code->strips[channel], &code->layout, backend, error))
       return NULL;
   if (code->padding_bytes)
     {

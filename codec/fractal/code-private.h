@@ -9,14 +9,14 @@
 G_BEGIN_DECLS
 
 /* Of a plane; the encoder stays within it so that a header fits its 16-bit length. */
-#define FSC_MAX_SLICES 1024
+#define FSC_MAX_STRIPS 1024
 
 struct FscCode
 {
   FscShape shape;
   FscLayout layout;
   FscPlane planes[3];
-  GArray *slices[3];     /* of FscSlice, top to bottom */
+  GArray *strips[3];     /* of FscStrip, top to bottom */
   GBytes *padding_bytes; /* or NULL */
   FscPaddingMask *padding;
   GBytes *bounded_bytes;  /* or NULL */
@@ -26,7 +26,7 @@ struct FscCode
 /* Without a layout or leaves. */
 FscCode *fsc_code_new (const FscShape *shape);
 
-/* The header, then the slices, the padding and the bounded layer that the code holds. */
+/* The header, then the strips, the padding and the bounded layer that the code holds. */
 GBytes *fsc_code_to_bytes (FscCode *code);
 
 /* Fills in the summary of a code whose bytes are `size` long. */

@@ -2,11 +2,11 @@
 #include "codec/fractal/code-private.h"
 
 static void
-slice_clear (gpointer data)
+strip_clear (gpointer data)
 {
-  FscSlice *slice = data;
+  FscStrip *strip = data;
 
-  g_clear_pointer (&slice->bytes, g_bytes_unref);
+  g_clear_pointer (&strip->bytes, g_bytes_unref);
 }
 
 FscCode *
@@ -16,10 +16,10 @@ fsc_code_new (const FscShape *shape)
 
   code->shape = *shape;
   code->summary.max_error = -1;
-  for (gsize channel = 0; channel < G_N_ELEMENTS (code->slices); channel++)
+  for (gsize channel = 0; channel < G_N_ELEMENTS (code->strips); channel++)
     {
-      code->slices[channel] = g_array_new (FALSE, TRUE, sizeof (FscSlice));
-      g_array_set_clear_func (code->slices[channel], slice_clear);
+      code->strips[channel] = g_array_new (FALSE, TRUE, sizeof (FscStrip));
+      g_array_set_clear_func (code->strips[channel], strip_clear);
     }
   return code;
 }
@@ -38,7 +38,7 @@ code_clear (gpointer data)
   for (gsize channel = 0; channel < G_N_ELEMENTS (code->planes); channel++)
     {
       fsc_plane_clear (&code->planes[channel]);
-      g_array_unref (code->slices[channel]);
+      g_array_unref (code->strips[channel]);
     }
   g_clear_pointer (&code->padding_bytes, g_bytes_unref);
   g_clear_pointer (&code->padding, fsc_padding_mask_free);
@@ -74,12 +74,12 @@ fsc_code_summarise (FscCode *code, gsize size)
   summary->map_share = measure_map_share (&code->planes[0], &code->shape);
   summary->map_bytes = summary->cosine_bytes = 0;
   for (int channel = 0; channel < code->shape.channels; channel++)
-    for (guint i = 0; i < code->slices[channel]->len; i++)
+    for (guint i = 0; i < code->strips[channel]->len; i++)
       {
-        const FscSlice *slice = &g_array_index (code->slices[channel], FscSlice, i);
+        const FscStrip *strip = &g_array_index (code->strips[channel], FscStrip, i);
 
-        summary->map_bytes += slice->map_bits / 8.0;
-        summary->cosine_bytes += slice->cosine_bits / 8.0;
+        summary->map_bytes += strip->map_bits / 8.0;
+        summary->cosine_bytes += strip->cosine_bits / 8.0;
       }
   summary->bounded_bytes = (code->padding_bytes ? g_bytes_get_size (code->padding_bytes) : 0)
                            + (code->bounded_bytes ? g_bytes_get_size (code->bounded_bytes) : 0);

@@ -10,8 +10,8 @@
 #define QUADTREE_ITERATIONS 8
 #define CLASSIC_ITERATIONS 32
 
-/* Slices are coded on separate cores, but each must learn its probabilities anew. */
-#define SLICE_BITS (8 * 10000)
+/* Strips are coded on separate cores, but each must learn its probabilities anew. */
+#define STRIP_BITS (8 * 10000)
 #define CLASSIC_LEAF_BITS 32
 
 /* Maps are chosen again when a bit's worth has changed by this factor. */
@@ -175,41 +175,41 @@ fsc_draft_refit (FscDraft *draft, double lambda, GError **error)
   return TRUE;
 }
 
-/* Cuts the plane into slices of about equal bits. */
+/* Cuts the plane into strips of about equal bits. */
 static void
-cut_slices (GArray *slices, const FscPlane *plane, const FscLayout *layout, const float *row_bits)
+cut_strips (GArray *strips, const FscPlane *plane, const FscLayout *layout, const float *row_bits)
 {
   int rows = count_root_rows (layout), root = 1 << layout->root_level;
-  FscSlice slice = { .leaves = plane->leaves };
+  FscStrip strip = { .leaves = plane->leaves };
   double total = 0, sum = 0;
 
   for (int row = 0; row < rows; row++)
     total += row_bits[row];
 
-  int count = CLAMP (lround (total / SLICE_BITS), 1, FSC_MAX_SLICES);
+  int count = CLAMP (lround (total / STRIP_BITS), 1, FSC_MAX_STRIPS);
 
-  g_array_set_size (slices, 0);
+  g_array_set_size (strips, 0);
   for (int row = 0; row < rows; row++)
     {
-      slice.height += root;
+      strip.height += root;
       sum += row_bits[row];
       if (row < rows - 1
-          && ((int)slices->len == count - 1 || sum + row_bits[row + 1] / 2 < total * (slices->len + 1) / count))
+          && ((int)strips->len == count - 1 || sum + row_bits[row + 1] / 2 < total * (strips->len + 1) / count))
         continue;
-      g_array_append_val (slices, slice);
-      slice = (FscSlice){ .top = slice.top + slice.height, .leaves = slice.leaves };
-      while (row < rows - 1 && slice.leaves->y < slice.top)
-        slice.leaves++;
+      g_array_append_val (strips, strip);
+      strip = (FscStrip){ .top = strip.top + strip.height, .leaves = strip.leaves };
+      while (row < rows - 1 && strip.leaves->y < strip.top)
+        strip.leaves++;
     }
 }
 
 static void
-write_slice (int index, gpointer data)
+write_strip (int index, gpointer data)
 {
   const Writing *job = data;
   FscCode *code = job->code;
 
-  fsc_slice_write (&g_array_index (code->slices[job->channel], FscSlice, index), &code->layout,
+  fsc_strip_write (&g_array_index (code->strips[job->channel], FscStrip, index), &code->layout,
                    &code->planes[job->channel]);
 }
 
@@ -222,9 +222,9 @@ fsc_draft_write (FscDraft *draft)
     {
       Writing job = { code, channel };
 
-      cut_slices (code->slices[channel], &code->planes[channel], &code->layout,
+      cut_strips (code->strips[channel], &code->planes[channel], &code->layout,
                   draft->row_bits[channel]);
-      draft->backend->for_each (code->slices[channel]->len, write_slice, &job);
+      draft->backend->for_each (code->strips[channel]->len, write_strip, &job);
       code->planes[channel].smoothing.enabled = FALSE;
     }
 }

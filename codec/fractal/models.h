@@ -50,7 +50,7 @@ typedef struct
   guint32 seen[FSC_N_MODELS][2];
 } FscTally;
 
-/* The trained probabilities that every slice starts from. */
+/* The trained probabilities that every strip starts from. */
 const FscModels *fsc_models_get_priors (gboolean detail);
 
 /* A prior is kept in a byte. This is its chance of a 1, out of FSC_CERTAIN: finer towards both ends. */

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* Tiles are chosen independently, as if each began a slice. */
+/* Tiles are chosen independently, as if each began a strip. */
 #define TILE_WIDTH 64
 #define TILE_HEIGHT 64
 

@@ -10,7 +10,7 @@ typedef struct
   FscCoder coder;
   const FscLayout *layout;
   const FscPlane *plane;
-  FscSlice *slice;
+  FscStrip *strip;
   FscFrontier frontier;
   FscLeaf *next; /* the leaf whose turn it is */
   gboolean damaged;
@@ -117,7 +117,7 @@ code_map (Walk *walk, FscLeaf *leaf, const FscNeighbours *neighbours)
   leaf->contrast = fsc_contrast_from_symbol (code_symbol (walk, models->contrast[level][tier],
                                                           FSC_CONTRAST_SYMBOL_BITS,
                                                           fsc_contrast_to_symbol (leaf->contrast)));
-  walk->slice->map_bits += count_bits (walk) - start;
+  walk->strip->map_bits += count_bits (walk) - start;
 }
 
 static void
@@ -169,7 +169,7 @@ code_cosines (Walk *walk, FscLeaf *leaf, const FscNeighbours *neighbours)
   leaf->columns = columns;
   leaf->rows = rows;
   code_terms (walk, leaf);
-  walk->slice->cosine_bits += count_bits (walk) - start;
+  walk->strip->cosine_bits += count_bits (walk) - start;
 }
 
 static void
@@ -228,9 +228,9 @@ code_block (Walk *walk, int x, int y, int level)
 }
 
 static void
-code_slice (Walk *walk)
+code_strip (Walk *walk)
 {
-  FscRect area = { 0, walk->slice->top, walk->layout->width, walk->slice->height };
+  FscRect area = { 0, walk->strip->top, walk->layout->width, walk->strip->height };
   g_autofree FscCell *cells = g_new0 (FscCell, fsc_frontier_count_cells (&area));
   int root = 1 << walk->layout->root_level;
 
@@ -238,35 +238,35 @@ code_slice (Walk *walk)
   if (walk->layout->classic)
     fsc_models_init ((FscModel *)&walk->models, FSC_N_MODELS);
   walk->frontier = (FscFrontier){ area, cells, (walk->plane->low + walk->plane->high) / 2 };
-  walk->next = walk->slice->leaves;
-  walk->slice->map_bits = walk->slice->cosine_bits = 0;
+  walk->next = walk->strip->leaves;
+  walk->strip->map_bits = walk->strip->cosine_bits = 0;
   for (int y = area.y; y < area.y + area.height; y += root)
     for (int x = 0; x < area.width && !walk->damaged; x += root)
       {
         code_block (walk, x, y, walk->layout->root_level);
         walk->damaged |= fsc_coder_has_overrun (&walk->coder);
       }
-  walk->slice->n_leaves = walk->next - walk->slice->leaves;
+  walk->strip->n_leaves = walk->next - walk->strip->leaves;
 }
 
 void
-fsc_slice_write (FscSlice *slice, const FscLayout *layout, const FscPlane *plane)
+fsc_strip_write (FscStrip *strip, const FscLayout *layout, const FscPlane *plane)
 {
-  Walk walk = { .layout = layout, .plane = plane, .slice = slice };
+  Walk walk = { .layout = layout, .plane = plane, .strip = strip };
 
   fsc_coder_init_writer (&walk.coder);
-  code_slice (&walk);
+  code_strip (&walk);
   g_assert (!walk.damaged);
-  slice->bytes = fsc_coder_finish (&walk.coder);
+  strip->bytes = fsc_coder_finish (&walk.coder);
 }
 
 gboolean
-fsc_slice_read (FscSlice *slice, const FscLayout *layout, const FscPlane *plane, FscTally *tally)
+fsc_strip_read (FscStrip *strip, const FscLayout *layout, const FscPlane *plane, FscTally *tally)
 {
-  Walk walk = { .layout = layout, .plane = plane, .slice = slice, .tally = tally };
+  Walk walk = { .layout = layout, .plane = plane, .strip = strip, .tally = tally };
 
-  fsc_coder_init_reader (&walk.coder, g_bytes_get_data (slice->bytes, NULL),
-                         g_bytes_get_size (slice->bytes));
-  code_slice (&walk);
+  fsc_coder_init_reader (&walk.coder, g_bytes_get_data (strip->bytes, NULL),
+                         g_bytes_get_size (strip->bytes));
+  code_strip (&walk);
   return !walk.damaged;
 }

@@ -1,4 +1,4 @@
-/* The blocks of a plane as bytes. A slice is a run of rows of roots, coded without the others. */
+/* The blocks of a plane as bytes. A strip is a run of rows of roots, coded without the others. */
 #pragma once
 
 #include "codec/fractal/models.h"
@@ -13,14 +13,14 @@ typedef struct
   FscLeaf *leaves; /* in the plane's array */
   gsize n_leaves;
   gint64 map_bits, cosine_bits;
-} FscSlice;
+} FscStrip;
 
-/* Writes the slice's leaves, and moves each mean to the value that a decoder will get. */
-void fsc_slice_write (FscSlice *slice, const FscLayout *layout, const FscPlane *plane);
+/* Writes the strip's leaves, and moves each mean to the value that a decoder will get. */
+void fsc_strip_write (FscStrip *strip, const FscLayout *layout, const FscPlane *plane);
 
-/* Fills the slice's leaves and their terms; FALSE where the bytes are damaged. Adds its decisions
+/* Fills the strip's leaves and their terms; FALSE where the bytes are damaged. Adds its decisions
  * to `tally`, from which the priors are trained, unless that is NULL. */
-gboolean fsc_slice_read (FscSlice *slice, const FscLayout *layout, const FscPlane *plane,
+gboolean fsc_strip_read (FscStrip *strip, const FscLayout *layout, const FscPlane *plane,
                          FscTally *tally);
 
 G_END_DECLS

@@ -28,12 +28,12 @@ count_decisions (const FscCode *code)
       g_autofree FscLeaf *leaves
           = g_new (FscLeaf, fsc_layout_count_blocks (&code->layout, FSC_MIN_LEVEL));
 
-      for (guint i = 0; i < code->slices[channel]->len; i++)
+      for (guint i = 0; i < code->strips[channel]->len; i++)
         {
-          FscSlice slice = g_array_index (code->slices[channel], FscSlice, i);
+          FscStrip strip = g_array_index (code->strips[channel], FscStrip, i);
 
-          slice.leaves = leaves;
-          fsc_slice_read (&slice, &code->layout, &code->planes[channel], tally);
+          strip.leaves = leaves;
+          fsc_strip_read (&strip, &code->layout, &code->planes[channel], tally);
         }
     }
   for (gsize i = 0; i < FSC_N_MODELS; i++)
