@@ -3,6 +3,7 @@
 #include "ui/model/job.h"
 #include "ui/model/preferences.h"
 #include "ui/resources.h"
+#include "ui/tools/tools.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/window.h"
 
@@ -25,6 +26,7 @@ open_window (FscApplication *self)
 {
   FscWindow *window = fsc_window_new (GTK_APPLICATION (self), self->engine, self->settings);
 
+  fsc_tools_attach (window);
   gtk_window_present (GTK_WINDOW (window));
   return window;
 }

@@ -138,7 +138,8 @@ fill_block (const Filling *job, int left, int top, int size, int around)
     return around;
   for (int y = top; y < bottom; y++)
     {
-      const guint8 *hidden = job->hidden + (gsize)MIN (y, job->shape->height - 1) * job->shape->width;
+      const guint8 *hidden
+          = job->hidden + (gsize)MIN (y, job->shape->height - 1) * job->shape->width;
 
       for (int x = left; x < right; x++)
         if (!hidden[MIN (x, job->shape->width - 1)])

@@ -56,8 +56,8 @@ code_layout (Header *header)
 
   if (code_choice (header, 2, layout->classic))
     {
-      int level
-          = FSC_MIN_LEVEL + code_choice (header, FSC_CODED_LEVELS, layout->min_level - FSC_MIN_LEVEL);
+      int level = FSC_MIN_LEVEL
+                  + code_choice (header, FSC_CODED_LEVELS, layout->min_level - FSC_MIN_LEVEL);
       int shrink_bits = 1 + code_choice (header, FSC_MAX_SHRINK_BITS, layout->shrink_bits - 1);
       int step = 1 + code_choice (header, FSC_MAX_DOMAIN_STEP, layout->pools[level][0].step - 1);
 

@@ -89,7 +89,9 @@ fsc_code_summarise (FscCode *code, gsize size)
 FscBound
 fsc_code_get_bound (const FscCode *code)
 {
-  return (FscBound){ .max_error = code->summary.max_error, .protect = code->summary.protect, .skip = code->padding ? code->padding->skip : NULL };
+  return (FscBound){ .max_error = code->summary.max_error,
+                     .protect = code->summary.protect,
+                     .skip = code->padding ? code->padding->skip : NULL };
 }
 
 const FscShape *

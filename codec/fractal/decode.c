@@ -6,8 +6,8 @@ static gint32 *
 decode_plane (const FscCode *code, const FscPlane *plane, const FscBackend *backend,
               const FscProgress *progress, GError **error)
 {
-  g_autofree gint32 *canvas
-      = fsc_plane_iterate (plane, &code->layout, code->summary.iterations, backend, progress, error);
+  g_autofree gint32 *canvas = fsc_plane_iterate (plane, &code->layout, code->summary.iterations,
+                                                 backend, progress, error);
   g_auto (FscSmoother) smoother = { 0 };
 
   if (canvas && plane->smoothing.enabled)
@@ -20,7 +20,8 @@ decode_plane (const FscCode *code, const FscPlane *plane, const FscBackend *back
 }
 
 FscImage *
-fsc_code_make_frame (const FscCode *code, const FscCanvases *canvases, const FscBackend *backend, GError **error)
+fsc_code_make_frame (const FscCode *code, const FscCanvases *canvases, const FscBackend *backend,
+                     GError **error)
 {
   FscImage *frame = fsc_canvases_to_image (canvases, &code->shape, &code->layout, backend, error);
 
@@ -45,8 +46,7 @@ fsc_code_decode (const FscCode *code, const FscBackend *backend, const FscProgre
         return NULL;
     }
 
-  g_autoptr (FscImage) frame
-      = fsc_code_make_frame (code, &canvases, backend, error);
+  g_autoptr (FscImage) frame = fsc_code_make_frame (code, &canvases, backend, error);
   FscProgress rest = fsc_progress_part (progress, code->shape.channels * share, 1);
   FscBound bound = fsc_code_get_bound (code);
 

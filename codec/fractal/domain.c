@@ -30,7 +30,8 @@ fsc_leaf_read_domain (const FscLeaf *leaf, const gint32 *canvas, gsize stride, f
 }
 
 FSC_INLINE void
-refit (FscCandidate *block, int left, int top, int level, const FscSurvey *survey, const gint32 *canvas)
+refit (FscCandidate *block, int left, int top, int level, const FscSurvey *survey,
+       const gint32 *canvas)
 {
   gsize stride = survey->layout->width, size = 1 << level;
   const gint32 *range = survey->canvas + top * stride + left;
@@ -63,7 +64,8 @@ refit (FscCandidate *block, int left, int top, int level, const FscSurvey *surve
 }
 
 FSC_VECTORISED void
-fsc_candidate_refit (FscCandidate *block, int x, int y, int level, const FscSurvey *survey, const gint32 *canvas)
+fsc_candidate_refit (FscCandidate *block, int x, int y, int level, const FscSurvey *survey,
+                     const gint32 *canvas)
 {
   /* Small blocks are the many, and gain most from loops of known length. */
   if (level == 1)

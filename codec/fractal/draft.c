@@ -36,7 +36,8 @@ init_plane (FscDraft *draft, int channel, GError **error)
   FscSurvey *survey = &draft->surveys[channel];
   FscPlane *plane = &code->planes[channel];
 
-  if (!fsc_survey_init (survey, draft->canvases.planes[channel], &code->layout, draft->backend, error))
+  if (!fsc_survey_init (survey, draft->canvases.planes[channel], &code->layout, draft->backend,
+                        error))
     return FALSE;
   plane->low = survey->low;
   plane->high = survey->high;
@@ -93,7 +94,8 @@ fsc_draft_search (FscDraft *draft, double lambda, int keep_percent, const FscPro
       FscProgress part
           = fsc_progress_part (progress, (double)channel / channels, (channel + 1.0) / channels);
 
-      if (!fsc_maps_search (&draft->maps[channel], &draft->surveys[channel], lambda, keep_percent, &part, error))
+      if (!fsc_maps_search (&draft->maps[channel], &draft->surveys[channel], lambda, keep_percent,
+                            &part, error))
         return FALSE;
     }
   return TRUE;
@@ -118,8 +120,8 @@ fsc_draft_choose (FscDraft *draft, double step, FscEstimate *estimate, GError **
   for (int channel = 0; channel < draft->code->shape.channels; channel++)
     {
       FscEstimate part
-          = fsc_partition_choose (&draft->code->planes[channel], &draft->surveys[channel],
-                                  step, draft->row_bits[channel], draft->progress);
+          = fsc_partition_choose (&draft->code->planes[channel], &draft->surveys[channel], step,
+                                  draft->row_bits[channel], draft->progress);
 
       estimate->bits += part.bits;
       estimate->error += part.error;
@@ -144,7 +146,8 @@ fsc_draft_take_matches (FscDraft *draft, int step)
       for (int y = 0; y < layout->height; y += size)
         for (int x = 0; x < layout->width; x += size)
           {
-            plane->leaves[plane->n_leaves++] = fsc_candidate_to_leaf (fsc_survey_locate (survey, x, y, level), x, y, level);
+            plane->leaves[plane->n_leaves++]
+                = fsc_candidate_to_leaf (fsc_survey_locate (survey, x, y, level), x, y, level);
             draft->row_bits[channel][y >> level] += CLASSIC_LEAF_BITS;
           }
     }
@@ -153,7 +156,8 @@ fsc_draft_take_matches (FscDraft *draft, int step)
 static gint32 *
 iterate (const FscDraft *draft, int channel, GError **error)
 {
-  FscProgress quiet = fsc_progress_make (draft->progress ? draft->progress->cancellable : NULL, NULL, NULL);
+  FscProgress quiet
+      = fsc_progress_make (draft->progress ? draft->progress->cancellable : NULL, NULL, NULL);
 
   return fsc_plane_iterate (&draft->code->planes[channel], &draft->code->layout,
                             draft->code->summary.iterations, draft->backend, &quiet, error);
@@ -194,7 +198,8 @@ cut_strips (GArray *strips, const FscPlane *plane, const FscLayout *layout, cons
       strip.height += root;
       sum += row_bits[row];
       if (row < rows - 1
-          && ((int)strips->len == count - 1 || sum + row_bits[row + 1] / 2 < total * (strips->len + 1) / count))
+          && ((int)strips->len == count - 1
+              || sum + row_bits[row + 1] / 2 < total * (strips->len + 1) / count))
         continue;
       g_array_append_val (strips, strip);
       strip = (FscStrip){ .top = strip.top + strip.height, .leaves = strip.leaves };
@@ -272,7 +277,8 @@ fsc_draft_decode (FscDraft *draft, double max_size, GError **error)
       decoded.planes[channel] = iterate (draft, channel, error);
       if (!decoded.planes[channel])
         return NULL;
-      if (!code->layout.classic && !smooth (draft, channel, decoded.planes[channel], max_size, error))
+      if (!code->layout.classic
+          && !smooth (draft, channel, decoded.planes[channel], max_size, error))
         return NULL;
     }
   return fsc_code_make_frame (code, &decoded, draft->backend, error);

@@ -54,7 +54,7 @@ typedef struct
   FscDraft draft;
   const FscSettings *settings;
   FscProgress progress;
-  double level;           /* a grey level in work units */
+  double level; /* a grey level in work units */
   double slope; /* of the goal's measure against the step, as last seen */
   FscImage *decoded;
 } Encoder;
@@ -87,7 +87,8 @@ get_target (const Encoder *encoder)
   if (goal.kind == FSC_GOAL_BYTES)
     return aim_at_size (encoder, goal.value);
   if (goal.kind == FSC_GOAL_ERROR)
-    return (Target){ goal.kind, 0.96 * goal.value * samples, goal.value * samples, INFINITY, min_step };
+    return (Target){ goal.kind, 0.96 * goal.value * samples, goal.value * samples, INFINITY,
+                     min_step };
   if (goal.kind == FSC_GOAL_STEP)
     return (Target){ goal.kind, .max_size = INFINITY, .min_step = min_step };
 
@@ -95,7 +96,8 @@ get_target (const Encoder *encoder)
                      ? MAX (samples * BOUNDED_BITS_PER_PIXEL / 8, BOUNDED_MIN_BYTES)
                      : MAX (samples * fsc_shape_get_bits (shape) / 8 / AUTO_RATIO, AUTO_MIN_BYTES);
 
-  return (Target){ FSC_GOAL_BYTES, 0.9 * bytes, 1.05 * bytes, INFINITY, AUTO_MIN_STEP * encoder->level };
+  return (Target){ FSC_GOAL_BYTES, 0.9 * bytes, 1.05 * bytes, INFINITY,
+                   AUTO_MIN_STEP * encoder->level };
 }
 
 static double
@@ -118,8 +120,7 @@ search_maps (Encoder *encoder, double step, GError **error)
   FscProgress part = fsc_progress_part (&encoder->progress, 0, SEARCH_SHARE);
 
   return encoder->settings->without_maps
-         || fsc_draft_search (draft, fsc_step_get_lambda (step),
-                              100, &part, error);
+         || fsc_draft_search (draft, fsc_step_get_lambda (step), 100, &part, error);
 }
 
 /* Brings `*step` near the target by the partition's own estimates, which need no coding. */
@@ -140,7 +141,8 @@ estimate_step (Encoder *encoder, const Target *target, double *step, GError **er
 
       double measure = target->kind == FSC_GOAL_ERROR
                            ? estimate.error / get_error_unit (encoder)
-                           : estimate.bits * ADAPTED_SHARE (encoder->settings->detail) / 8 + (padding ? g_bytes_get_size (padding) : 0);
+                           : estimate.bits * ADAPTED_SHARE (encoder->settings->detail) / 8
+                                 + (padding ? g_bytes_get_size (padding) : 0);
       double tried = *step;
 
       *step = fsc_step_search_next (&search, tried, measure, get_aim (target));
@@ -219,14 +221,16 @@ encode_quadtree (Encoder *encoder, const Target *target, GError **error)
   if (goal.kind == FSC_GOAL_ERROR)
     goal.value *= get_error_unit (encoder);
 
-  double step = goal.kind == FSC_GOAL_STEP
-                    ? encoder->settings->goal.value * encoder->level
-                    : fsc_step_guess (draft->surveys, draft->code->shape.channels, goal, &encoder->slope);
+  double step
+      = goal.kind == FSC_GOAL_STEP
+            ? encoder->settings->goal.value * encoder->level
+            : fsc_step_guess (draft->surveys, draft->code->shape.channels, goal, &encoder->slope);
 
   step = CLAMP (step, target->min_step, FSC_MAX_STEP);
   if (!search_maps (encoder, step, error) || !estimate_step (encoder, target, &step, error))
     return FALSE;
-  if (!encoder->settings->without_maps && !encoder->settings->detail && !fsc_draft_refit (draft, fsc_step_get_lambda (step), error))
+  if (!encoder->settings->without_maps && !encoder->settings->detail
+      && !fsc_draft_refit (draft, fsc_step_get_lambda (step), error))
     return FALSE;
   return meet_target (encoder, target, step, error) && decode_draft (encoder, target, error);
 }
@@ -237,10 +241,12 @@ encode_classic (Encoder *encoder, GError **error)
   static const int keep_percents[]
       = { [FSC_EFFORT_FAST] = 25, [FSC_EFFORT_NORMAL] = 100, [FSC_EFFORT_EXHAUSTIVE] = 100 };
   FscDraft *draft = &encoder->draft;
-  double offset_step = MAX (encoder->level, (draft->surveys->high - draft->surveys->low) / OFFSET_LEVELS);
+  double offset_step
+      = MAX (encoder->level, (draft->surveys->high - draft->surveys->low) / OFFSET_LEVELS);
 
   if (!encoder->settings->without_maps
-      && !fsc_draft_search (draft, 0, keep_percents[encoder->settings->effort], &encoder->progress, error))
+      && !fsc_draft_search (draft, 0, keep_percents[encoder->settings->effort], &encoder->progress,
+                            error))
     return FALSE;
   fsc_draft_take_matches (draft, lround (offset_step) << draft->code->layout.root_level);
   fsc_draft_write (draft);
@@ -315,7 +321,8 @@ fsc_fractal_encode (const FscImage *image, const FscSettings *settings, const Fs
 
   encoder.level = 1 << fsc_colour_get_fraction_bits (&image->shape);
   if (!fsc_settings_check (settings, error)
-      || (settings->protect.width != 0 && !fsc_region_check (&settings->protect, &image->shape, error))
+      || (settings->protect.width != 0
+          && !fsc_region_check (&settings->protect, &image->shape, error))
       || !fsc_draft_init (&encoder.draft, image, settings, backend, progress, error)
       || !encode (&encoder, progress, error) || !fsc_progress_report (progress, 1, error))
     return NULL;

@@ -60,7 +60,8 @@ take_match (FscCandidate *block, const FscMaps *maps, int level, int tier, const
 }
 
 static void
-place_domain (FscCandidate *block, const FscLayout *layout, int x, int y, int level, const FscMatch *match)
+place_domain (FscCandidate *block, const FscLayout *layout, int x, int y, int level,
+              const FscMatch *match)
 {
   const FscPool *pool = &layout->pools[level][block->tier];
   FscSpan across = fsc_pool_get_span (pool, layout->width, x);
@@ -109,7 +110,8 @@ choose_map (const Job *job, int x, int y, int level)
       if (promise[next] <= best)
         return;
       promise[next] = -INFINITY;
-      place_domain (&options[next], survey->layout, x, y, level, &maps->matches[level][next][index]);
+      place_domain (&options[next], survey->layout, x, y, level,
+                    &maps->matches[level][next][index]);
       if (job->decoded)
         fsc_candidate_refit (&options[next], x, y, level, survey, job->decoded);
 
@@ -139,7 +141,8 @@ fsc_maps_choose (const FscMaps *maps, double lambda)
 {
   Job job = { maps, lambda };
 
-  maps->survey->backend->for_each (fsc_layout_count_bands (maps->survey->layout), choose_band, &job);
+  maps->survey->backend->for_each (fsc_layout_count_bands (maps->survey->layout), choose_band,
+                                   &job);
 }
 
 gboolean
@@ -150,7 +153,8 @@ fsc_maps_search (FscMaps *maps, FscSurvey *survey, double lambda, int keep_perce
   g_autofree gint32 *narrow = fsc_canvas_new (layout, error);
   Job job = { maps, lambda, narrow };
   FscQuery queries[FSC_LEVELS * FSC_TIERS];
-  FscSearch search = { .canvas = narrow, .width = layout->width, .height = layout->height, .queries = queries };
+  FscSearch search
+      = { .canvas = narrow, .width = layout->width, .height = layout->height, .queries = queries };
 
   *maps = (FscMaps){ survey, fsc_costs_get (layout->detail) };
   if (!narrow)

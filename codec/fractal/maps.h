@@ -28,7 +28,8 @@ void fsc_maps_choose (const FscMaps *maps, double lambda);
 /* A decoder copies its domains from the attractor, not from the original that the search saw. This
  * chooses and fits the maps again on `decoded`, the attractor of `plane`, for the blocks that are
  * likely at a nearby step: its leaves, their parents and their quarters. */
-void fsc_maps_refit (const FscMaps *maps, const FscPlane *plane, const gint32 *decoded, double lambda);
+void fsc_maps_refit (const FscMaps *maps, const FscPlane *plane, const gint32 *decoded,
+                     double lambda);
 
 void fsc_maps_clear (FscMaps *maps);
 

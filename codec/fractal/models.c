@@ -3,8 +3,8 @@
 /* A prior counts for as much as this many decisions of the image itself. */
 #define PRIOR_WEIGHT 24
 
-/* For Fractal mode and for Detail mode, in the order of FscModels. They are part of the file format;
- * tests/training made them. */
+/* For Fractal mode and for Detail mode, in the order of FscModels. They are part of the file
+ * format; tests/training made them. */
 static const guint8 PRIORS[2][FSC_N_MODELS] = {
   {
 #include "codec/fractal/priors-fractal.inc"

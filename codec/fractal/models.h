@@ -53,7 +53,8 @@ typedef struct
 /* The trained probabilities that every strip starts from. */
 const FscModels *fsc_models_get_priors (gboolean detail);
 
-/* A prior is kept in a byte. This is its chance of a 1, out of FSC_CERTAIN: finer towards both ends. */
+/* A prior is kept in a byte. This is its chance of a 1, out of FSC_CERTAIN: finer towards both
+ * ends. */
 static inline int
 fsc_prior_get_chance (int prior)
 {

@@ -106,7 +106,8 @@ iterate_on (const FscBackend *backend, Iteration job)
 static gboolean
 draw_on (const FscBackend *backend, Sheet sheet)
 {
-  backend->for_each (fsc_divide_up (sheet.drawing->view.height, ROWS_PER_PIECE), draw_piece, &sheet);
+  backend->for_each (fsc_divide_up (sheet.drawing->view.height, ROWS_PER_PIECE), draw_piece,
+                     &sheet);
   return TRUE;
 }
 
@@ -136,5 +137,6 @@ draw_cpu (const FscDrawing *drawing, float *values, GError **error)
   return draw_on (&fsc_backend_cpu, (Sheet){ drawing, values });
 }
 
-const FscOperatorOps fsc_operator_ops_reference = { fill, iterate_reference, wait_on_host, draw_reference };
+const FscOperatorOps fsc_operator_ops_reference
+    = { fill, iterate_reference, wait_on_host, draw_reference };
 const FscOperatorOps fsc_operator_ops_cpu = { fill, iterate_cpu, wait_on_host, draw_cpu };

@@ -73,9 +73,9 @@ pay_for_map (const Chooser *chooser, Price price, const FscCandidate *block, int
 {
   float contrast = block->contrast * chooser->per_contrast;
 
-  return pay (chooser, price,
-              fsc_candidate_count_bits (block, level, chooser->costs),
-              contrast * contrast * chooser->lambda * ECHO_BITS - block->gain * chooser->per_squared_step);
+  return pay (chooser, price, fsc_candidate_count_bits (block, level, chooser->costs),
+              contrast * contrast * chooser->lambda * ECHO_BITS
+                  - block->gain * chooser->per_squared_step);
 }
 
 /* What the leaf's mean and map leave of its range, in steps. */
@@ -136,7 +136,9 @@ choose_leaf (const Chooser *chooser, int x, int y, int level, const FscNeighbour
   Price mean_alone = { block->energy * chooser->per_squared_step };
   FscLeaf leaf = { .mean = block->mean, .x = x, .y = y, .level = level };
   Option flat = { leaf, pay (chooser, mean_alone, flag->bits[0], 0) };
-  Option mapped = { fsc_candidate_to_leaf (block, x, y, level), pay_for_map (chooser, pay (chooser, mean_alone, flag->bits[1], 0), block, level) };
+  Option mapped
+      = { fsc_candidate_to_leaf (block, x, y, level),
+          pay_for_map (chooser, pay (chooser, mean_alone, flag->bits[1], 0), block, level) };
   gboolean has_map = block->contrast && mapped.price.cost < flat.price.cost;
 
   if (chooser->layout->detail)
@@ -149,7 +151,8 @@ choose_leaf (const Chooser *chooser, int x, int y, int level, const FscNeighbour
   int steps = fsc_mean_quantise (leaf.mean, neighbours->predicted_mean, step);
   float miss = (leaf.mean - neighbours->predicted_mean - steps * step) * chooser->per_step;
   gboolean plain = !best.leaf.contrast && !best.leaf.columns;
-  const FscCost *of_mean = costs->mean[level - FSC_MIN_LEVEL][plain][fsc_mean_get_context (neighbours, step)];
+  const FscCost *of_mean
+      = costs->mean[level - FSC_MIN_LEVEL][plain][fsc_mean_get_context (neighbours, step)];
 
   best.price = pay (chooser, best.price, fsc_cost_of_size (of_mean, ABS (steps)),
                     miss * miss * (1 << 2 * level) * MEAN_ERROR_WEIGHT);
@@ -207,8 +210,9 @@ choose_block (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int
        quarter++)
     {
       int left = x + quarter % 2 * half, top = y + quarter / 2 * half;
-      Price part = level - 1 == FSC_MIN_LEVEL ? choose_smallest (chooser, frontier, next, left, top)
-                                              : choose_block (chooser, frontier, next, left, top, level - 1);
+      Price part = level - 1 == FSC_MIN_LEVEL
+                       ? choose_smallest (chooser, frontier, next, left, top)
+                       : choose_block (chooser, frontier, next, left, top, level - 1);
 
       split = (Price){ split.cost + part.cost, split.bits + part.bits };
     }
@@ -225,7 +229,8 @@ choose_tile (int tile, gpointer data)
   const Chooser *chooser = data;
   const FscLayout *layout = chooser->layout;
   int across = fsc_divide_up (layout->width, TILE_WIDTH);
-  FscRect area = { tile % across * TILE_WIDTH, tile / across * TILE_HEIGHT, TILE_WIDTH, TILE_HEIGHT };
+  FscRect area
+      = { tile % across * TILE_WIDTH, tile / across * TILE_HEIGHT, TILE_WIDTH, TILE_HEIGHT };
   FscCell cells[TILE_WIDTH + TILE_HEIGHT];
   FscFrontier frontier
       = { area, cells, chooser->survey->canvas[(gsize)area.y * layout->width + area.x] };
@@ -244,8 +249,8 @@ choose_tile (int tile, gpointer data)
 }
 
 FscEstimate
-fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, double step,
-                      float *row_bits, const FscProgress *progress)
+fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, double step, float *row_bits,
+                      const FscProgress *progress)
 {
   const FscLayout *layout = survey->layout;
   int across = fsc_divide_up (layout->width, FSC_MAX_SIZE);
@@ -278,9 +283,9 @@ fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, double step,
         {
           const Root *root = &roots[row * across + column];
 
-          fsc_plane_append (plane,
-                            fsc_plane_get_room (plane, layout, column * FSC_MAX_SIZE, row * FSC_MAX_SIZE),
-                            root->n_leaves);
+          fsc_plane_append (
+              plane, fsc_plane_get_room (plane, layout, column * FSC_MAX_SIZE, row * FSC_MAX_SIZE),
+              root->n_leaves);
           row_bits[row] += root->price.bits;
           total.error += MAX (root->price.cost - chooser.lambda * root->price.bits, 0);
         }

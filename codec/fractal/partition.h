@@ -17,6 +17,7 @@ double fsc_step_get_lambda (double step);
 
 /* Replaces the plane's leaves, terms and step. Fills `row_bits` with the bits expected of each row
  * of roots. After a cancellation the leaves are not usable. */
-FscEstimate fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, double step, float *row_bits, const FscProgress *progress);
+FscEstimate fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, double step,
+                                  float *row_bits, const FscProgress *progress);
 
 G_END_DECLS

@@ -64,8 +64,8 @@ fsc_player_new (FscCode *code, const FscImage *start, const FscBackend *backend,
   if (start && !set_start (player, start, error))
     return NULL;
   for (int channel = 0; channel < code->shape.channels; channel++)
-    if (!fsc_orbit_init (&player->tracks[channel].orbit, &code->layout, &code->planes[channel], NULL,
-                         backend, error))
+    if (!fsc_orbit_init (&player->tracks[channel].orbit, &code->layout, &code->planes[channel],
+                         NULL, backend, error))
       return NULL;
   return backend->fractal->wait (error) ? g_steal_pointer (&player) : NULL;
 }
@@ -75,7 +75,8 @@ fsc_player_free (FscPlayer *player)
 {
   void (*release) (gpointer) = player->backend->memory->release;
 
-  for (Track *track = player->tracks; track < player->tracks + G_N_ELEMENTS (player->tracks); track++)
+  for (Track *track = player->tracks; track < player->tracks + G_N_ELEMENTS (player->tracks);
+       track++)
     {
       fsc_orbit_clear (&track->orbit);
       release (track->owners);
@@ -153,7 +154,8 @@ ensure_domain_means (FscPlayer *player, Track *track, int depth, const FscProgre
       if (!fsc_progress_report (progress, 1, error)
           || !fsc_memory_ensure (memory, &track->domain_means[i],
                                  orbit->op.n_leaves * sizeof (gint32), error)
-          || !player->backend->fractal->iterate (&orbit->op, from, to, track->domain_means[i], error))
+          || !player->backend->fractal->iterate (&orbit->op, from, to, track->domain_means[i],
+                                                 error))
         return FALSE;
       from = to;
     }
@@ -188,15 +190,17 @@ ensure_finished_plane (FscPlayer *player, int channel, gboolean difference, gint
 
   if (difference)
     {
-      g_autofree gint32 *last = fsc_plane_iterate (
-          &code->planes[channel], &code->layout, code->summary.iterations, player->backend, progress, error);
+      g_autofree gint32 *last
+          = fsc_plane_iterate (&code->planes[channel], &code->layout, code->summary.iterations,
+                               player->backend, progress, error);
 
       if (!last)
         return FALSE;
       for (gsize i = 0; i < fsc_layout_get_area (&code->layout); i++)
         canvas[i] -= last[i];
     }
-  *uploaded = fsc_memory_copy_in (player->backend->memory, canvas, get_canvas_bytes (player), error);
+  *uploaded
+      = fsc_memory_copy_in (player->backend->memory, canvas, get_canvas_bytes (player), error);
   return *uploaded != NULL;
 }
 
@@ -218,10 +222,12 @@ prepare_plane (FscPlayer *player, int channel, int iteration, double scale, FscD
   Track *track = &player->tracks[channel];
   const gint32 *start = player->start.planes[channel];
 
-  *drawn = (FscDrawnPlane){ .op = track->orbit.op, .depth = get_depth (&player->code->layout, scale) };
+  *drawn
+      = (FscDrawnPlane){ .op = track->orbit.op, .depth = get_depth (&player->code->layout, scale) };
   if (iteration == FSC_ITERATION_FINISHED && drawn->depth == 0)
     {
-      gboolean ready = ensure_finished_plane (player, channel, FALSE, &track->finished, progress, error);
+      gboolean ready
+          = ensure_finished_plane (player, channel, FALSE, &track->finished, progress, error);
 
       /* Padding and the bound may leave the range of the iterates. */
       drawn->op.low = 0;
@@ -291,7 +297,8 @@ fsc_player_get_image (FscPlayer *player, int iteration, const FscProgress *progr
   if (!check_iteration (iteration, error))
     return NULL;
   if (iteration == FSC_ITERATION_FINISHED)
-    return ensure_finished_frame (player, progress, error) ? fsc_image_ref (player->finished) : NULL;
+    return ensure_finished_frame (player, progress, error) ? fsc_image_ref (player->finished)
+                                                           : NULL;
   for (int channel = 0; channel < code->shape.channels; channel++)
     {
       Track *track = &player->tracks[channel];

@@ -60,7 +60,8 @@ add_to_histogram (const FscSurvey *survey, double *histogram)
 {
   for (int level = FSC_MIN_LEVEL; level <= FSC_MAX_LEVEL; level++)
     {
-      gsize across = survey->layout->width >> level, count = across * (survey->layout->height >> level);
+      gsize across = survey->layout->width >> level,
+            count = across * (survey->layout->height >> level);
       gsize stride = count / MAX_SAMPLES * SAMPLING + 1;
 
       for (gsize i = 0; i < count; i += stride)
@@ -68,8 +69,11 @@ add_to_histogram (const FscSurvey *survey, double *histogram)
           float energy = survey->blocks[level][i].energy;
 
           for (gsize quarter = 0; level > FSC_MIN_LEVEL && quarter < 4; quarter++)
-            energy -= survey->blocks[level - 1][(i / across * 2 + quarter / 2) * (survey->layout->width >> (level - 1))
-                                                 + i % across * 2 + quarter % 2].energy;
+            energy -= survey
+                          ->blocks[level - 1][(i / across * 2 + quarter / 2)
+                                                  * (survey->layout->width >> (level - 1))
+                                              + i % across * 2 + quarter % 2]
+                          .energy;
           if (energy >= 1)
             histogram[ilogbf (energy)] += stride;
         }
@@ -88,7 +92,8 @@ predict (const double *histogram, FscGoalKind kind, double step, gboolean detail
       double energy = ldexp (G_SQRT2, bin) / (step * step);
 
       if (histogram[bin] > 0 && kind == FSC_GOAL_BYTES)
-        total += histogram[bin] * (detail ? 0.96 * log2 (1 + energy / 0.3) : 1.4 * log2 (1 + energy / 0.53)) / 8;
+        total += histogram[bin]
+                 * (detail ? 0.96 * log2 (1 + energy / 0.3) : 1.4 * log2 (1 + energy / 0.53)) / 8;
       else
         total += histogram[bin] * 0.42 * MIN (energy, detail ? 0.53 : 0.82) * step * step;
     }

@@ -43,8 +43,10 @@ empty_batch (Batch *batch, double *totals)
         Lanes sum = { 0 };
 
         for (int i = 0; i < 2 * batch->count; i += 2)
-          sum += batch->columns[a][i] * batch->columns[b][i] + batch->columns[a][i + 1] * batch->columns[b][i + 1];
-        *totals++ += ((sum[0] + sum[4]) + (sum[2] + sum[6])) + ((sum[1] + sum[5]) + (sum[3] + sum[7]));
+          sum += batch->columns[a][i] * batch->columns[b][i]
+                 + batch->columns[a][i + 1] * batch->columns[b][i + 1];
+        *totals++
+            += ((sum[0] + sum[4]) + (sum[2] + sum[6])) + ((sum[1] + sum[5]) + (sum[3] + sum[7]));
       }
   batch->count = 0;
 }
@@ -66,7 +68,8 @@ add_cell (const Measuring *job, int x, int y, Batch *batches, double (*totals)[P
       cell.rows[FSC_TAPS][v][u] = job->original[i] - smoother->iterate[i];
   for (int a = 0; a < COLUMNS; a++)
     for (int half = 0; half < 2; half++)
-      batch->columns[a][2 * batch->count + half] = __builtin_convertvector (cell.halves[a][half], Lanes);
+      batch->columns[a][2 * batch->count + half]
+          = __builtin_convertvector(cell.halves[a][half], Lanes);
   if (++batch->count == BATCH_CELLS)
     empty_batch (batch, totals[kind]);
 }
@@ -81,7 +84,8 @@ measure_piece (int piece, gpointer data)
   for (int kind = 0; kind < FSC_CLASSES; kind++)
     batches[kind].count = 0;
   for (int row = piece; row < layout->height / FSC_CELL_SIZE; row += PIECES)
-    for (int column = row % job->sampling; column < layout->width / FSC_CELL_SIZE; column += job->sampling)
+    for (int column = row % job->sampling; column < layout->width / FSC_CELL_SIZE;
+         column += job->sampling)
       add_cell (job, column * FSC_CELL_SIZE, row * FSC_CELL_SIZE, batches, job->totals[piece]);
   for (int kind = 0; kind < FSC_CLASSES; kind++)
     empty_batch (&batches[kind], job->totals[piece][kind]);
@@ -151,8 +155,10 @@ descend (const Sums sums, const gint8 *base, double lambda, gint8 *weights)
 
           double ideal = CLAMP (pull / stiffness, -FSC_WEIGHT_LIMIT, FSC_WEIGHT_LIMIT);
           int nearest = lround (ideal);
-          double saved = (pow (base[a] - ideal, 2) - pow (nearest - ideal, 2)) * stiffness / ONE / ONE;
-          int chosen = saved > lambda * (count_bits (nearest - base[a]) - count_bits (0)) ? nearest : base[a];
+          double saved
+              = (pow (base[a] - ideal, 2) - pow (nearest - ideal, 2)) * stiffness / ONE / ONE;
+          int chosen = saved > lambda * (count_bits (nearest - base[a]) - count_bits (0)) ? nearest
+                                                                                          : base[a];
 
           moved |= chosen != weights[a];
           weights[a] = chosen;
@@ -171,7 +177,7 @@ get_base (const FscSmoothing *smoothing, int kind)
 
   return kind >= FSC_DIRECTIONS ? smoothing->weights[kind - FSC_DIRECTIONS]
          : kind > 0             ? smoothing->weights[kind - 1]
-                                 : none;
+                                : none;
 }
 
 void
@@ -179,7 +185,7 @@ fsc_smoothing_fit (FscSmoothing *smoothing, const FscSmoothingSums *sums, double
 {
   double gain = 0;
 
-  for (int kind = 0; kind < FSC_CLASSES; kind ++)
+  for (int kind = 0; kind < FSC_CLASSES; kind++)
     {
       const double (*own)[COLUMNS] = sums->sums[kind];
       const gint8 *base = get_base (smoothing, kind);
@@ -188,8 +194,7 @@ fsc_smoothing_fit (FscSmoothing *smoothing, const FscSmoothingSums *sums, double
 
       if (kept <= changed)
         memcpy (smoothing->weights[kind], base, FSC_TAPS);
-      gain += own[FSC_TAPS][FSC_TAPS]
-              - MIN (kept, changed) - lambda;
+      gain += own[FSC_TAPS][FSC_TAPS] - MIN (kept, changed) - lambda;
     }
   smoothing->enabled = gain > 0;
 }
@@ -217,15 +222,15 @@ fsc_smoothing_code (FscSmoothing *smoothing, FscCoder *coder)
   fsc_models_init (&changed, 1);
   fsc_models_init (lengths, G_N_ELEMENTS (lengths));
   smoothing->enabled = fsc_coder_bits (coder, 1, smoothing->enabled);
-  for (int kind = 0; smoothing->enabled && kind < FSC_CLASSES; kind ++)
+  for (int kind = 0; smoothing->enabled && kind < FSC_CLASSES; kind++)
     {
       const gint8 *base = get_base (smoothing, kind);
       gint8 *weights = smoothing->weights[kind];
       gboolean own = fsc_coder_bit (coder, &changed, memcmp (weights, base, FSC_TAPS) != 0);
 
       for (int tap = 0; tap < FSC_TAPS; tap++)
-        weights[tap]
-            = fsc_clamp (base[tap] + (own ? code_change (coder, lengths, weights[tap] - base[tap]) : 0),
-                         -FSC_WEIGHT_LIMIT, FSC_WEIGHT_LIMIT);
+        weights[tap] = fsc_clamp (
+            base[tap] + (own ? code_change (coder, lengths, weights[tap] - base[tap]) : 0),
+            -FSC_WEIGHT_LIMIT, FSC_WEIGHT_LIMIT);
     }
 }

@@ -37,11 +37,13 @@ copy_band (int band, gpointer data)
   const FscSmoother *smoother = data;
   int width = smoother->layout->width, height = smoother->layout->height;
 
-  for (int y = band * BAND_ROWS - MARGIN; y < MIN ((band + 1) * BAND_ROWS, height + 2 * MARGIN) - MARGIN; y++)
+  for (int y = band * BAND_ROWS - MARGIN;
+       y < MIN ((band + 1) * BAND_ROWS, height + 2 * MARGIN) - MARGIN; y++)
     {
       gint32 *row = smoother->source + y * smoother->stride;
 
-      memcpy (row, smoother->iterate + (gsize)fsc_clamp (y, 0, height - 1) * width, width * sizeof *row);
+      memcpy (row, smoother->iterate + (gsize)fsc_clamp (y, 0, height - 1) * width,
+              width * sizeof *row);
       for (int i = 1; i <= MARGIN; i++)
         {
           row[-i] = row[0];
@@ -58,7 +60,8 @@ fsc_smoother_init (FscSmoother *smoother, const FscLayout *layout, const FscPlan
   int rows = layout->height + 2 * MARGIN;
 
   *smoother = (FscSmoother){ layout, plane, backend, iterate, .stride = stride };
-  if (!fsc_memory_ensure (fsc_backend_cpu.memory, &smoother->storage, stride * rows * sizeof (gint32), error))
+  if (!fsc_memory_ensure (fsc_backend_cpu.memory, &smoother->storage,
+                          stride * rows * sizeof (gint32), error))
     return FALSE;
   smoother->source = smoother->storage + MARGIN * (stride + 1);
   backend->for_each (fsc_divide_up (rows, BAND_ROWS), copy_band, smoother);

@@ -1,7 +1,5 @@
 #include "codec/fractal/survey.h"
 
-
-
 typedef struct
 {
   FscSurvey *survey;
@@ -15,7 +13,8 @@ join (int a, int b, int c, int d, float inner_energy, int level)
   float across = a - b + c - d, down = a + b - c - d, twist = a - b - c + d;
   float between = (across * across + down * down + twist * twist) / 4;
 
-  return (FscCandidate){ (a + b + c + d + 2) >> 2, inner_energy + between * (1 << 2 * (level - 1)) };
+  return (FscCandidate){ (a + b + c + d + 2) >> 2,
+                         inner_energy + between * (1 << 2 * (level - 1)) };
 }
 
 static void
@@ -46,8 +45,7 @@ measure_band (int band, gpointer data)
   for (int level = 2; level <= survey->layout->root_level; level++)
     for (int y = top; y + (1 << level) <= bottom; y += 1 << level)
       {
-        const FscCandidate *a
-            = fsc_survey_locate (survey, 0, y, level - 1);
+        const FscCandidate *a = fsc_survey_locate (survey, 0, y, level - 1);
         const FscCandidate *b = a + (width >> (level - 1));
         FscCandidate *out = fsc_survey_locate (survey, 0, y, level);
 

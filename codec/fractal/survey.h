@@ -9,9 +9,9 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-  gint32 mean;  /* in the classic form, the offset once there is a map */
-  float energy; /* the squared error of the mean alone */
-  float gain;   /* how much of that the map saves */
+  gint32 mean;       /* in the classic form, the offset once there is a map */
+  float energy;      /* the squared error of the mean alone */
+  float gain;        /* how much of that the map saves */
   float domain_bits; /* what it costs to name the map's tier, domain and isometry */
   guint16 domain_x, domain_y;
   gint8 contrast; /* 0 without a map */
@@ -36,20 +36,26 @@ void fsc_survey_clear (FscSurvey *survey);
 static inline FscCandidate *
 fsc_survey_locate (const FscSurvey *survey, int x, int y, int level)
 {
-  return survey->blocks[level] + (gsize)(y >> level) * (survey->layout->width >> level) + (x >> level);
+  return survey->blocks[level] + (gsize)(y >> level) * (survey->layout->width >> level)
+         + (x >> level);
 }
 
 /* The bits of a block's map. */
 static inline float
 fsc_candidate_count_bits (const FscCandidate *block, int level, const FscCosts *costs)
 {
-  return block->domain_bits + fsc_cost_of_symbol (costs->contrast[level - FSC_MIN_LEVEL][block->tier], FSC_CONTRAST_SYMBOL_BITS, fsc_contrast_to_symbol (block->contrast));
+  return block->domain_bits
+         + fsc_cost_of_symbol (costs->contrast[level - FSC_MIN_LEVEL][block->tier],
+                               FSC_CONTRAST_SYMBOL_BITS, fsc_contrast_to_symbol (block->contrast));
 }
 
 static inline FscLeaf
 fsc_candidate_to_leaf (const FscCandidate *block, int x, int y, int level)
 {
-  return (FscLeaf){ block->mean, x, y, block->domain_x, block->domain_y, level, block->contrast, block->tier, block->isometry };
+  return (FscLeaf){
+    block->mean,    x, y, block->domain_x, block->domain_y, level, block->contrast, block->tier,
+    block->isometry
+  };
 }
 
 G_END_DECLS

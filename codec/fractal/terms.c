@@ -70,8 +70,8 @@ quantise_box (FscTerms *terms, const float *block, int level, const FscCosts *co
             }
           row.bits += bits;
           terms->values[i] = block[i] < 0 ? -chosen : chosen;
-          upto[i] = v ? (Worth){ row.gain + upto[i - size].gain, row.bits + upto[i - size].bits }
-                      : row;
+          upto[i]
+              = v ? (Worth){ row.gain + upto[i - size].gain, row.bits + upto[i - size].bits } : row;
         }
     }
 }

@@ -66,7 +66,8 @@ release (gpointer memory)
 }
 }
 
-const FscMemoryOps fsc_memory_ops_cuda = { TRUE, allocate, release, fsc_cuda_upload, fsc_cuda_download };
+const FscMemoryOps fsc_memory_ops_cuda
+    = { TRUE, allocate, release, fsc_cuda_upload, fsc_cuda_download };
 
 gboolean
 fsc_cuda_check (cudaError_t status, GError **error)

@@ -1,5 +1,6 @@
 /* Large copies pass through page-locked buffers of our own, in parts: the host moves one part while
- * the bus moves the next. Left to the driver, the copies of all threads would queue for its buffer. */
+ * the bus moves the next. Left to the driver, the copies of all threads would queue for its buffer.
+ */
 #include "gpu/runtime/runtime.cuh"
 
 namespace
@@ -31,7 +32,8 @@ take_stage (GError **error)
     return static_cast<Stage *> (idle);
   if (!fsc_cuda_check (cudaMallocHost (&stage.parts, 2 * PART_BYTES), error)
       || !fsc_cuda_check (cudaEventCreateWithFlags (&stage.moved[0], cudaEventDisableTiming), error)
-      || !fsc_cuda_check (cudaEventCreateWithFlags (&stage.moved[1], cudaEventDisableTiming), error))
+      || !fsc_cuda_check (cudaEventCreateWithFlags (&stage.moved[1], cudaEventDisableTiming),
+                          error))
     return nullptr;
   return new Stage (stage);
 }
@@ -78,11 +80,17 @@ private:
 
   bool send (gpointer destination, gconstpointer source, gsize at)
   {
-    return fsc_cuda_check (cudaMemcpyAsync (destination, source, get_length (at), cudaMemcpyDefault, fsc_cuda_stream ()), error)
-           && fsc_cuda_check (cudaEventRecord (stage->moved[get_turn (at)], fsc_cuda_stream ()), error);
+    return fsc_cuda_check (cudaMemcpyAsync (destination, source, get_length (at), cudaMemcpyDefault,
+                                            fsc_cuda_stream ()),
+                           error)
+           && fsc_cuda_check (cudaEventRecord (stage->moved[get_turn (at)], fsc_cuda_stream ()),
+                              error);
   }
 
-  bool wait (gsize at) { return fsc_cuda_check (cudaEventSynchronize (stage->moved[get_turn (at)]), error); }
+  bool wait (gsize at)
+  {
+    return fsc_cuda_check (cudaEventSynchronize (stage->moved[get_turn (at)]), error);
+  }
 
   guint8 *to;
   const guint8 *from;

@@ -9,13 +9,14 @@
 static FscImage *
 make_slice (int index)
 {
-  FscImage *image
-      = fsc_test_phantom_image (fsc_shape_make (FSC_ROOM_SIDE, FSC_ROOM_SIDE, 1, 12, FALSE), index + 1);
+  FscImage *image = fsc_test_phantom_image (
+      fsc_shape_make (FSC_ROOM_SIDE, FSC_ROOM_SIDE, 1, 12, FALSE), index + 1);
   g_autoptr (FscMeta) meta = fsc_meta_new ();
 
   meta->intercept = -1024;
-  meta->geometry = (FscGeometry){ FSC_SPACING_PATIENT, 0.5, 0.5, 4, TRUE, { 1, 0, 0 }, { 0, 1, 0 },
-                                  TRUE, { 0, 0, 4.0 * index } };
+  meta->geometry
+      = (FscGeometry){ FSC_SPACING_PATIENT,  0.5, 0.5, 4, TRUE, { 1, 0, 0 }, { 0, 1, 0 }, TRUE,
+                       { 0, 0, 4.0 * index } };
   fsc_meta_set_text (meta, FSC_TEXT_MODALITY, "CT");
   fsc_meta_set_text (meta, FSC_TEXT_UNITS, "HU");
   fsc_meta_set_text (meta, FSC_TEXT_PATIENT_NAME, FSC_ROOM_PATIENT);

@@ -34,7 +34,8 @@ run_export (FscFixture *fixture, Choices choices)
   fsc_fixture_press_key (fixture, choices.keys);
   FSC_WAIT_UNTIL ((dialog = fsc_room_find_toplevel (FSC_TYPE_EXPORT_DIALOG)));
   gtk_combo_box_set_active (GTK_COMBO_BOX (get_option (dialog, "format")), choices.format);
-  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (get_option (dialog, "personal")), choices.personal);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (get_option (dialog, "personal")),
+                                choices.personal);
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
   FSC_WAIT_UNTIL (has_chosen (dialog, path));
   gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
@@ -69,7 +70,8 @@ test_patient_stays_out_unless_asked_for (FscFixture *fixture)
   fsc_fixture_encode (fixture);
 
   g_autoptr (FscImage) bare = export_image (fixture, (Choices){ "<Control><Shift>e", "bare.dcm" });
-  g_autoptr (FscImage) named = export_image (fixture, (Choices){ "<Control><Shift>r", "named", 0, TRUE });
+  g_autoptr (FscImage) named
+      = export_image (fixture, (Choices){ "<Control><Shift>r", "named", 0, TRUE });
 
   fsc_test_assert_same_pixels (bare, fsc_document_get_slice (fixture->document)->reconstruction);
   g_assert_null (fsc_meta_get_text (bare->meta, FSC_TEXT_PATIENT_NAME));
@@ -96,9 +98,11 @@ test_view_has_no_patient (FscFixture *fixture)
   g_free (fsc_room_open_ct (fixture, 1));
 
   g_autoptr (FscImage) bare = export_image (fixture, (Choices){ "<Control><Shift>v", "bare.png" });
-  g_autoptr (FscImage) named = export_image (fixture, (Choices){ "<Control><Shift>v", "named.png", 0, TRUE });
+  g_autoptr (FscImage) named
+      = export_image (fixture, (Choices){ "<Control><Shift>v", "named.png", 0, TRUE });
 
-  g_assert_cmpint (bare->shape.width, ==, gtk_widget_get_allocated_width (GTK_WIDGET (fixture->viewport)));
+  g_assert_cmpint (bare->shape.width, ==,
+                   gtk_widget_get_allocated_width (GTK_WIDGET (fixture->viewport)));
   g_assert_cmpint (count_lit (bare, corner), ==, 0);
   g_assert_cmpint (count_lit (named, corner), >, 0);
 }
@@ -110,11 +114,13 @@ test_magnified_image_is_labelled (FscFixture *fixture)
 
   g_free (fsc_room_open_ct (fixture, 1));
 
-  g_autoptr (FscImage) image = export_image (fixture, (Choices){ "<Control><Shift>m", "large.dcm" });
+  g_autoptr (FscImage) image
+      = export_image (fixture, (Choices){ "<Control><Shift>m", "large.dcm" });
 
   g_assert_cmpint (image->shape.width, ==, side);
   g_assert_cmpfloat_with_epsilon (image->meta->geometry.spacing_y, 0.125, 1e-6);
-  g_assert_cmpint (count_lit (image, (FscRect){ 0, side, side, image->shape.height - side }), >, 200);
+  g_assert_cmpint (count_lit (image, (FscRect){ 0, side, side, image->shape.height - side }), >,
+                   200);
 }
 
 static void
@@ -157,10 +163,13 @@ int
 main (int argc, char **argv)
 {
   fsc_fixture_init (&argc, &argv);
-  fsc_fixture_add ("/exporting/patient-stays-out-unless-asked-for", test_patient_stays_out_unless_asked_for);
+  fsc_fixture_add ("/exporting/patient-stays-out-unless-asked-for",
+                   test_patient_stays_out_unless_asked_for);
   fsc_fixture_add ("/exporting/view-has-no-patient", test_view_has_no_patient);
   fsc_fixture_add ("/exporting/magnified-image-is-labelled", test_magnified_image_is_labelled);
-  fsc_fixture_add ("/exporting/convergence-has-every-iteration", test_convergence_has_every_iteration);
-  fsc_fixture_add ("/exporting/added-ending-overwrites-nothing", test_added_ending_overwrites_nothing);
+  fsc_fixture_add ("/exporting/convergence-has-every-iteration",
+                   test_convergence_has_every_iteration);
+  fsc_fixture_add ("/exporting/added-ending-overwrites-nothing",
+                   test_added_ending_overwrites_nothing);
   return g_test_run ();
 }

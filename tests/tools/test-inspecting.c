@@ -21,7 +21,8 @@ test_corners_hide_but_not_the_lossy_label (FscFixture *fixture)
   int without = fsc_room_count_ink (fixture, FSC_INK_TEXT);
 
   g_assert_cmpint (without, <, with_patient);
-  g_assert_false (g_settings_get_boolean (fsc_window_get_settings (fixture->window), "patient-details"));
+  g_assert_false (
+      g_settings_get_boolean (fsc_window_get_settings (fixture->window), "patient-details"));
   fsc_fixture_move (fixture, fsc_fixture_locate (fixture, 40, 40));
   g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_TEXT), >, without);
   fsc_fixture_press_key (fixture, "o");
@@ -37,8 +38,10 @@ test_largest_error_is_found_in_a_series (FscFixture *fixture)
   fsc_fixture_encode (fixture);
   for (int frame = 0; frame < 3; frame++)
     {
-      g_autoptr (FscImage) a = fsc_series_read (fsc_document_get_original (fixture->document), frame, NULL);
-      g_autoptr (FscImage) b = fsc_series_read (fsc_document_get_reconstruction (fixture->document), frame, NULL);
+      g_autoptr (FscImage) a
+          = fsc_series_read (fsc_document_get_original (fixture->document), frame, NULL);
+      g_autoptr (FscImage) b
+          = fsc_series_read (fsc_document_get_reconstruction (fixture->document), frame, NULL);
 
       fsc_worst_add_pair (&worst, a, b, frame);
     }
@@ -71,8 +74,9 @@ test_texture_views (FscFixture *fixture)
 
   for (FscPattern pattern = 0; pattern < FSC_N_PATTERNS; pattern++)
     {
-      g_autoptr (FscImage) codes = fsc_texture_to_codes (
-          fsc_document_get_slice (fixture->document)->reconstruction, pattern, NULL, &fsc_backend_reference, NULL);
+      g_autoptr (FscImage) codes
+          = fsc_texture_to_codes (fsc_document_get_slice (fixture->document)->reconstruction,
+                                  pattern, NULL, &fsc_backend_reference, NULL);
       guint32 level = codes->samples[49 * codes->shape.width + 39];
 
       fsc_fixture_press_key (fixture, pattern == FSC_PATTERN_LNDP ? "t" : "<Shift>t");
@@ -114,7 +118,8 @@ test_own_preset_gets_a_digit (FscFixture *fixture)
   fsc_fixture_press_key (fixture, "<Control>h");
   fsc_fixture_press_key (fixture, "i");
   fsc_fixture_press_key (fixture, "2");
-  g_assert_cmpfloat (gtk_spin_button_get_value (GTK_SPIN_BUTTON (fsc_fixture_find (fixture, "level"))), ==, -600);
+  g_assert_cmpfloat (
+      gtk_spin_button_get_value (GTK_SPIN_BUTTON (fsc_fixture_find (fixture, "level"))), ==, -600);
   gtk_spin_button_set_value (GTK_SPIN_BUTTON (fsc_fixture_find (fixture, "width")), 777);
   fsc_fixture_settle (fixture);
   fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "preset_name"));
@@ -130,7 +135,8 @@ test_own_preset_gets_a_digit (FscFixture *fixture)
 static void
 test_tags_are_searched (FscFixture *fixture)
 {
-  GtkTreeModel *tags = gtk_tree_view_get_model (GTK_TREE_VIEW (fsc_fixture_find (fixture, "tag_list")));
+  GtkTreeModel *tags
+      = gtk_tree_view_get_model (GTK_TREE_VIEW (fsc_fixture_find (fixture, "tag_list")));
 
   g_free (fsc_room_open_ct (fixture, 1));
   fsc_fixture_press_key (fixture, "<Control>f");
@@ -183,13 +189,15 @@ test_presentation_loops_and_ends (FscFixture *fixture)
   fsc_fixture_press_key (fixture, "<Shift>F11");
   g_assert_false (gtk_widget_get_mapped (ruler));
   g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==, 0);
-  FSC_WAIT_UNTIL (fsc_view_state_get_camera (fixture->view).zoom > 2 * fsc_view_state_get_fit_zoom (fixture->view));
+  FSC_WAIT_UNTIL (fsc_view_state_get_camera (fixture->view).zoom
+                  > 2 * fsc_view_state_get_fit_zoom (fixture->view));
   g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), >, 0);
   FSC_WAIT_UNTIL (fsc_playback_get_position (fixture->playback) == 0);
   fsc_fixture_press_key (fixture, "Escape");
   fsc_fixture_settle (fixture);
   g_assert_true (gtk_widget_get_mapped (ruler));
-  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==, fsc_playback_get_length (fixture->playback));
+  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==,
+                     fsc_playback_get_length (fixture->playback));
 }
 
 static void
@@ -211,8 +219,10 @@ int
 main (int argc, char **argv)
 {
   fsc_fixture_init (&argc, &argv);
-  fsc_fixture_add ("/inspecting/corners-hide-but-not-the-lossy-label", test_corners_hide_but_not_the_lossy_label);
-  fsc_fixture_add ("/inspecting/largest-error-is-found-in-a-series", test_largest_error_is_found_in_a_series);
+  fsc_fixture_add ("/inspecting/corners-hide-but-not-the-lossy-label",
+                   test_corners_hide_but_not_the_lossy_label);
+  fsc_fixture_add ("/inspecting/largest-error-is-found-in-a-series",
+                   test_largest_error_is_found_in_a_series);
   fsc_fixture_add ("/inspecting/texture-views", test_texture_views);
   fsc_fixture_add ("/inspecting/quadtree-shows-the-domain", test_quadtree_shows_the_domain);
   fsc_fixture_add ("/inspecting/own-preset-gets-a-digit", test_own_preset_gets_a_digit);

@@ -116,7 +116,9 @@ test_protected_region_is_exact (FscFixture *fixture)
 
   const FscSlice *slice = fsc_document_get_slice (fixture->document);
 
-  g_assert_cmpint (fsc_difference_measure (slice->original, slice->reconstruction, &region).largest_error, ==, 0);
+  g_assert_cmpint (
+      fsc_difference_measure (slice->original, slice->reconstruction, &region).largest_error, ==,
+      0);
   fsc_fixture_press_key (fixture, "<Control><Shift>p");
   g_assert_cmpint (fsc_document_get_protect (fixture->document).width, ==, 0);
 }
@@ -125,9 +127,11 @@ static void
 assert_psnr_shown (FscFixture *fixture, int column, const FscRect *region)
 {
   const FscSlice *slice = fsc_document_get_slice (fixture->document);
-  FscDifference difference = fsc_difference_measure (slice->original, slice->reconstruction, region);
+  FscDifference difference
+      = fsc_difference_measure (slice->original, slice->reconstruction, region);
   g_autofree char *expected = g_strdup_printf ("%.2f dB", fsc_difference_get_psnr (&difference));
-  GtkWidget *label = gtk_grid_get_child_at (GTK_GRID (fsc_fixture_find (fixture, "figures_table")), column, 1);
+  GtkWidget *label
+      = gtk_grid_get_child_at (GTK_GRID (fsc_fixture_find (fixture, "figures_table")), column, 1);
 
   g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (label)), ==, expected);
 }
@@ -149,9 +153,12 @@ int
 main (int argc, char **argv)
 {
   fsc_fixture_init (&argc, &argv);
-  fsc_fixture_add ("/measuring/ruler-is-drawn-moved-deleted-and-undone", test_ruler_is_drawn_moved_deleted_and_undone);
-  fsc_fixture_add ("/measuring/measurements-survive-reopening", test_measurements_survive_reopening);
-  fsc_fixture_add ("/measuring/escape-drops-an-unfinished-one", test_escape_drops_an_unfinished_one);
+  fsc_fixture_add ("/measuring/ruler-is-drawn-moved-deleted-and-undone",
+                   test_ruler_is_drawn_moved_deleted_and_undone);
+  fsc_fixture_add ("/measuring/measurements-survive-reopening",
+                   test_measurements_survive_reopening);
+  fsc_fixture_add ("/measuring/escape-drops-an-unfinished-one",
+                   test_escape_drops_an_unfinished_one);
   fsc_fixture_add ("/measuring/protected-region-is-exact", test_protected_region_is_exact);
   fsc_fixture_add ("/measuring/figures-follow-the-region", test_figures_follow_the_region);
   return g_test_run ();

@@ -56,7 +56,8 @@ learn (const char *path, gboolean detail, GError **error)
       g_autoptr (FscEncoded) encoded
           = fsc_fractal_encode (image, &settings, &fsc_backend_cpu, NULL, error);
       g_autoptr (FscCode) code
-          = encoded ? fsc_code_parse (encoded->bytes, &image->shape, &fsc_backend_cpu, error) : NULL;
+          = encoded ? fsc_code_parse (encoded->bytes, &image->shape, &fsc_backend_cpu, error)
+                    : NULL;
 
       if (!code)
         return FALSE;

@@ -10,7 +10,7 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-#define PATIENCE_US (3 * G_TIME_SPAN_MINUTE)
+#define PATIENCE_US G_TIME_SPAN_MINUTE
 #define WAKE_MS 20
 #define WHEEL_UP 4
 #define WHEEL_DOWN 5
@@ -368,10 +368,11 @@ fsc_fixture_read_pixel (FscFixture *self, GdkPoint at)
 
   g_assert_true (at.x >= 0 && at.x * (int)factor < cairo_image_surface_get_width (surface));
   g_assert_true (at.y >= 0 && at.y * (int)factor < cairo_image_surface_get_height (surface));
-  memcpy (&pixel,
-          cairo_image_surface_get_data (surface)
-              + factor * (at.y * (gsize)cairo_image_surface_get_stride (surface) + at.x * sizeof pixel),
-          sizeof pixel);
+  memcpy (
+      &pixel,
+      cairo_image_surface_get_data (surface)
+          + factor * (at.y * (gsize)cairo_image_surface_get_stride (surface) + at.x * sizeof pixel),
+      sizeof pixel);
   cairo_surface_destroy (surface);
   return pixel & 0xffffff;
 }

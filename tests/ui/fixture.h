@@ -25,7 +25,7 @@ void fsc_fixture_add (const char *path, FscFixtureFunc func);
 /* The same outside a test. */
 void fsc_fixture_run (FscFixtureFunc func);
 
-/* Runs the main loop until `condition` holds, and fails the test if it does not in minutes. */
+/* Runs the main loop until `condition` holds, and fails the test if it does not in a minute. */
 #define FSC_WAIT_UNTIL(condition)                                                                  \
   for (gint64 since_us = g_get_monotonic_time (); !(condition);)                                   \
   fsc_fixture_spin (since_us, G_STRLOC ": " #condition)

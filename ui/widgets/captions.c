@@ -154,8 +154,8 @@ draw_names (const FscCaptions *captions, cairo_t *cr)
       g_autofree char *name = describe_field (captions, field);
 
       if (layout->has_divider)
-        draw_label (captions, cr, name, layout->divider_x + (i == 0 ? -GAP : GAP), EDGE,
-                    i == 0, &plain_ink);
+        draw_label (captions, cr, name, layout->divider_x + (i == 0 ? -GAP : GAP), EDGE, i == 0,
+                    &plain_ink);
       else
         draw_label (captions, cr, name, field->clip.x + field->clip.width / 2, EDGE, 0.5,
                     &plain_ink);

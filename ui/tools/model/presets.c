@@ -55,9 +55,9 @@ add_own_presets (GArray *presets, const FscMeta *meta, GVariant *own)
     if (isfinite (centre) && isfinite (width) && width > 0)
       {
         FscWindowPreset preset = { g_strdup (name),
-                             { fsc_voi_make (meta, centre, width) },
-                             limit_digit (digit++, DIGITS),
-                             TRUE };
+                                   { fsc_voi_make (meta, centre, width) },
+                                   limit_digit (digit++, DIGITS),
+                                   TRUE };
 
         g_array_append_val (presets, preset);
       }
@@ -77,7 +77,8 @@ fsc_presets_list (const FscImage *image, GVariant *own)
   add_file_presets (presets, meta, automatic.display.window, is_ct ? FIRST_OWN_DIGIT : 1);
   for (int i = 0; is_ct && i < FSC_N_CT_PRESETS; i++)
     {
-      FscWindowPreset preset = { g_strdup (fsc_ct_presets[i].name), { fsc_ct_presets[i].window }, i + 1 };
+      FscWindowPreset preset
+          = { g_strdup (fsc_ct_presets[i].name), { fsc_ct_presets[i].window }, i + 1 };
 
       g_array_append_val (presets, preset);
     }

@@ -16,9 +16,9 @@ typedef struct
   gboolean is_own;
 } FscWindowPreset;
 
-/* An array that owns its FscWindowPreset: the automatic window, which is digit 0; the file's windows and
- * VOI LUTs; for CT the usual five; and the user's own, the first four of which are 6 to 9. Digits 1
- * to 5 go to the CT presets or, without those, to the file's. */
+/* An array that owns its FscWindowPreset: the automatic window, which is digit 0; the file's
+ * windows and VOI LUTs; for CT the usual five; and the user's own, the first four of which are 6
+ * to 9. Digits 1 to 5 go to the CT presets or, without those, to the file's. */
 GArray *fsc_presets_list (const FscImage *image, GVariant *own);
 
 /* `own` with `window` under `name`, or without that name for NULL. The result is floating. */

@@ -116,7 +116,8 @@ typedef struct
 static Extent
 measure_extent (const FscVolume *volume, FscVector axis)
 {
-  double row = fsc_vector_project (volume->along_row, axis) * volume->spacing_x * (volume->width - 1);
+  double row
+      = fsc_vector_project (volume->along_row, axis) * volume->spacing_x * (volume->width - 1);
   double column
       = fsc_vector_project (volume->along_column, axis) * volume->spacing_y * (volume->height - 1);
   double least = INFINITY, most = -INFINITY;

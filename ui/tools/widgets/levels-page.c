@@ -90,8 +90,9 @@ update_all (FscLevelsPage *self)
   gtk_container_foreach (GTK_CONTAINER (self->presets),
                          (GtkCallback)(void (*) (void))gtk_widget_destroy, NULL);
   for (guint i = 0; presets && i < presets->len; i++)
-    gtk_container_add (GTK_CONTAINER (self->presets),
-                       fsc_preset_row_new (&g_array_index (presets, FscWindowPreset, i), self->settings));
+    gtk_container_add (
+        GTK_CONTAINER (self->presets),
+        fsc_preset_row_new (&g_array_index (presets, FscWindowPreset, i), self->settings));
   update_window (self);
 }
 
