@@ -34,4 +34,6 @@ subdir('data')
 subdir('resources')
 subdir('ui')
 subdir('app')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -60,5 +60,17 @@
       <default>3</default>
       <summary>The speed of the decode animation, in iterations a second</summary>
     </key>
+    <key name="corner-text" type="b">
+      <default>true</default>
+      <summary>Whether the corners of the image carry text</summary>
+    </key>
+    <key name="patient-details" type="b">
+      <default>true</default>
+      <summary>Whether that text names the patient</summary>
+    </key>
+    <key name="window-presets" type="a(sdd)">
+      <default>[]</default>
+      <summary>The user's own windows: name, centre and width</summary>
+    </key>
   </schema>
 </schemalist>

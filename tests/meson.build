@@ -8,6 +8,7 @@ test_env = environment({
   'FSC_TEST_CORPUS': meson.project_source_root() / '../shared/corpus',
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'FSC_TEST_CLI': cli.full_path(),
   'G_DEBUG': 'gc-friendly',
 })
 # What every test () takes. The seed is fixed; `--seed` on a test program tries another.
@@ -18,8 +19,14 @@ test_defaults = {
   'timeout': 600,
 }
 
+add_test_setup('sanitize', timeout_multiplier: 3, env: {
+  'G_SLICE': 'always-malloc',
+  'ASAN_OPTIONS': 'allocator_may_return_null=1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+})
+
 foreach subject : ['base', 'io', 'analysis', 'search', 'fractal', 'bounded', 'stack', 'zoom',
-                   'file', 'cli', 'ui', 'tools']
+                   'file', 'cli', 'ui', 'tools', 'training', 'fuzz']
   subdir(subject)
 endforeach
-subdir('training')

@@ -6,6 +6,7 @@ bench_sources = files(
   'suite-paper.c',
   'suite-stack.c',
   'suite-texture.c',
+  'suite-view.c',
   'table.c',
   'timing.c',
   'trial.c',

@@ -56,3 +56,4 @@ gboolean fsc_bench_series (FscBench *bench, GError **error);
 gboolean fsc_bench_grey (FscBench *bench, GError **error);
 gboolean fsc_bench_stack (FscBench *bench, GError **error);
 gboolean fsc_bench_texture (FscBench *bench, GError **error);
+gboolean fsc_bench_view (FscBench *bench, GError **error);

@@ -311,5 +311,5 @@ fsc_player_get_image (FscPlayer *player, int iteration, const FscProgress *progr
           return NULL;
         }
     }
-  return fsc_canvases_to_image (&canvases, &code->shape, &code->layout, player->backend, error);
+  return fsc_code_make_frame (code, &canvases, player->backend, error);
 }

@@ -33,7 +33,7 @@ void fsc_player_free (FscPlayer *player);
 FscPicture *fsc_player_draw (FscPlayer *player, int iteration, const FscView *view,
                              const FscProgress *progress, GError **error);
 
-/* An iteration at the frame's own size, on the host. */
+/* An iteration at the frame's own size, on the host, with the frame's padding. */
 FscImage *fsc_player_get_image (FscPlayer *player, int iteration, const FscProgress *progress,
                                 GError **error);
 

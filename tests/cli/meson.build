@@ -1,0 +1,15 @@
+runner = static_library('fsc-test-runner', 'runner.c',
+  dependencies: [codec_dep.partial_dependency(compile_args: true, includes: true), json_dep],
+)
+
+foreach name : ['batch', 'commands', 'export']
+  test('cli-' + name,
+    executable('test-' + name, 'test-@0@.c'.format(name),
+      link_with: runner,
+      dependencies: [support_dep, json_dep],
+    ),
+    depends: cli,
+    suite: 'cli',
+    kwargs: test_defaults,
+  )
+endforeach

@@ -9,6 +9,13 @@
 #define BRIGHTEST ((1 << 17) - 1)
 #define TOLERANCE_DB 0.05
 
+/* Fast searches rank by 16-bit correlations, and so cannot tell apart the matches of a 2x2 range
+ * that are all but perfect. This share of its energy is added to both errors. */
+#define ERROR_FLOOR 1e-3
+
+/* Up to this shrink a float holds a domain's pixel exactly. */
+#define EXACT_SHRINK 8
+
 typedef enum
 {
   CANVAS_PHANTOM,
@@ -76,6 +83,7 @@ get_mean (const FscSearch *search, int left, int top, int side)
 
 typedef struct
 {
+  double energy;  /* of the means alone */
   double rounded; /* as the map would leave it */
   double ideal;   /* at the unrounded contrast, by which the search chooses */
 } Errors;
@@ -125,6 +133,7 @@ check_match (const FscSearch *search, const FscQuery *query, int left, int top, 
   g_assert_cmpfloat (fabs (contrast - ideal), <=, ldexp (0.501, -pool->contrast_bits));
   g_assert_cmpfloat (fabs (match.gain - gain), <=, 1e-5 * energy);
   g_assert_cmpfloat (fabs (match.offset - (mean - contrast * domain_mean)), <=, 0.52);
+  errors->energy += energy;
   errors->rounded += energy - gain;
   errors->ideal += energy - ideal * (2 * product - ideal * domain_energy);
 }
@@ -145,10 +154,11 @@ assert_near_reference (const FscBackend *backend, FscSearch search, FscQuery que
 {
   g_autofree FscMatch *expected = answer (&fsc_backend_reference, search, query);
   g_autofree FscMatch *actual = answer (backend, search, query);
-  double exact = check_matches (&search, &query, expected).ideal + 1e-3;
-  double found = check_matches (&search, &query, actual).ideal + 1e-3;
+  Errors exact = check_matches (&search, &query, expected);
+  double least = 1e-3 + (query.pool.size == 2 ? ERROR_FLOOR * exact.energy : 0);
+  double found = check_matches (&search, &query, actual).ideal;
 
-  g_assert_cmpfloat (fabs (10 * log10 (found / exact)), <, TOLERANCE_DB);
+  g_assert_cmpfloat (fabs (10 * log10 ((found + least) / (exact.ideal + least))), <, TOLERANCE_DB);
 }
 
 static FscQuery
@@ -182,8 +192,11 @@ test_any_pool (const FscBackend *backend)
     {
       int width = g_test_rand_int_range (1, 150), height = g_test_rand_int_range (1, 110);
       g_autofree gint32 *canvas = make_canvas (round % CANVAS_KINDS, width, height);
+      FscQuery query = draw_query ();
 
-      assert_near_reference (backend, (FscSearch){ canvas, width, height }, draw_query ());
+      if (round % CANVAS_KINDS == CANVAS_FAINT)
+        query.pool.shrink = MIN (query.pool.shrink, EXACT_SHRINK);
+      assert_near_reference (backend, (FscSearch){ canvas, width, height }, query);
     }
 }
 

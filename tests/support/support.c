@@ -2,6 +2,8 @@
 
 #include "gpu/runtime/select.h"
 
+#include <gio/gio.h>
+#include <glib/gstdio.h>
 #include <math.h>
 
 typedef struct
@@ -70,6 +72,89 @@ fsc_test_require_corpus (const char *name)
     return g_steal_pointer (&path);
   g_test_skip_printf ("The corpus has no %s here", name);
   return NULL;
+}
+
+static void
+remove_tree (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+
+  for (const char *name = folder ? g_dir_read_name (folder) : NULL; name;
+       name = g_dir_read_name (folder))
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+
+      remove_tree (child);
+    }
+  g_remove (path);
+}
+
+static char *test_folder;
+
+static void
+remove_test_folder (gpointer unused)
+{
+  remove_tree (test_folder);
+  g_clear_pointer (&test_folder, g_free);
+}
+
+const char *
+fsc_test_get_folder (void)
+{
+  if (!test_folder)
+    {
+      test_folder = g_dir_make_tmp ("fractoscope-test-XXXXXX", NULL);
+      g_assert_nonnull (test_folder);
+      g_test_queue_destroy (remove_test_folder, &test_folder);
+    }
+  return test_folder;
+}
+
+const char *
+fsc_test_get_path (const char *name)
+{
+  char *path = g_build_filename (fsc_test_get_folder (), name, NULL);
+
+  g_test_queue_free (path);
+  return path;
+}
+
+GBytes *
+fsc_test_read_file (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  GBytes *bytes = g_file_load_bytes (file, NULL, NULL, NULL);
+
+  g_assert_nonnull (bytes);
+  return bytes;
+}
+
+FscSeries *
+fsc_test_phantom_series (FscShape shape, int n_frames, FscMeta *meta)
+{
+  g_autoptr (GPtrArray) images = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_image_unref);
+
+  for (int i = 0; i < n_frames; i++)
+    {
+      g_ptr_array_add (images, fsc_test_phantom_image (shape, i + 1));
+      fsc_image_set_meta (images->pdata[i], meta);
+    }
+  return fsc_series_new_from_images ((FscImage **)images->pdata, n_frames);
+}
+
+void
+fsc_test_assert_same_frames (FscSeries *a, FscSeries *b)
+{
+  g_assert_nonnull (a);
+  g_assert_nonnull (b);
+  g_assert_cmpint (fsc_series_get_n_frames (a), ==, fsc_series_get_n_frames (b));
+  for (int i = 0; i < fsc_series_get_n_frames (a); i++)
+    {
+      g_autoptr (FscImage) first = fsc_series_read (a, i, NULL);
+      g_autoptr (FscImage) second = fsc_series_read (b, i, NULL);
+
+      fsc_test_assert_same_pixels (first, second);
+    }
 }
 
 FscImage *

@@ -74,17 +74,6 @@ fsc_room_count_ink (FscFixture *fixture, guint32 ink)
   return count;
 }
 
-GtkWidget *
-fsc_room_find_toplevel (GType type)
-{
-  g_autoptr (GList) windows = gtk_window_list_toplevels ();
-
-  for (const GList *link = windows; link; link = link->next)
-    if (G_TYPE_CHECK_INSTANCE_TYPE (link->data, type) && gtk_widget_get_mapped (link->data))
-      return link->data;
-  return NULL;
-}
-
 void
 fsc_room_type (FscFixture *fixture, const char *letters)
 {

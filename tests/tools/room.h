@@ -15,7 +15,4 @@ void fsc_room_drag (FscFixture *fixture, double x0, double y0, double x1, double
 /* How many pixels of the viewport have about this colour. */
 int fsc_room_count_ink (FscFixture *fixture, guint32 ink);
 
-/* The visible window of this type, or NULL. */
-GtkWidget *fsc_room_find_toplevel (GType type);
-
 void fsc_room_type (FscFixture *fixture, const char *letters);

@@ -32,14 +32,14 @@ run_export (FscFixture *fixture, Choices choices)
   GtkWidget *dialog;
 
   fsc_fixture_press_key (fixture, choices.keys);
-  FSC_WAIT_UNTIL ((dialog = fsc_room_find_toplevel (FSC_TYPE_EXPORT_DIALOG)));
+  FSC_WAIT_UNTIL ((dialog = fsc_fixture_find_toplevel (FSC_TYPE_EXPORT_DIALOG)));
   gtk_combo_box_set_active (GTK_COMBO_BOX (get_option (dialog, "format")), choices.format);
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (get_option (dialog, "personal")),
                                 choices.personal);
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
   FSC_WAIT_UNTIL (has_chosen (dialog, path));
   gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
-  FSC_WAIT_UNTIL (!fsc_room_find_toplevel (FSC_TYPE_EXPORT_DIALOG));
+  FSC_WAIT_UNTIL (!fsc_fixture_find_toplevel (FSC_TYPE_EXPORT_DIALOG));
   fsc_fixture_settle (fixture);
   return path;
 }

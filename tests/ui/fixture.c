@@ -7,7 +7,6 @@
 
 #include <X11/extensions/XTest.h>
 #include <gdk/gdkx.h>
-#include <glib/gstdio.h>
 #include <math.h>
 
 #define PATIENCE_US G_TIME_SPAN_MINUTE
@@ -96,24 +95,9 @@ reset_settings (GSettings *settings)
 }
 
 static void
-remove_tree (const char *path)
+run_test (gconstpointer func)
 {
-  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
-
-  for (const char *name = folder ? g_dir_read_name (folder) : NULL; name;
-       name = g_dir_read_name (folder))
-    {
-      g_autofree char *child = g_build_filename (path, name, NULL);
-
-      remove_tree (child);
-    }
-  g_remove (path);
-}
-
-void
-fsc_fixture_run (FscFixtureFunc func)
-{
-  FscFixture self = { .folder = g_dir_make_tmp ("fractoscope-test-XXXXXX", NULL) };
+  FscFixture self = { .folder = fsc_test_get_folder () };
 
   XTestFakeMotionEvent (get_display (), -1, 0, 0, CurrentTime);
   g_application_activate (application);
@@ -128,20 +112,12 @@ fsc_fixture_run (FscFixtureFunc func)
 
   fsc_fixture_settle (&self);
   take_focus (&self);
-  func (&self);
+  ((FscFixtureFunc)func) (&self);
 
   if (self.window)
     gtk_widget_destroy (GTK_WIDGET (self.window));
   FSC_WAIT_UNTIL (!fsc_job_any_running ());
   reset_settings (settings);
-  remove_tree (self.folder);
-  g_free (self.folder);
-}
-
-static void
-run_test (gconstpointer func)
-{
-  fsc_fixture_run ((FscFixtureFunc)func);
 }
 
 void
@@ -349,6 +325,17 @@ fsc_fixture_find (FscFixture *self, const char *name)
   return fsc_fixture_find_in (GTK_WIDGET (self->window), name);
 }
 
+GtkWidget *
+fsc_fixture_find_toplevel (GType type)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *link = windows; link; link = link->next)
+    if (G_TYPE_CHECK_INSTANCE_TYPE (link->data, type) && gtk_widget_get_mapped (link->data))
+      return link->data;
+  return NULL;
+}
+
 GdkPoint
 fsc_fixture_locate (FscFixture *self, double x, double y)
 {
@@ -359,20 +346,54 @@ fsc_fixture_locate (FscFixture *self, double x, double y)
   return (GdkPoint){ floor (x), floor (y) };
 }
 
+static guint32
+get_pixel (cairo_surface_t *surface, GdkPoint at)
+{
+  double factor;
+  guint32 pixel;
+
+  cairo_surface_get_device_scale (surface, &factor, &factor);
+  g_assert_true (at.x >= 0 && at.x * factor < cairo_image_surface_get_width (surface));
+  g_assert_true (at.y >= 0 && at.y * factor < cairo_image_surface_get_height (surface));
+  memcpy (
+      &pixel,
+      cairo_image_surface_get_data (surface)
+          + (gsize)factor
+                * (at.y * (gsize)cairo_image_surface_get_stride (surface) + at.x * sizeof pixel),
+      sizeof pixel);
+  return pixel & 0xffffff;
+}
+
 guint32
 fsc_fixture_read_pixel (FscFixture *self, GdkPoint at)
 {
   cairo_surface_t *surface = fsc_viewport_snapshot (self->viewport);
-  gsize factor = gtk_widget_get_scale_factor (GTK_WIDGET (self->viewport));
-  guint32 pixel;
+  guint32 pixel = get_pixel (surface, at);
 
-  g_assert_true (at.x >= 0 && at.x * (int)factor < cairo_image_surface_get_width (surface));
-  g_assert_true (at.y >= 0 && at.y * (int)factor < cairo_image_surface_get_height (surface));
-  memcpy (
-      &pixel,
-      cairo_image_surface_get_data (surface)
-          + factor * (at.y * (gsize)cairo_image_surface_get_stride (surface) + at.x * sizeof pixel),
-      sizeof pixel);
   cairo_surface_destroy (surface);
-  return pixel & 0xffffff;
+  return pixel;
+}
+
+void
+fsc_fixture_assert_shows (FscFixture *self, const FscImage *image)
+{
+  fsc_fixture_settle (self);
+
+  const FscShape *shape = &image->shape;
+  FscDisplay display = fsc_view_state_get_display (self->view);
+  g_autoptr (FscImage) shown = fsc_display_render (&display, image, NULL);
+  cairo_surface_t *surface = fsc_viewport_snapshot (self->viewport);
+
+  for (int y = shape->height / 4; y < shape->height * 3 / 4; y++)
+    for (int x = shape->width / 4; x < shape->width * 3 / 4; x++)
+      {
+        guint32 expected = 0;
+
+        for (int channel = 0; channel < 3; channel++)
+          expected = expected << 8
+                     | fsc_image_get_plane (shown, channel % shape->channels)[y * shape->width + x];
+        g_assert_cmphex (get_pixel (surface, fsc_fixture_locate (self, x + 0.5, y + 0.5)), ==,
+                         expected);
+      }
+  cairo_surface_destroy (surface);
 }

@@ -11,7 +11,7 @@ typedef struct
   FscViewState *view;
   FscPlayback *playback;
   FscViewport *viewport;
-  char *folder; /* empty at first, and removed afterwards */
+  const char *folder; /* empty at first, and removed afterwards */
 } FscFixture;
 
 typedef void (*FscFixtureFunc) (FscFixture *fixture);
@@ -21,9 +21,6 @@ void fsc_fixture_init (int *argc, char ***argv);
 
 /* Adds a test that gets a new, empty window of 1280x720 with default settings. */
 void fsc_fixture_add (const char *path, FscFixtureFunc func);
-
-/* The same outside a test. */
-void fsc_fixture_run (FscFixtureFunc func);
 
 /* Runs the main loop until `condition` holds, and fails the test if it does not in a minute. */
 #define FSC_WAIT_UNTIL(condition)                                                                  \
@@ -62,8 +59,15 @@ void fsc_fixture_scroll (FscFixture *self, int notches, GdkModifierType modifier
 GtkWidget *fsc_fixture_find (FscFixture *self, const char *name);
 GtkWidget *fsc_fixture_find_in (GtkWidget *ancestor, const char *name);
 
+/* The visible window of this type, or NULL. */
+GtkWidget *fsc_fixture_find_toplevel (GType type);
+
 /* Where a point of the image is in the first pane. */
 GdkPoint fsc_fixture_locate (FscFixture *self, double x, double y);
 
 /* The colour drawn at a point, as 0xRRGGBB. */
 guint32 fsc_fixture_read_pixel (FscFixture *self, GdkPoint at);
+
+/* Settles, and checks the middle of the first pane against `image` in the current window. The image
+ * must be magnified as plain pixels. */
+void fsc_fixture_assert_shows (FscFixture *self, const FscImage *image);

@@ -12,3 +12,8 @@ fixture_dep = declare_dependency(
 )
 ui_test_args = ['--auto-servernum', '--server-args=-screen 0 2560x1440x24 -noreset']
 ui_test_defaults = {'env': test_env, 'protocol': 'tap', 'timeout': 900}
+
+foreach name : ['commands', 'encoding', 'viewing']
+  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: fixture_dep)
+  test('window-' + name, xvfb_run, args: ui_test_args + [program], kwargs: ui_test_defaults)
+endforeach

@@ -202,6 +202,8 @@ fsc_viewport_draw (GtkWidget *widget, cairo_t *cr)
   cairo_restore (cr);
   if (!self->scene || self->layout.n_panes == 0)
     return FALSE;
+  /* GDK shows nothing that Cairo draws over OpenGL's pixels until it is told. */
+  gdk_window_mark_paint_from_clip (gtk_widget_get_window (widget), cr);
   for (int i = 0; i < self->layout.n_panes; i++)
     draw_overlays (self, cr, &self->layout.panes[i]);
 

@@ -53,6 +53,8 @@ compose_identity (FscDataset *dataset, const FscDicomInstance *instance)
   copy_text (dataset, meta, FSC_TEXT_MODALITY);
   copy_text (dataset, meta, FSC_TEXT_BODY_PART);
   copy_text (dataset, meta, FSC_TEXT_LATERALITY);
+  copy_text (dataset, meta, FSC_TEXT_PATIENT_NAME);
+  copy_text (dataset, meta, FSC_TEXT_PATIENT_ID);
   copy_text (dataset, meta, FSC_TEXT_SERIES_DESCRIPTION);
 
   /* A series says nothing of sides where the image does, or where a named body part has none. */

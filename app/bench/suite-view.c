@@ -1,0 +1,111 @@
+/* What the window does for a full-HD view: an iteration of the decode, and the fractal magnifier
+ * from nothing. On the device each ends in an OpenGL texture, through interop. */
+#include "app/bench/suite.h"
+#include "codec/fractal/encoder.h"
+#include "codec/fractal/player.h"
+#include "codec/zoom/magnifier.h"
+#include "gpu/interop/gl-picture.h"
+#include "gpu/stack/offscreen.h"
+
+#include <epoxy/gl.h>
+
+#define VIEW_WIDTH 1920
+#define VIEW_HEIGHT 1080
+#define SIDE 1024
+#define BITS 12
+
+/* The first iterations follow fewer maps back, and are quicker. */
+#define FIRST_ITERATION 8
+
+typedef struct
+{
+  FscBench *bench;
+  const FscBackend *backend;
+  const FscImage *image;
+  FscPlayer *player;
+  int iteration;
+  FscView view;
+  gboolean interop;
+  FscGlPicture texture;
+} Run;
+
+static gboolean
+show (Run *run, FscPicture *picture, GError **error)
+{
+  if (!picture || !run->interop)
+    return picture != NULL;
+
+  gboolean written = fsc_gl_picture_write (&run->texture, picture, &run->interop, error);
+
+  glFinish ();
+  return written;
+}
+
+static gboolean
+iterate (gpointer data, GError **error)
+{
+  Run *run = data;
+  g_autoptr (FscPicture) picture
+      = fsc_player_draw (run->player, run->iteration++, &run->view, NULL, error);
+
+  return show (run, picture, error);
+}
+
+static gboolean
+magnify (gpointer data, GError **error)
+{
+  Run *run = data;
+  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (run->image, run->backend, error);
+  g_autoptr (FscPicture) picture
+      = magnifier ? fsc_magnifier_draw (magnifier, FSC_ZOOM_FRACTAL, &run->view, NULL, error)
+                  : NULL;
+
+  return show (run, picture, error);
+}
+
+static gboolean
+add_row (Run *run, FscBenchFunc func, const char *name, double scale, GError **error)
+{
+  double milliseconds;
+
+  run->iteration = FIRST_ITERATION;
+  run->view = (FscView){ (SIDE - VIEW_WIDTH / scale) / 2, (SIDE - VIEW_HEIGHT / scale) / 2, scale,
+                         VIEW_WIDTH, VIEW_HEIGHT };
+  if (!fsc_bench_time (func, run, &milliseconds, error))
+    return FALSE;
+  fsc_bench_add_row (run->bench, run->backend, VIEW_WIDTH, VIEW_HEIGHT, milliseconds, "%s at %gx",
+                     name, scale);
+  fsc_bench_add_flag (run->bench, "interop", run->interop);
+  return TRUE;
+}
+
+static gboolean
+measure (FscBench *bench, const FscImage *image, const FscBackend *backend, GError **error)
+{
+  static const double scales[] = { 2, 2.1, 4, 16, FSC_MAX_SCALE };
+  g_autoptr (FscOffscreen) offscreen = backend->memory->on_device ? fsc_offscreen_new (NULL) : NULL;
+  g_autoptr (FscEncoded) encoded
+      = fsc_fractal_encode (image, &(FscSettings){ 0 }, backend, NULL, error);
+  g_autoptr (FscCode) code
+      = encoded ? fsc_code_parse (encoded->bytes, &image->shape, backend, error) : NULL;
+  g_autoptr (FscPlayer) player = code ? fsc_player_new (code, NULL, backend, error) : NULL;
+  Run run = { bench, backend, image, player, .interop = offscreen != NULL };
+  gboolean done = player != NULL;
+
+  for (gsize i = 0; done && i < G_N_ELEMENTS (scales); i++)
+    done = add_row (&run, iterate, "an iteration", scales[i], error)
+           && add_row (&run, magnify, "fractal magnifier", scales[i], error);
+  fsc_gl_picture_clear (&run.texture);
+  return done;
+}
+
+gboolean
+fsc_bench_view (FscBench *bench, GError **error)
+{
+  g_autoptr (FscImage) image = fsc_bench_make_image (bench, SIDE, SIDE, BITS, error);
+
+  for (const FscBackend *const *backend = fsc_bench_get_backends (bench); *backend; backend++)
+    if (!image || !measure (bench, image, *backend, error))
+      return FALSE;
+  return TRUE;
+}

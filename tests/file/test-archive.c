@@ -1,0 +1,247 @@
+#include "codec/base/error.h"
+#include "codec/file/encode.h"
+#include "codec/file/guidance.h"
+#include "codec/file/writer.h"
+#include "gpu/runtime/device.h"
+#include "tests/support/support.h"
+
+static FscSeries *
+make_series (int side, int n_frames)
+{
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+
+  meta->intercept = -1024;
+  fsc_meta_set_text (meta, FSC_TEXT_MODALITY, "CT");
+  fsc_meta_set_text (meta, FSC_TEXT_PATIENT_NAME, "Test <b>&");
+  return fsc_test_phantom_series (fsc_shape_make (side, side, 1, 12, FALSE), n_frames, meta);
+}
+
+static FscReport *
+encode (FscSeries *series, FscEncodeOptions options, const FscBackend *backend,
+        FscArchive **archive)
+{
+  g_autoptr (GError) error = NULL;
+  FscReport *report
+      = fsc_series_encode_to_archive (series, &options, backend, archive, NULL, &error);
+
+  g_assert_no_error (error);
+  return report;
+}
+
+static void
+test_targets_are_met (const FscBackend *backend)
+{
+  static const FscTarget targets[]
+      = { { FSC_TARGET_BPP, 0.6 }, { FSC_TARGET_RATIO, 12 }, { FSC_TARGET_PSNR, 45 } };
+
+  for (int round = 0; round < 12; round++)
+    {
+      FscTarget target = targets[round % 3];
+      int n_frames = round % 4 < 2 ? 1 : 18;
+      g_autoptr (FscSeries) series = make_series (n_frames > 1 ? 48 : 128, n_frames);
+      g_autoptr (FscArchive) archive = NULL;
+      g_autoptr (FscReport) report
+          = encode (series, (FscEncodeOptions){ round % 2, target }, backend, &archive);
+      g_autoptr (FscSeries) decoded = fsc_archive_to_series (archive);
+      FscDifference total = { 0 };
+
+      for (int i = n_frames; i-- > 0;)
+        {
+          g_autoptr (FscImage) a = fsc_series_read (series, i, NULL);
+          g_autoptr (FscImage) b = fsc_series_read (decoded, i, NULL);
+          FscDifference difference = fsc_difference_measure (a, b, NULL);
+
+          g_assert_cmpfloat (difference.squared_error, ==,
+                             report->frame_differences[i].squared_error);
+          fsc_difference_add (&total, &difference);
+        }
+      if (target.kind == FSC_TARGET_PSNR)
+        g_assert_cmpfloat_with_epsilon (fsc_difference_get_psnr (&total), 45.3, 0.3);
+      else
+        g_assert_cmpfloat_with_epsilon (target.kind == FSC_TARGET_BPP
+                                            ? report->info.bpp / target.value
+                                            : target.value / report->info.ratio,
+                                        0.95, 0.0501);
+    }
+}
+
+static void
+test_target_out_of_reach (void)
+{
+  g_autoptr (FscSeries) series = make_series (32, 1);
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  g_autoptr (GError) error = NULL;
+  FscEncodeOptions options = { .target = { FSC_TARGET_RATIO, 50 }, .settings.bounded = TRUE };
+
+  g_assert_null (fsc_series_encode (series, &options, &fsc_backend_cpu, stream, NULL, &error));
+  g_assert_error (error, FSC_ERROR, FSC_ERROR_REQUEST);
+  g_assert_nonnull (strstr (error->message, "the smallest file within this error bound"));
+}
+
+static void
+test_metadata_is_kept_or_stripped (void)
+{
+  g_autoptr (FscSeries) series = make_series (32, 2);
+
+  for (int strip = 0; strip < 2; strip++)
+    {
+      g_autoptr (FscArchive) archive = NULL;
+      g_autoptr (FscReport) report = encode (
+          series, (FscEncodeOptions){ .settings.bounded = strip, .strip_metadata = strip },
+          &fsc_backend_cpu, &archive);
+      g_autoptr (FscSeries) decoded = fsc_archive_to_series (archive);
+      const FscMeta *meta = fsc_series_get_meta (decoded, 1);
+
+      g_assert_cmpfloat (meta->intercept, ==, -1024);
+      g_assert_cmpstr (meta->texts[FSC_TEXT_PATIENT_NAME], ==, strip ? NULL : "Test <b>&");
+      g_assert_cmpuint (meta->lossy_steps->len, ==, report->info.largest_error > 0);
+      g_assert_cmpuint (meta->lossy_steps->len, ==, !strip);
+    }
+}
+
+static GBytes *
+save_with_notes (FscCodec codec)
+{
+  g_autoptr (FscSeries) series = make_series (24, 2);
+  g_autoptr (GBytes) notes = g_bytes_new_static ("notes", 5);
+  g_autoptr (FscArchive) archive = NULL;
+  const char *path = fsc_test_get_path ("a.fsc");
+
+  fsc_report_free (encode (series, (FscEncodeOptions){ codec }, &fsc_backend_cpu, &archive));
+  g_assert_true (fsc_archive_save (archive, notes, path, NULL, NULL));
+
+  g_autoptr (FscArchive) again = fsc_archive_open (path, &fsc_backend_cpu, NULL);
+
+  g_assert_true (g_bytes_equal (fsc_archive_get_notes (again), notes));
+  return fsc_test_read_file (path);
+}
+
+static void
+assert_refused (const guint8 *data, gsize size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (data, size);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (fsc_archive_new (bytes, &fsc_backend_cpu, &error));
+  g_assert_cmpuint (error->domain, ==, FSC_ERROR);
+}
+
+static void
+test_any_change_is_refused (void)
+{
+  for (FscCodec codec = FSC_CODEC_FRACTAL; codec <= FSC_CODEC_STACK; codec++)
+    {
+      g_autoptr (GByteArray) file = g_bytes_unref_to_array (save_with_notes (codec));
+
+      for (guint i = 0; i < file->len; i++)
+        {
+          assert_refused (file->data, i);
+          file->data[i] ^= 1 << i % 8;
+          assert_refused (file->data, file->len);
+          file->data[i] ^= 1 << i % 8;
+        }
+      g_byte_array_append (file, (const guint8 *)"", 1);
+      assert_refused (file->data, file->len);
+    }
+}
+
+/* A sound container around a code that it was not written for. */
+static FscArchive *
+forge (FscHeader header, GBytes *group, GError **error)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  g_autoptr (FscWriter) writer = fsc_writer_new (stream, NULL);
+
+  g_assert_true (fsc_writer_add (writer, FSC_CHUNK_GROUP, group, NULL)
+                 && fsc_writer_finish (writer, &header, NULL)
+                 && g_output_stream_close (stream, NULL, NULL));
+
+  g_autoptr (GBytes) bytes
+      = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
+
+  return fsc_archive_new (bytes, &fsc_backend_cpu, error);
+}
+
+static void
+test_false_claims_are_refused (void)
+{
+  static const int sides[] = { 24, 16384, 65535 };
+  g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (24, 24, 1, 8, FALSE), 1);
+  g_autoptr (FscEncoded) encoded
+      = fsc_fractal_encode (image, &(FscSettings){ 0 }, &fsc_backend_cpu, NULL, NULL);
+  GByteArray *chunk = g_bytes_unref_to_array (g_bytes_ref (encoded->bytes));
+  g_autoptr (GBytes) group
+      = g_byte_array_free_to_bytes (g_byte_array_prepend (chunk, (const guint8 *)"\0\0\0", 4));
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (sides); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      FscHeader header = { i % 2, fsc_shape_make (sides[i / 2], sides[i / 2], 1, 8, FALSE), 1, 1 };
+      g_autoptr (FscArchive) archive = forge (header, group, &error);
+      g_autoptr (FscSeries) series = archive ? fsc_archive_to_series (archive) : NULL;
+
+      g_assert_null (series ? fsc_series_read (series, 0, &error) : NULL);
+      g_assert_error (error, FSC_ERROR, (i < 4 ? FSC_ERROR_DAMAGED : FSC_ERROR_LIMIT));
+    }
+}
+
+static void
+test_cpu_takes_over (void)
+{
+  const FscBackend *cuda = fsc_test_require_cuda ();
+
+  if (!cuda)
+    return;
+
+  g_autoptr (FscSeries) series = make_series (128, 3);
+  g_autoptr (FscArchive) archive = NULL;
+
+  fsc_cuda_limit_memory (1);
+
+  g_autoptr (FscReport) report
+      = encode (series, (FscEncodeOptions){ .fall_back = TRUE }, cuda, &archive);
+
+  fsc_cuda_limit_memory (0);
+  g_assert_true (report->backend == &fsc_backend_cpu);
+  g_assert_nonnull (strstr (report->notices->pdata[0], "The CPU took over"));
+}
+
+static void
+test_published_limits (void)
+{
+  static const struct
+  {
+    const char *modality, *body_part;
+    double ratio;
+    gboolean warns;
+  } cases[] = {
+    { "CT", NULL, 7.9, FALSE }, { "CT", NULL, 8.1, TRUE }, { "CT", "HEAD", 5.1, TRUE },
+    { "MR", NULL, 7.1, TRUE },  { "MG", NULL, 2, TRUE },   { "US", NULL, 50, FALSE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (FscMeta) meta = fsc_meta_new ();
+
+      fsc_meta_set_text (meta, FSC_TEXT_MODALITY, cases[i].modality);
+      fsc_meta_set_text (meta, FSC_TEXT_BODY_PART, cases[i].body_part);
+
+      g_autofree char *warning = fsc_guidance_warn (meta, cases[i].ratio);
+
+      g_assert_cmpint (warning != NULL, ==, cases[i].warns);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  fsc_test_add_fast_backends ("/archive/targets-are-met", test_targets_are_met);
+  g_test_add_func ("/archive/target-out-of-reach-is-refused", test_target_out_of_reach);
+  g_test_add_func ("/archive/metadata-is-kept-or-stripped", test_metadata_is_kept_or_stripped);
+  g_test_add_func ("/archive/any-change-is-refused", test_any_change_is_refused);
+  g_test_add_func ("/archive/false-claims-are-refused", test_false_claims_are_refused);
+  g_test_add_func ("/archive/cpu-takes-over-from-a-full-device", test_cpu_takes_over);
+  g_test_add_func ("/archive/published-limits-warn", test_published_limits);
+  return g_test_run ();
+}

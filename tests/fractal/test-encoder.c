@@ -1,0 +1,292 @@
+#include "codec/analysis/difference.h"
+#include "codec/base/error.h"
+#include "codec/fractal/encoder.h"
+#include "tests/support/support.h"
+
+#include <math.h>
+
+static const FscSettings modes[] = {
+  { .effort = FSC_EFFORT_FAST },
+  { .detail = TRUE },
+  { .detail = TRUE, .without_maps = TRUE },
+  { .preset = FSC_PRESET_PAPER },
+  { .preset = FSC_PRESET_PAPER, .range = 8, .step = 3, .effort = FSC_EFFORT_FAST },
+  { .preset = FSC_PRESET_CMU, .range = 2, .domain = 16 },
+};
+
+/* Also proves that another back end decodes the bytes to the pixels that the encoder reports. */
+static FscEncoded *
+encode (const FscImage *image, FscSettings settings, const FscBackend *backend)
+{
+  g_autoptr (GError) error = NULL;
+  FscEncoded *encoded = fsc_fractal_encode (image, &settings, backend, NULL, &error);
+  const FscBackend *other
+      = backend == &fsc_backend_reference ? &fsc_backend_cpu : &fsc_backend_reference;
+
+  g_assert_no_error (error);
+
+  g_autoptr (FscCode) code = fsc_code_parse (encoded->bytes, &image->shape, other, &error);
+
+  g_assert_no_error (error);
+
+  g_autoptr (FscImage) theirs = fsc_code_decode (code, other, NULL, NULL);
+  g_autoptr (FscImage) ours = fsc_code_decode (code, backend, NULL, NULL);
+
+  fsc_test_assert_same_pixels (theirs, encoded->decoded);
+  fsc_test_assert_same_pixels (ours, encoded->decoded);
+  return encoded;
+}
+
+static double
+get_psnr (const FscImage *image, const FscEncoded *encoded)
+{
+  FscDifference difference = fsc_difference_measure (image, encoded->decoded, NULL);
+
+  return fsc_difference_get_psnr (&difference);
+}
+
+static FscImage *
+make_scan (int side)
+{
+  return fsc_test_phantom_image (fsc_shape_make (side, side, 1, 12, FALSE), 7);
+}
+
+/* Of any depth, sign and colour: a phantom, noise, the two extremes at random, or one of them. */
+static FscImage *
+draw_image (int round)
+{
+  int longest = round % 5 ? 50 : 3;
+  FscShape shape = fsc_shape_make (
+      g_test_rand_int_range (1, longest), g_test_rand_int_range (1, longest), round % 3 ? 1 : 3,
+      g_test_rand_bit () ? 16 : g_test_rand_int_range (2, 16), g_test_rand_bit ());
+  int kind = g_test_rand_int_range (0, 4);
+  FscImage *image = kind ? fsc_test_noise_image (shape, g_test_rand_int ())
+                         : fsc_test_phantom_image (shape, g_test_rand_int ());
+
+  for (gsize i = 0; kind > 1 && i < fsc_shape_get_n_samples (&shape); i++)
+    image->samples[i] = kind == 2 && image->samples[i] % 2 ? shape.lowest : shape.highest;
+  return image;
+}
+
+static void
+test_any_image (const FscBackend *backend)
+{
+  for (int round = 0; round < 42; round++)
+    {
+      g_autoptr (FscImage) image = draw_image (round / 2);
+      g_autoptr (FscEncoded) encoded = encode (image, modes[round % G_N_ELEMENTS (modes)], backend);
+
+      for (gsize i = 0; i < fsc_shape_get_n_samples (&image->shape); i++)
+        {
+          g_assert_cmpint (encoded->decoded->samples[i], >=, image->shape.lowest);
+          g_assert_cmpint (encoded->decoded->samples[i], <=, image->shape.highest);
+        }
+    }
+}
+
+static void
+test_bound_holds (const FscBackend *backend)
+{
+  static const int bounds[] = { 0, 1, 2, 8, 300 };
+
+  for (int round = 0; round < 42; round++)
+    {
+      g_autoptr (FscImage) image = draw_image (round);
+      FscSettings settings = modes[round % 4];
+
+      settings.bounded = TRUE;
+      settings.max_error = bounds[g_test_rand_int_range (0, G_N_ELEMENTS (bounds))];
+
+      g_autoptr (FscEncoded) encoded = encode (image, settings, backend);
+
+      g_assert_cmpint (fsc_difference_measure (image, encoded->decoded, NULL).largest_error, <=,
+                       settings.max_error);
+    }
+}
+
+static void
+test_near_the_reference (const FscBackend *backend)
+{
+  const FscSettings cases[] = { { .preset = FSC_PRESET_PAPER }, { .goal = { FSC_GOAL_STEP, 40 } } };
+  g_autoptr (FscImage) image = make_scan (128);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (FscEncoded) exact = encode (image, cases[i], &fsc_backend_reference);
+      g_autoptr (FscEncoded) fast = encode (image, cases[i], backend);
+
+      g_assert_cmpfloat (get_psnr (image, fast), >, get_psnr (image, exact) - 0.05);
+      g_assert_cmpfloat (g_bytes_get_size (fast->bytes), <, 1.01 * g_bytes_get_size (exact->bytes));
+    }
+}
+
+static void
+test_goals_are_met (const FscBackend *backend)
+{
+  g_autoptr (FscImage) image = make_scan (192);
+
+  for (int detail = 0; detail < 2; detail++)
+    {
+      double psnr = 0;
+
+      for (int bytes = 400; bytes < 8000; bytes *= 4)
+        {
+          g_autoptr (FscEncoded) encoded
+              = encode (image, (FscSettings){ { FSC_GOAL_BYTES, bytes }, detail }, backend);
+
+          g_assert_cmpuint (g_bytes_get_size (encoded->bytes), <=, bytes);
+          g_assert_cmpfloat (g_bytes_get_size (encoded->bytes), >=, 0.9 * bytes);
+          g_assert_cmpfloat (get_psnr (image, encoded), >, psnr);
+          psnr = get_psnr (image, encoded);
+        }
+
+      g_autoptr (FscEncoded) encoded
+          = encode (image, (FscSettings){ { FSC_GOAL_ERROR, 200 }, detail }, backend);
+      FscDifference difference = fsc_difference_measure (image, encoded->decoded, NULL);
+
+      g_assert_cmpfloat_with_epsilon (difference.squared_error / difference.samples, 190, 10);
+    }
+}
+
+static void
+test_maps_and_terms_pay (void)
+{
+  g_autoptr (FscImage) image = make_scan (192);
+  FscGoal goal = { FSC_GOAL_BYTES, 1500 };
+  g_autoptr (FscEncoded) means
+      = encode (image, (FscSettings){ goal, .without_maps = TRUE }, &fsc_backend_cpu);
+  g_autoptr (FscEncoded) maps = encode (image, (FscSettings){ goal }, &fsc_backend_cpu);
+  g_autoptr (FscEncoded) terms = encode (image, (FscSettings){ goal, TRUE }, &fsc_backend_cpu);
+  const FscCodeSummary *parts = &terms->summary;
+
+  g_assert_cmpfloat (get_psnr (image, maps), >, get_psnr (image, means) + 1);
+  g_assert_cmpfloat (get_psnr (image, terms), >, get_psnr (image, means) + 1);
+  g_assert_cmpfloat (means->summary.map_share, ==, 0);
+  g_assert_cmpfloat (maps->summary.map_share, >, 0.2);
+  g_assert_cmpfloat (maps->summary.cosine_bytes, ==, 0);
+  g_assert_cmpfloat (parts->cosine_bytes, >, 0);
+  g_assert_cmpfloat_with_epsilon (parts->frame_bytes + parts->map_bytes + parts->cosine_bytes,
+                                  g_bytes_get_size (terms->bytes), 1);
+}
+
+static void
+test_protected_region_is_exact (const FscBackend *backend)
+{
+  g_autoptr (FscImage) image = make_scan (128);
+  FscSettings settings = { { FSC_GOAL_BYTES, 2000 }, .protect = { 37, 50, 30, 21 } };
+  g_autoptr (FscEncoded) encoded = encode (image, settings, backend);
+
+  g_assert_cmpint (
+      fsc_difference_measure (image, encoded->decoded, &settings.protect).largest_error, ==, 0);
+  g_assert_cmpint (fsc_difference_measure (image, encoded->decoded, NULL).largest_error, >, 0);
+  g_assert_cmpuint (g_bytes_get_size (encoded->bytes), <=, 2000);
+}
+
+static void
+test_padding_stays_padding (const FscBackend *backend)
+{
+  g_autoptr (FscImage) whole = make_scan (128);
+  g_autoptr (FscImage) padded = make_scan (128);
+  FscSettings settings = { { FSC_GOAL_STEP, 60 } };
+
+  padded->padding = (FscPadding){ TRUE, 0, 0 };
+  for (int i = 0; i < 128 * 128; i++)
+    if (hypot (i % 128 - 63.5, (i >> 7) - 63.5) > 60)
+      padded->samples[i] = 0;
+
+  g_autoptr (FscEncoded) plain = encode (whole, settings, backend);
+  g_autoptr (FscEncoded) encoded = encode (padded, settings, backend);
+
+  for (int i = 0; i < 128 * 128; i++)
+    g_assert_cmpint (encoded->decoded->samples[i] == 0, ==, padded->samples[i] == 0);
+  g_assert_cmpuint (g_bytes_get_size (encoded->bytes), <, g_bytes_get_size (plain->bytes) + 150);
+}
+
+static void
+test_presets_follow_the_papers (const FscBackend *backend)
+{
+  g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (128, 128, 1, 8, FALSE), 2);
+  const FscSettings presets[]
+      = { { .preset = FSC_PRESET_PAPER }, { .preset = FSC_PRESET_CMU, .domain = 16 } };
+
+  for (int cmu = 0; cmu < 2; cmu++)
+    {
+      g_autoptr (FscEncoded) encoded = encode (image, presets[cmu], backend);
+      g_autoptr (FscCode) code = fsc_code_parse (encoded->bytes, &image->shape, backend, NULL);
+
+      g_assert_cmpfloat (g_bytes_get_size (encoded->bytes), <, 0.6 * 128 * 128);
+      g_assert_cmpfloat (get_psnr (image, encoded), >, 40);
+      g_assert_cmpint (fsc_code_get_n_blocks (code), ==, 1024);
+      for (gsize i = 0; i < fsc_code_get_n_blocks (code); i++)
+        {
+          FscBlockInfo block = fsc_code_get_block (code, i);
+
+          g_assert_cmpfloat (fabs (block.contrast), <, 1);
+          g_assert_cmpint (block.domain.width, ==, block.contrast ? 8 << cmu : 0);
+          g_assert_cmpint ((block.domain.x | block.domain.y) % (cmu ? 16 : 4), ==, 0);
+        }
+    }
+}
+
+static void
+cancel_half_way (double fraction, gpointer cancellable)
+{
+  if (fraction > 0.3)
+    g_cancellable_cancel (cancellable);
+}
+
+static void
+test_cancel (const FscBackend *backend)
+{
+  g_autoptr (FscImage) image = make_scan (96);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  FscProgress progress = fsc_progress_make (cancellable, cancel_half_way, cancellable);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (fsc_fractal_encode (image, &modes[0], backend, &progress, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void
+test_altered_code (const FscBackend *backend)
+{
+  g_autoptr (FscImage) image = make_scan (40);
+
+  for (gsize mode = 0; mode < G_N_ELEMENTS (modes); mode++)
+    {
+      g_autoptr (FscEncoded) encoded = encode (image, modes[mode], backend);
+      gsize size = g_bytes_get_size (encoded->bytes);
+
+      for (int round = 0; round < 60; round++)
+        {
+          guint8 *data = g_memdup2 (g_bytes_get_data (encoded->bytes, NULL), size);
+          g_autoptr (GBytes) bytes = g_bytes_new_take (data, size);
+          g_autoptr (GError) error = NULL;
+
+          data[g_test_rand_int_range (0, round % 2 ? size : 16)] ^= g_test_rand_int_range (1, 256);
+
+          g_autoptr (FscCode) code = fsc_code_parse (bytes, &image->shape, backend, &error);
+          g_autoptr (FscImage) decoded
+              = code ? fsc_code_decode (code, backend, NULL, &error) : NULL;
+
+          g_assert_true (decoded || g_error_matches (error, FSC_ERROR, FSC_ERROR_DAMAGED));
+        }
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  fsc_test_add_backends ("/encoder/any-image-decodes-alike-everywhere", test_any_image);
+  fsc_test_add_backends ("/encoder/bound-holds-for-any-image", test_bound_holds);
+  fsc_test_add_fast_backends ("/encoder/is-near-the-reference", test_near_the_reference);
+  fsc_test_add_fast_backends ("/encoder/meets-sizes-and-errors", test_goals_are_met);
+  g_test_add_func ("/encoder/maps-and-terms-pay", test_maps_and_terms_pay);
+  fsc_test_add_fast_backends ("/encoder/protected-region-is-exact", test_protected_region_is_exact);
+  fsc_test_add_fast_backends ("/encoder/padding-stays-padding", test_padding_stays_padding);
+  fsc_test_add_backends ("/encoder/presets-follow-the-papers", test_presets_follow_the_papers);
+  fsc_test_add_backends ("/encoder/stops-when-cancelled", test_cancel);
+  fsc_test_add_fast_backends ("/encoder/altered-code-is-refused-or-decodes", test_altered_code);
+  return g_test_run ();
+}

@@ -1,0 +1,227 @@
+/* The main job in the real window: open, encode, cancel, step, save, close. */
+#include "codec/fractal/player.h"
+#include "gpu/runtime/device.h"
+#include "tests/support/support.h"
+#include "tests/ui/fixture.h"
+#include "ui/model/job.h"
+
+#include <malloc.h>
+
+#define SIDE 96
+
+static void
+open_phantoms (FscFixture *fixture, const char *name, int side, int n_frames)
+{
+  g_autoptr (FscSeries) series
+      = fsc_test_phantom_series (fsc_shape_make (side, side, 1, 12, FALSE), n_frames, NULL);
+  g_autofree char *path = fsc_fixture_write_series (fixture, name, series);
+
+  g_object_set (fixture->view, "magnifier", FSC_MAGNIFICATION_PIXELS, NULL);
+  fsc_fixture_open (fixture, path);
+}
+
+static const char *
+get_text (FscFixture *fixture, const char *label)
+{
+  return gtk_label_get_text (GTK_LABEL (fsc_fixture_find (fixture, label)));
+}
+
+static void
+test_sample_is_offered (FscFixture *fixture)
+{
+  g_autofree char *path = g_test_build_filename (G_TEST_DIST, "..", "data", "sample.nii.gz", NULL);
+
+  g_assert_true (gtk_widget_get_mapped (fsc_fixture_find (fixture, "sample_button")));
+  g_object_set (fixture->view, "magnifier", FSC_MAGNIFICATION_PIXELS, NULL);
+  fsc_fixture_open (fixture, path);
+  g_assert_false (gtk_widget_get_mapped (fsc_fixture_find (fixture, "sample_button")));
+  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
+}
+
+static void
+test_encode_plays_and_steps (FscFixture *fixture)
+{
+  open_phantoms (fixture, "a.png", SIDE, 1);
+  g_object_set (fixture->playback, "speed", 16.0, "start", "noise", NULL);
+  fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "encode_button"));
+  FSC_WAIT_UNTIL (fsc_playback_is_playing (fixture->playback));
+  fsc_fixture_settle (fixture);
+
+  FscSlice *slice = fsc_document_get_slice (fixture->document);
+  g_autoptr (FscPlayer) player = fsc_player_new (
+      slice->code, fsc_playback_get_start (fixture->playback), &fsc_backend_reference, NULL);
+  g_autofree char *psnr = g_strdup_printf ("%.1f dB", fsc_difference_get_psnr (&slice->difference));
+  GtkWidget *report = fsc_fixture_find (fixture, "report_view");
+
+  fsc_fixture_assert_shows (fixture, slice->reconstruction);
+  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (fsc_fixture_find_in (report, "psnr_label"))), ==,
+                   psnr);
+  gtk_widget_grab_focus (GTK_WIDGET (fixture->viewport));
+  fsc_playback_seek (fixture->playback, 0);
+  for (int iteration = 0; iteration < 3; iteration++)
+    {
+      g_autoptr (FscImage) iterate = fsc_player_get_image (player, iteration, NULL, NULL);
+
+      fsc_fixture_assert_shows (fixture, iterate);
+      fsc_fixture_press_key (fixture, "Right");
+    }
+}
+
+static void
+test_cancel_keeps_the_image (FscFixture *fixture)
+{
+  open_phantoms (fixture, "a.tif", 256, 40);
+  fsc_fixture_activate (fixture, "encode");
+  g_assert_true (fsc_document_is_busy (fixture->document, FSC_ACTIVITY_ENCODE));
+  fsc_fixture_activate (fixture, "cancel");
+  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
+  g_assert_null (fsc_document_get_reconstruction (fixture->document));
+}
+
+static void
+test_quality_encodes_again (FscFixture *fixture)
+{
+  open_phantoms (fixture, "a.png", SIDE, 1);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "bounded_button"));
+  FSC_WAIT_UNTIL (fsc_document_get_slice (fixture->document)->difference.largest_error == 2);
+  gtk_range_set_value (GTK_RANGE (fsc_fixture_find (fixture, "quality_slider")), 1);
+  FSC_WAIT_UNTIL (fsc_document_get_slice (fixture->document)->difference.largest_error == 0);
+  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
+}
+
+static void
+test_save_and_pair (FscFixture *fixture)
+{
+  const char *path = fsc_test_get_path ("a.fsc");
+
+  open_phantoms (fixture, "a.png", SIDE, 1);
+  fsc_fixture_encode (fixture);
+
+  g_autoptr (FscSlice) before = fsc_slice_ref (fsc_document_get_slice (fixture->document));
+
+  fsc_fixture_save (fixture, fsc_test_get_path ("missing/<b>.fsc"));
+  g_assert_nonnull (strstr (get_text (fixture, "message_label"), "missing"));
+  g_assert_true (fsc_document_is_unsaved (fixture->document));
+  fsc_fixture_save (fixture, path);
+  g_assert_false (fsc_document_is_unsaved (fixture->document));
+  fsc_fixture_open (fixture, path);
+  g_assert_null (fsc_document_get_original (fixture->document));
+  fsc_fixture_assert_shows (fixture, before->reconstruction);
+  fsc_document_pair (fixture->document, (const char *[]){ fsc_test_get_path ("a.png"), NULL });
+  fsc_fixture_activate (fixture, "comparison::original");
+  fsc_fixture_assert_shows (fixture, before->original);
+}
+
+static void
+test_bad_file_changes_nothing (FscFixture *fixture)
+{
+  const char *path = fsc_test_get_path ("<i>cut & run.pgm");
+
+  open_phantoms (fixture, "a.png", SIDE, 1);
+  fsc_fixture_encode (fixture);
+
+  g_autoptr (FscSlice) before = fsc_slice_ref (fsc_document_get_slice (fixture->document));
+
+  g_assert_true (g_file_set_contents (path, "P5 9 9 255\nx", -1, NULL));
+  fsc_fixture_open (fixture, path);
+  g_assert_nonnull (strstr (get_text (fixture, "message_label"), "<i>cut & run.pgm"));
+  g_assert_true (fsc_document_get_slice (fixture->document) == before);
+  fsc_fixture_assert_shows (fixture, before->reconstruction);
+}
+
+static void
+test_stack_scrolls (FscFixture *fixture)
+{
+  open_phantoms (fixture, "a.tif", SIDE, 20);
+  gtk_combo_box_set_active_id (GTK_COMBO_BOX (fsc_fixture_find (fixture, "method_combo")), "stack");
+  fsc_fixture_encode (fixture);
+  fsc_fixture_move (fixture, (GdkPoint){ 5, 200 });
+  fsc_fixture_scroll (fixture, 17, 0);
+
+  g_autoptr (FscImage) expected
+      = fsc_series_read (fsc_document_get_reconstruction (fixture->document), 17, NULL);
+
+  fsc_fixture_assert_shows (fixture, expected);
+  g_assert_null (strstr (get_text (fixture, "path_label"), "upload"));
+}
+
+static void
+test_open_and_close_during_an_encode (FscFixture *fixture)
+{
+  open_phantoms (fixture, "a.tif", 256, 20);
+  fsc_fixture_activate (fixture, "encode");
+  open_phantoms (fixture, "b.tif", 200, 20);
+  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
+  fsc_fixture_activate (fixture, "encode");
+  gtk_widget_destroy (GTK_WIDGET (fixture->window));
+  FSC_WAIT_UNTIL (!fsc_job_any_running ());
+  g_assert_null (fixture->window);
+}
+
+static void
+test_closing_asks (FscFixture *fixture)
+{
+  GtkWidget *dialog;
+
+  open_phantoms (fixture, "a.png", SIDE, 1);
+  fsc_fixture_encode (fixture);
+  gtk_window_close (GTK_WINDOW (fixture->window));
+  FSC_WAIT_UNTIL ((dialog = fsc_fixture_find_toplevel (GTK_TYPE_MESSAGE_DIALOG)));
+  g_assert_nonnull (fixture->window);
+  gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_REJECT);
+  g_assert_null (fixture->window);
+}
+
+static gssize
+count_heap_bytes (void)
+{
+  struct mallinfo2 heap = mallinfo2 ();
+
+  return heap.uordblks + heap.hblkhd;
+}
+
+/* `-m slow` runs the long form. One leaked frame or code a round would pass the slack. */
+static void
+test_rounds_leak_nothing (FscFixture *fixture)
+{
+  const int warm_rounds = 6, rounds = g_test_slow () ? 200 : 12, slack = (1 << 18) + 4096 * rounds;
+  gssize heap = 0, device = 0;
+
+  for (int round = -warm_rounds; round <= rounds; round++)
+    {
+      open_phantoms (fixture, "a.png", 128, 1);
+      fsc_fixture_encode (fixture);
+      g_object_set (fixture->view, "magnifier", FSC_MAGNIFICATION_FRACTAL, NULL);
+      fsc_view_state_zoom_about (fixture->view, 4, 40, 40, 0);
+      fsc_fixture_settle (fixture);
+      fsc_document_remove (fixture->document, fsc_document_get_entry (fixture->document));
+      fsc_fixture_settle (fixture);
+      if (round == 0)
+        {
+          heap = count_heap_bytes ();
+          device = fsc_cuda_get_used_bytes ();
+        }
+    }
+  g_test_message ("The heap grew by %zd bytes in %d rounds", count_heap_bytes () - heap, rounds);
+  g_assert_cmpint (count_heap_bytes () - heap, <, slack);
+  g_assert_cmpint (fsc_cuda_get_used_bytes (), ==, device);
+}
+
+int
+main (int argc, char **argv)
+{
+  fsc_fixture_init (&argc, &argv);
+  fsc_fixture_add ("/encoding/sample-is-offered", test_sample_is_offered);
+  fsc_fixture_add ("/encoding/encode-plays-and-steps", test_encode_plays_and_steps);
+  fsc_fixture_add ("/encoding/cancel-keeps-the-image", test_cancel_keeps_the_image);
+  fsc_fixture_add ("/encoding/quality-encodes-again", test_quality_encodes_again);
+  fsc_fixture_add ("/encoding/save-open-and-pair", test_save_and_pair);
+  fsc_fixture_add ("/encoding/bad-file-changes-nothing", test_bad_file_changes_nothing);
+  fsc_fixture_add ("/encoding/stack-scrolls", test_stack_scrolls);
+  fsc_fixture_add ("/encoding/open-and-close-during-an-encode",
+                   test_open_and_close_during_an_encode);
+  fsc_fixture_add ("/encoding/closing-asks-about-unsaved-work", test_closing_asks);
+  fsc_fixture_add ("/encoding/rounds-leak-nothing", test_rounds_leak_nothing);
+  return g_test_run ();
+}
