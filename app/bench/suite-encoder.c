@@ -165,7 +165,6 @@ measure_efforts (Run *run, GError **error)
     { "paper preset, exhaustive",
       8,
       { .effort = FSC_EFFORT_EXHAUSTIVE, .preset = FSC_PRESET_PAPER } },
-    { "paper preset, normal", 8, { .effort = FSC_EFFORT_NORMAL, .preset = FSC_PRESET_PAPER } },
     { "paper preset, fast", 8, { .effort = FSC_EFFORT_FAST, .preset = FSC_PRESET_PAPER } },
   };
   double exhaustive_psnr = 0;

@@ -24,6 +24,9 @@
 /* The presets' offsets come in steps of a grey level, or of this share of the range if larger. */
 #define OFFSET_LEVELS 1024
 
+/* The presets search in full, unless they are to be fast: then this share, of most contrast. */
+#define FAST_KEEP_PERCENT 25
+
 /* The coder adapts to the frame, and so needs fewer bits than its priors predict. */
 #define ADAPTED_SHARE(detail) ((detail) ? 0.97 : 0.91)
 
@@ -238,15 +241,13 @@ encode_quadtree (Encoder *encoder, const Target *target, GError **error)
 static gboolean
 encode_classic (Encoder *encoder, GError **error)
 {
-  static const int keep_percents[]
-      = { [FSC_EFFORT_FAST] = 25, [FSC_EFFORT_NORMAL] = 100, [FSC_EFFORT_EXHAUSTIVE] = 100 };
+  int keep_percent = encoder->settings->effort == FSC_EFFORT_FAST ? FAST_KEEP_PERCENT : 100;
   FscDraft *draft = &encoder->draft;
   double offset_step
       = MAX (encoder->level, (draft->surveys->high - draft->surveys->low) / OFFSET_LEVELS);
 
   if (!encoder->settings->without_maps
-      && !fsc_draft_search (draft, 0, keep_percents[encoder->settings->effort], &encoder->progress,
-                            error))
+      && !fsc_draft_search (draft, 0, keep_percent, &encoder->progress, error))
     return FALSE;
   fsc_draft_take_matches (draft, lround (offset_step) << draft->code->layout.root_level);
   fsc_draft_write (draft);

@@ -104,7 +104,7 @@ copy (gpointer to, gconstpointer from, gsize size, bool (Copy::*direction) (), G
 {
   cudaStream_t stream = fsc_cuda_stream ();
 
-  if (size < LEAST_STAGED_BYTES || getenv ("NOSTAGE"))
+  if (size < LEAST_STAGED_BYTES)
     return fsc_cuda_check (cudaMemcpyAsync (to, from, size, cudaMemcpyDefault, stream), error)
            && fsc_cuda_finish (error);
 

@@ -107,13 +107,20 @@ test_no_new_errors (gconstpointer name)
 int
 main (int argc, char **argv)
 {
+  static const char *const sources[] = {
+    "series/ct-head/08.dcm",        "formats/ct-enhanced-multiframe.dcm",
+    "formats/ct-jpeg-lossless.dcm", "formats/mr-multiframe.dcm",
+    "formats/us-palette.dcm",
+  };
+
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/export/marked-lossy-unless-exact", test_marked_unless_exact);
   g_test_add_func ("/export/geometry-follows-the-scale", test_geometry_follows_the_scale);
-  g_test_add_data_func ("/export/no-new-errors/ct", "series/ct-head/08.dcm", test_no_new_errors);
-  g_test_add_data_func ("/export/no-new-errors/enhanced", "formats/ct-enhanced-multiframe.dcm",
-                        test_no_new_errors);
-  g_test_add_data_func ("/export/no-new-errors/palette", "formats/us-palette.dcm",
-                        test_no_new_errors);
+  for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
+    {
+      g_autofree char *path = g_strconcat ("/export/no-new-errors/", sources[i], NULL);
+
+      g_test_add_data_func (path, sources[i], test_no_new_errors);
+    }
   return g_test_run ();
 }

@@ -36,7 +36,7 @@ add_buttons (GtkWidget *widget, gpointer offered)
       const char *name = atk_object_get_name (gtk_widget_get_accessible (widget));
 
       if (!gtk_widget_get_has_tooltip (widget) || !name || !*name)
-        g_test_fail_printf ("%s lacks a tooltip or a name", action ? action : name);
+        g_critical ("%s lacks a tooltip or a name", action ? action : name);
     }
   if (GTK_IS_CONTAINER (widget))
     gtk_container_foreach (GTK_CONTAINER (widget), add_buttons, offered);
@@ -57,16 +57,17 @@ check_commands (FscFixture *fixture, const FscCommand *commands, GHashTable *off
       g_assert_true (g_action_group_has_action (group, name + strlen ("win.")));
       g_assert_cmpuint (g_strv_length (owners), ==, 1);
       if (!g_hash_table_contains (offered, name))
-        g_test_fail_printf ("%s has no button and no menu entry", name);
+        g_critical ("%s has no button and no menu entry", name);
     }
 }
 
 static void
 test_every_command_is_offered (FscFixture *fixture)
 {
-  /* Controls of their own stand for these: a menu button, the panel's tabs, the slice slider. */
-  static const char *const controls[]
-      = { "win.main-menu", "win.page", "win.move-slice", "win.first-slice", "win.last-slice" };
+  /* Controls of their own stand for these: a menu button, the panel's tabs, the slice slider, and
+   * the list of presets. */
+  static const char *const controls[] = { "win.main-menu",   "win.page",       "win.move-slice",
+                                          "win.first-slice", "win.last-slice", "win.preset" };
   g_autoptr (GHashTable) offered = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (controls); i++)

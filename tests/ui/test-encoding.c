@@ -85,7 +85,8 @@ test_quality_encodes_again (FscFixture *fixture)
   fsc_fixture_encode (fixture);
   fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "bounded_button"));
   FSC_WAIT_UNTIL (fsc_document_get_slice (fixture->document)->difference.largest_error == 2);
-  gtk_range_set_value (GTK_RANGE (fsc_fixture_find (fixture, "quality_slider")), 1);
+  gtk_widget_grab_focus (fsc_fixture_find (fixture, "quality_slider"));
+  fsc_fixture_press_key (fixture, "End");
   FSC_WAIT_UNTIL (fsc_document_get_slice (fixture->document)->difference.largest_error == 0);
   fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
 }

@@ -87,7 +87,7 @@ update (FscEncodePanel *self)
   gtk_widget_set_visible (self->more_expander, entry->original != NULL);
   gtk_widget_set_sensitive (self->modes_box, recipe.method == FSC_METHOD_QUADTREE);
   gtk_widget_set_sensitive (self->quality_box, !is_preset);
-  gtk_widget_set_visible (GTK_WIDGET (self->effort_combo), recipe.method == FSC_METHOD_QUADTREE);
+  gtk_widget_set_visible (GTK_WIDGET (self->effort_combo), recipe.method != FSC_METHOD_STACK);
   gtk_widget_set_visible (GTK_WIDGET (self->range_combo), is_preset);
   gtk_widget_set_visible (GTK_WIDGET (self->step_combo), recipe.method == FSC_METHOD_PAPER);
   gtk_widget_set_visible (GTK_WIDGET (self->domain_combo), recipe.method == FSC_METHOD_CMU);

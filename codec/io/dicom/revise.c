@@ -7,6 +7,7 @@
 
 #define MAX_SHORT_TEXT_LENGTH 1024
 #define ASPECT_DENOMINATOR 10000
+#define ENHANCED_MR "1.2.840.10008.5.1.4.1.1.4.1"
 #define UNKNOWN_METHOD "UNKNOWN"
 
 typedef struct
@@ -18,6 +19,20 @@ typedef struct
 static const TagRange value_tags[] = {
   { FSC_DCM_SMALLEST_IMAGE_PIXEL_VALUE, FSC_DCM_LARGEST_PIXEL_VALUE_IN_SERIES },
   { FSC_DCM_ICON_IMAGE_SEQUENCE, FSC_DCM_ICON_IMAGE_SEQUENCE },
+};
+
+/* How an enhanced MR image was acquired, which validators refuse in a derived one. */
+static const TagRange pulse_sequence_tags[] = {
+  { FSC_DCM_MR_ACQUISITION_TYPE, FSC_DCM_MR_ACQUISITION_TYPE },
+  { FSC_DCM_PULSE_SEQUENCE_NAME, FSC_DCM_PULSE_SEQUENCE_NAME },
+  { FSC_DCM_ECHO_PULSE_SEQUENCE, FSC_DCM_ECHO_PULSE_SEQUENCE },
+  { FSC_DCM_MULTIPLE_SPIN_ECHO, FSC_DCM_TIME_OF_FLIGHT_CONTRAST },
+  { FSC_DCM_STEADY_STATE_PULSE_SEQUENCE, FSC_DCM_ECHO_PLANAR_PULSE_SEQUENCE },
+  { FSC_DCM_SATURATION_RECOVERY, FSC_DCM_SPECTRALLY_SELECTED_SUPPRESSION },
+  { FSC_DCM_OVERSAMPLING_PHASE, FSC_DCM_OVERSAMPLING_PHASE },
+  { FSC_DCM_GEOMETRY_OF_K_SPACE_TRAVERSAL, FSC_DCM_RECTILINEAR_PHASE_ENCODE_REORDERING },
+  { FSC_DCM_NUMBER_OF_K_SPACE_TRAJECTORIES, FSC_DCM_COVERAGE_OF_K_SPACE },
+  { FSC_DCM_BULK_MOTION_COMPENSATION_TECHNIQUE, FSC_DCM_BULK_MOTION_SIGNAL_SOURCE },
 };
 
 /* What is given in pixels of the source's grid: shutters, ultrasound regions and overlays. */
@@ -252,41 +267,20 @@ set_frames_derived (FscDataset *dataset, guint32 groups_tag)
 }
 
 static void
-copy_value (FscDataset *from, guint32 from_tag, FscDataset *to, guint32 to_tag)
-{
-  g_autofree char *value = fsc_dataset_get_string (from, from_tag);
-
-  fsc_dataset_set_string (to, to_tag, value);
-}
-
-static void
-add_reference (FscDataset *dataset, FscDataset *holder, guint32 sequence_tag)
-{
-  FscDataset *item = fsc_dataset_add_item (holder, sequence_tag);
-
-  copy_value (dataset, FSC_DCM_SOP_CLASS_UID, item, FSC_DCM_REFERENCED_SOP_CLASS_UID);
-  copy_value (dataset, FSC_DCM_SOP_INSTANCE_UID, item, FSC_DCM_REFERENCED_SOP_INSTANCE_UID);
-}
-
-/* An enhanced file must also say in which study and series each image that it cites is. */
-static void
 refer_to_source (FscDataset *dataset)
 {
   g_autofree char *uid = fsc_dataset_get_string (dataset, FSC_DCM_SOP_INSTANCE_UID);
 
-  if (!uid)
-    return;
   fsc_dataset_remove (dataset, FSC_DCM_SOURCE_IMAGE_SEQUENCE);
-  add_reference (dataset, dataset, FSC_DCM_SOURCE_IMAGE_SEQUENCE);
-  if (!fsc_dataset_has (dataset, FSC_DCM_PIXEL_PRESENTATION))
+  /* Some anonymisers leave a hash there, which no valid file can cite. */
+  if (!uid || !g_regex_match_simple ("^[012](\\.(0|[1-9][0-9]*))+$", uid, 0, 0))
     return;
 
-  FscDataset *study = fsc_dataset_add_item (dataset, FSC_DCM_SOURCE_IMAGE_EVIDENCE_SEQUENCE);
-  FscDataset *series = fsc_dataset_add_item (study, FSC_DCM_REFERENCED_SERIES_SEQUENCE);
+  g_autofree char *class = fsc_dataset_get_string (dataset, FSC_DCM_SOP_CLASS_UID);
+  FscDataset *item = fsc_dataset_add_item (dataset, FSC_DCM_SOURCE_IMAGE_SEQUENCE);
 
-  copy_value (dataset, FSC_DCM_STUDY_INSTANCE_UID, study, FSC_DCM_STUDY_INSTANCE_UID);
-  copy_value (dataset, FSC_DCM_SERIES_INSTANCE_UID, series, FSC_DCM_SERIES_INSTANCE_UID);
-  add_reference (dataset, series, FSC_DCM_REFERENCED_SOP_SEQUENCE);
+  fsc_dataset_set_string (item, FSC_DCM_REFERENCED_SOP_CLASS_UID, class);
+  fsc_dataset_set_string (item, FSC_DCM_REFERENCED_SOP_INSTANCE_UID, uid);
 }
 
 static void
@@ -301,6 +295,8 @@ become_new_instance (FscDataset *dataset, const FscDicomInstance *instance)
   set_frames_derived (dataset, FSC_DCM_SHARED_FUNCTIONAL_GROUPS_SEQUENCE);
   set_frames_derived (dataset, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
   remove_ranges (dataset, value_tags, G_N_ELEMENTS (value_tags));
+  if (fsc_dataset_has_code (dataset, FSC_DCM_SOP_CLASS_UID, ENHANCED_MR))
+    remove_ranges (dataset, pulse_sequence_tags, G_N_ELEMENTS (pulse_sequence_tags));
   if (!instance->metas[0]->padding.present)
     fsc_dataset_remove_range (dataset, FSC_DCM_PIXEL_PADDING_VALUE,
                               FSC_DCM_PIXEL_PADDING_RANGE_LIMIT);
