@@ -27,8 +27,9 @@
 /* The presets search in full, unless they are to be fast: then this share, of most contrast. */
 #define FAST_KEEP_PERCENT 25
 
-/* The coder adapts to the frame, and so needs fewer bits than its priors predict. */
-#define ADAPTED_SHARE(detail) ((detail) ? 0.97 : 0.91)
+/* The coder adapts to the frame, and so needs fewer bits than its priors predict; refitting then
+ * spends most of those. */
+#define ADAPTED_SHARE 0.99
 
 #define ROUGH_TOLERANCE 0.08
 #define ROUGH_TRIALS 4
@@ -142,10 +143,10 @@ estimate_step (Encoder *encoder, const Target *target, double *step, GError **er
       if (target->kind == FSC_GOAL_STEP)
         break;
 
-      double measure = target->kind == FSC_GOAL_ERROR
-                           ? estimate.error / get_error_unit (encoder)
-                           : estimate.bits * ADAPTED_SHARE (encoder->settings->detail) / 8
-                                 + (padding ? g_bytes_get_size (padding) : 0);
+      double measure
+          = target->kind == FSC_GOAL_ERROR
+                ? estimate.error / get_error_unit (encoder)
+                : estimate.bits * ADAPTED_SHARE / 8 + (padding ? g_bytes_get_size (padding) : 0);
       double tried = *step;
 
       *step = fsc_step_search_next (&search, tried, measure, get_aim (target));
@@ -220,6 +221,8 @@ encode_quadtree (Encoder *encoder, const Target *target, GError **error)
 {
   FscDraft *draft = &encoder->draft;
   FscGoal goal = { target->kind, get_aim (target) };
+  /* Cosine terms correct a map against the original, and leave nothing to refit. */
+  gboolean refits = !encoder->settings->without_maps && !encoder->settings->detail;
 
   if (goal.kind == FSC_GOAL_ERROR)
     goal.value *= get_error_unit (encoder);
@@ -230,10 +233,11 @@ encode_quadtree (Encoder *encoder, const Target *target, GError **error)
             : fsc_step_guess (draft->surveys, draft->code->shape.channels, goal, &encoder->slope);
 
   step = CLAMP (step, target->min_step, FSC_MAX_STEP);
-  if (!search_maps (encoder, step, error) || !estimate_step (encoder, target, &step, error))
+  if (!search_maps (encoder, step, error))
     return FALSE;
-  if (!encoder->settings->without_maps && !encoder->settings->detail
-      && !fsc_draft_refit (draft, fsc_step_get_lambda (step), error))
+  if (refits
+      && !(estimate_step (encoder, target, &step, error)
+           && fsc_draft_refit (draft, fsc_step_get_lambda (step), error)))
     return FALSE;
   return meet_target (encoder, target, step, error) && decode_draft (encoder, target, error);
 }

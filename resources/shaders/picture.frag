@@ -65,7 +65,10 @@ to_grey (float value)
 {
   float index = clamp (value, limits.x, limits.y) - limits.x;
 
-  return mix (look_up (index), look_up (ceil (index)), fract (index));
+  float grey = mix (look_up (index), look_up (ceil (index)), fract (index));
+
+  /* Drivers differ in how they round a half. */
+  return floor (grey * 255.0 + 0.501) / 255.0;
 }
 
 vec3
