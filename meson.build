@@ -20,6 +20,9 @@ add_project_arguments(
   language: ['c', 'cpp'],
 )
 add_project_arguments('-Wmissing-prototypes', '-Wstrict-prototypes', language: 'c')
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
+endif
 
 root_include = include_directories('.')
 gio_dep = dependency('gio-2.0', version: '>= 2.72', include_type: 'system')

@@ -35,14 +35,18 @@ typedef struct
   Change *changes;
 } Row;
 
+/* `allocate` gives zeros; where it may fail, so may this. */
 static FscPaddingMask *
-mask_new (const FscShape *shape, FscPadding padding)
+mask_new (const FscShape *shape, FscPadding padding, gpointer (*allocate) (gsize))
 {
   FscPaddingMask *mask = g_new (FscPaddingMask, 1);
   gsize area = fsc_shape_get_area (shape);
+  gboolean has_values = padding.highest > padding.lowest;
 
-  *mask = (FscPaddingMask){ shape->width, shape->height, padding, g_malloc0 (area),
-                            padding.highest > padding.lowest ? g_new0 (gint32, area) : NULL };
+  *mask = (FscPaddingMask){ shape->width, shape->height, padding, allocate (area),
+                            has_values ? allocate (area * sizeof (gint32)) : NULL };
+  if (!mask->skip || (has_values && !mask->values))
+    g_clear_pointer (&mask, fsc_padding_mask_free);
   return mask;
 }
 
@@ -65,7 +69,7 @@ fsc_padding_mask_new (const FscImage *image)
   if (!image->padding.present || shape->channels != 1 || padding.lowest > padding.highest)
     return NULL;
 
-  FscPaddingMask *mask = mask_new (shape, padding);
+  FscPaddingMask *mask = mask_new (shape, padding, g_malloc0);
 
   mark_padding (image->samples, mask->skip, area, padding.lowest, padding.highest);
   if (mask->values)
@@ -241,11 +245,14 @@ fsc_padding_mask_decode (GBytes *bytes, const FscShape *shape, GError **error)
   FscPadding padding = code_range (&coder, (FscPadding){ 0 });
   gboolean fits = shape->channels == 1 && padding.lowest >= shape->lowest
                   && padding.highest <= shape->highest;
-  g_autoptr (FscPaddingMask) mask = fits ? mask_new (shape, padding) : NULL;
+  g_autoptr (FscPaddingMask) mask = fits ? mask_new (shape, padding, g_try_malloc0) : NULL;
 
   if (mask && code_mask (&coder, mask))
     return g_steal_pointer (&mask);
-  fsc_fail (error, FSC_ERROR_DAMAGED, "The padding mask is damaged");
+  if (fits && !mask)
+    fsc_fail (error, FSC_ERROR_LIMIT, "Not enough memory for the padding mask");
+  else
+    fsc_fail (error, FSC_ERROR_DAMAGED, "The padding mask is damaged");
   return NULL;
 }
 

@@ -1,5 +1,5 @@
 /* One set of functions both writes and reads, so that the two cannot drift apart. The layout is in
- * docs/formats.md. */
+ * docs/file-format.md. */
 #include "codec/image/meta-pack.h"
 
 #include <gio/gio.h>
