@@ -8,7 +8,7 @@
 
 /* Warming up is lost in a slow run, so the first one counts too; a long one counts alone. */
 #define SLOW_RUN_MS 200
-#define LONG_RUN_MS 1000
+#define LONG_RUN_MS 3000
 
 typedef struct
 {

@@ -84,6 +84,9 @@ fsc_coder_has_overrun (const FscCoder *coder)
 guint32
 fsc_coder_uniform (FscCoder *coder, guint32 count, guint32 value)
 {
+  if (count == 1)
+    return 0;
+
   guint32 share = coder->range / count;
 
   if (coder->reading)

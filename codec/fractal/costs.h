@@ -45,4 +45,11 @@ fsc_cost_of_symbol (const FscCost *tree, int bits, int symbol)
   return tree[((1 << bits) + symbol) / 2].bits[symbol & 1];
 }
 
+FSC_INLINE float
+fsc_cost_of_contrast (const FscCosts *costs, int level, int tier, int contrast)
+{
+  return fsc_cost_of_symbol (costs->contrast[level - FSC_MIN_LEVEL][tier], FSC_CONTRAST_SYMBOL_BITS,
+                             fsc_contrast_to_symbol (contrast));
+}
+
 G_END_DECLS

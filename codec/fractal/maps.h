@@ -8,13 +8,22 @@
 
 G_BEGIN_DECLS
 
+/* Where the windows of a pool lie, and what a map from it costs. */
+typedef struct
+{
+  guint16 *lefts, *tops; /* for each column and each row of ranges */
+  guint columns;
+  float bits; /* of the tier, and of a domain and isometry unless the place is modelled */
+  float place_bits[1 << FSC_PLACE_SYMBOL_BITS];
+  float contrast_bits[2 * FSC_CONTRAST_LEVELS + 1]; /* infinite for none, which is no map */
+} FscWindows;
+
 /* Each block's best match in each pool. */
 typedef struct
 {
   FscSurvey *survey;
-  const FscCosts *costs;
   FscMatch *matches[FSC_LEVELS][FSC_TIERS];
-  float pool_bits[FSC_LEVELS][FSC_TIERS];
+  FscWindows windows[FSC_LEVELS][FSC_TIERS];
 } FscMaps;
 
 /* Searches every pool, among the `keep_percent` of domains with most contrast, and gives each block

@@ -51,7 +51,8 @@ typedef struct
 
 typedef struct
 {
-  FscLeaf leaf;
+  const FscCandidate *block;
+  gboolean mapped;
   Price price;
   const FscTerms *terms; /* where the leaf has any */
 } Option;
@@ -73,7 +74,9 @@ pay_for_map (const Chooser *chooser, Price price, const FscCandidate *block, int
 {
   float contrast = block->contrast * chooser->per_contrast;
 
-  return pay (chooser, price, fsc_candidate_count_bits (block, level, chooser->costs),
+  return pay (chooser, price,
+              block->domain_bits
+                  + fsc_cost_of_contrast (chooser->costs, level, block->tier, block->contrast),
               contrast * contrast * chooser->lambda * ECHO_BITS
                   - block->gain * chooser->per_squared_step);
 }
@@ -97,60 +100,71 @@ read_residual (const Chooser *chooser, const FscLeaf *leaf, float *block)
       block[x] = (range[x] - mean - contrast * block[x]) * per_step;
 }
 
-/* Adds cosine terms to `option` where they are worth their bits; they are kept in `terms`. */
-static void
-add_terms (const Chooser *chooser, Option *option, const FscNeighbours *neighbours, FscTerms *terms)
+FSC_INLINE FscLeaf
+make_leaf (Option option, int x, int y, int level)
 {
-  FscLeaf *leaf = &option->leaf;
-  const FscCost *flag = &chooser->costs->textured[leaf->level - FSC_MIN_LEVEL][leaf->contrast != 0]
-                                                 [neighbours->textured_context];
-  float block[FSC_MAX_SIZE * FSC_MAX_SIZE];
-  Price without = pay (chooser, option->price, flag->bits[0], 0);
+  FscLeaf leaf = fsc_candidate_to_leaf (option.block, x, y, level);
 
-  terms->columns = 0;
-  if (option->price.cost - chooser->lambda * option->price.bits > TERMS_FLOOR)
-    {
-      read_residual (chooser, leaf, block);
-      fsc_terms_choose (terms, block, leaf->level, neighbours, chooser->costs, chooser->lambda);
-    }
-  if (terms->columns)
-    option->price = pay (chooser, option->price, flag->bits[1] + terms->bits, -terms->gain);
-  if (!terms->columns || without.cost <= option->price.cost)
-    {
-      option->price = without;
-      return;
-    }
-  leaf->columns = terms->columns;
-  leaf->rows = terms->rows;
-  option->terms = terms;
+  leaf.contrast *= option.mapped;
+  leaf.columns = option.terms ? option.terms->columns : 0;
+  leaf.rows = option.terms ? option.terms->rows : 0;
+  return leaf;
 }
 
-/* The leaf keeps its exact mean, which the syntax quantises. */
+/* `option` with cosine terms where they are worth their bits; they are kept in `terms`. */
+static Option
+add_terms (const Chooser *chooser, Option option, int x, int y, int level,
+           const FscNeighbours *neighbours, FscTerms *terms)
+{
+  FscLeaf leaf = make_leaf (option, x, y, level);
+  const FscCost *flag
+      = &chooser->costs
+             ->textured[level - FSC_MIN_LEVEL][option.mapped][neighbours->textured_context];
+  float block[FSC_MAX_SIZE * FSC_MAX_SIZE];
+  Option without = { option.block, option.mapped, pay (chooser, option.price, flag->bits[0], 0) };
+
+  if (option.price.cost - chooser->lambda * option.price.bits <= TERMS_FLOOR)
+    return without;
+  read_residual (chooser, &leaf, block);
+  fsc_terms_choose (terms, block, level, neighbours, chooser->costs, chooser->lambda);
+  if (!terms->columns)
+    return without;
+  option.price = pay (chooser, option.price, flag->bits[1] + terms->bits, -terms->gain);
+  option.terms = terms;
+  return option.price.cost < without.price.cost ? option : without;
+}
+
+/* The leaf keeps its exact mean, which the syntax quantises. `detail` is a constant in each copy of
+ * the functions that take it, so that without terms an option never leaves the registers. */
 FSC_INLINE Option
 choose_leaf (const Chooser *chooser, int x, int y, int level, const FscNeighbours *neighbours,
-             FscTerms terms[2])
+             FscTerms terms[2], gboolean detail)
 {
   const FscCosts *costs = chooser->costs;
   const FscCandidate *block = fsc_survey_locate (chooser->survey, x, y, level);
   const FscCost *flag = &costs->mapped[level - FSC_MIN_LEVEL][neighbours->mapped_context];
   Price mean_alone = { block->energy * chooser->per_squared_step };
-  FscLeaf leaf = { .mean = block->mean, .x = x, .y = y, .level = level };
-  Option flat = { leaf, pay (chooser, mean_alone, flag->bits[0], 0) };
-  Option mapped
-      = { fsc_candidate_to_leaf (block, x, y, level),
-          pay_for_map (chooser, pay (chooser, mean_alone, flag->bits[1], 0), block, level) };
-  gboolean has_map = block->contrast && mapped.price.cost < flat.price.cost;
+  Price flat = pay (chooser, mean_alone, flag->bits[0], 0);
+  Price mapped = pay_for_map (chooser, pay (chooser, mean_alone, flag->bits[1], 0), block, level);
+  Option best = { block, (block->contrast != 0) & (mapped.cost < flat.cost) };
 
-  if (chooser->layout->detail)
-    add_terms (chooser, &flat, neighbours, &terms[0]);
-  if (chooser->layout->detail && has_map)
-    add_terms (chooser, &mapped, neighbours, &terms[1]);
+  best.price
+      = (Price){ best.mapped ? mapped.cost : flat.cost, best.mapped ? mapped.bits : flat.bits };
+  if (detail)
+    {
+      Option unmapped
+          = add_terms (chooser, (Option){ block, FALSE, flat }, x, y, level, neighbours, &terms[0]);
 
-  Option best = has_map && mapped.price.cost < flat.price.cost ? mapped : flat;
+      if (best.mapped)
+        best = add_terms (chooser, best, x, y, level, neighbours, &terms[1]);
+      if (!best.mapped || unmapped.price.cost <= best.price.cost)
+        best = unmapped;
+    }
+
   int step = fsc_mean_get_step (chooser->plane->step, level);
-  int steps = fsc_mean_quantise (leaf.mean, neighbours->predicted_mean, step);
-  float miss = (leaf.mean - neighbours->predicted_mean - steps * step) * chooser->per_step;
-  gboolean plain = !best.leaf.contrast && !best.leaf.columns;
+  int steps = fsc_mean_quantise (block->mean, neighbours->predicted_mean, step);
+  float miss = (block->mean - neighbours->predicted_mean - steps * step) * chooser->per_step;
+  gboolean plain = !best.mapped && !best.terms;
   const FscCost *of_mean
       = costs->mean[level - FSC_MIN_LEVEL][plain][fsc_mean_get_context (neighbours, step)];
 
@@ -160,47 +174,49 @@ choose_leaf (const Chooser *chooser, int x, int y, int level, const FscNeighbour
 }
 
 FSC_INLINE void
-keep_leaf (const Chooser *chooser, const Option *option, FscFrontier *frontier, FscLeaf **next)
+keep_leaf (const Chooser *chooser, Option option, int x, int y, int level, FscFrontier *frontier,
+           FscLeaf **next)
 {
-  const FscLeaf *leaf = &option->leaf;
+  FscLeaf leaf = make_leaf (option, x, y, level);
   gsize stride = chooser->layout->width;
 
-  for (int v = 0; v < leaf->rows; v++)
-    memcpy (chooser->plane->terms + (leaf->y + v) * stride + leaf->x,
-            option->terms->values + (v << leaf->level), leaf->columns * sizeof (gint32));
-  fsc_frontier_add (frontier, leaf);
-  *(*next)++ = *leaf;
+  for (int v = 0; v < leaf.rows; v++)
+    memcpy (chooser->plane->terms + (y + v) * stride + x, option.terms->values + (v << level),
+            leaf.columns * sizeof (gint32));
+  fsc_frontier_add (frontier, &leaf);
+  *(*next)++ = leaf;
 }
 
 FSC_INLINE Price
-choose_smallest (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int x, int y)
+choose_smallest (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int x, int y,
+                 gboolean detail)
 {
   FscNeighbours neighbours = fsc_frontier_look (frontier, x, y, FSC_MIN_LEVEL);
   FscTerms terms[2];
-  Option option = choose_leaf (chooser, x, y, FSC_MIN_LEVEL, &neighbours, terms);
+  Option option = choose_leaf (chooser, x, y, FSC_MIN_LEVEL, &neighbours, terms, detail);
 
-  keep_leaf (chooser, &option, frontier, next);
+  keep_leaf (chooser, option, x, y, FSC_MIN_LEVEL, frontier, next);
   return option.price;
 }
 
-static Price
-choose_block (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int x, int y,
-              int level)
+static Price choose_block (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int x,
+                           int y, int level);
+
+FSC_INLINE Price
+weigh_split (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int x, int y, int level,
+             gboolean detail)
 {
-  const FscLayout *layout = chooser->layout;
   FscLeaf *first = *next;
   Option whole = { .price.cost = G_MAXFLOAT };
   Price split = { 0 };
   FscTerms terms[2];
 
-  if (x >= layout->width || y >= layout->height)
-    return split;
-  if (fsc_layout_holds (layout, x, y, level))
+  if (fsc_layout_holds (chooser->layout, x, y, level))
     {
       FscNeighbours neighbours = fsc_frontier_look (frontier, x, y, level);
       const FscCost *flag = &chooser->costs->split[level - FSC_MIN_LEVEL][neighbours.split_context];
 
-      whole = choose_leaf (chooser, x, y, level, &neighbours, terms);
+      whole = choose_leaf (chooser, x, y, level, &neighbours, terms, detail);
       whole.price = pay (chooser, whole.price, flag->bits[0], 0);
       split = pay (chooser, split, flag->bits[1], 0);
       if (whole.price.cost < chooser->lambda * SPLIT_FLOOR_BITS)
@@ -211,16 +227,29 @@ choose_block (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int
     {
       int left = x + quarter % 2 * half, top = y + quarter / 2 * half;
       Price part = level - 1 == FSC_MIN_LEVEL
-                       ? choose_smallest (chooser, frontier, next, left, top)
+                       ? choose_smallest (chooser, frontier, next, left, top, detail)
                        : choose_block (chooser, frontier, next, left, top, level - 1);
 
       split = (Price){ split.cost + part.cost, split.bits + part.bits };
     }
-  if (split.cost < whole.price.cost)
+  if (split.cost < whole.price.cost || !whole.block)
     return split;
   *next = first;
-  keep_leaf (chooser, &whole, frontier, next);
+  keep_leaf (chooser, whole, x, y, level, frontier, next);
   return whole.price;
+}
+
+static Price
+choose_block (const Chooser *chooser, FscFrontier *frontier, FscLeaf **next, int x, int y,
+              int level)
+{
+  if (x >= chooser->layout->width || y >= chooser->layout->height)
+    return (Price){ 0 };
+  if (chooser->layout->detail)
+    return weigh_split (chooser, frontier, next, x, y, level, TRUE);
+  if (level == FSC_MIN_LEVEL + 1)
+    return weigh_split (chooser, frontier, next, x, y, FSC_MIN_LEVEL + 1, FALSE);
+  return weigh_split (chooser, frontier, next, x, y, level, FALSE);
 }
 
 static void

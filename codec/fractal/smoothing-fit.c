@@ -10,9 +10,10 @@
 #define SWEEPS 24
 #define ONE (1 << FSC_WEIGHT_BITS)
 
-/* A canvas larger than this is fitted to a part of its cells. */
-#define SAMPLED_AREA (1 << 21)
-#define SAMPLING 3
+/* A large canvas is fitted to a part of its cells: at least this many pixels, and one in so many.
+ */
+#define SAMPLED_AREA 80000
+#define MOST_SAMPLING 3
 
 typedef double Sums[COLUMNS][COLUMNS];
 
@@ -95,7 +96,7 @@ FscSmoothingSums *
 fsc_smoothing_measure (const FscSmoother *smoother, const gint32 *original)
 {
   g_autofree gpointer totals = g_malloc0 (sizeof (double[PIECES][FSC_CLASSES][PAIRS]));
-  int sampling = fsc_layout_get_area (smoother->layout) > SAMPLED_AREA ? SAMPLING : 1;
+  int sampling = CLAMP (fsc_layout_get_area (smoother->layout) / SAMPLED_AREA, 1, MOST_SAMPLING);
   Measuring job = { smoother, original, sampling, totals };
   FscSmoothingSums *all = g_new0 (FscSmoothingSums, 1);
 

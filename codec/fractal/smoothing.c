@@ -84,18 +84,16 @@ load (const gint32 *pixels)
 }
 
 FSC_INLINE FscCellRow
-pick (FscCellRow condition, FscCellRow yes, FscCellRow no)
-{
-  return (condition & yes) | (~condition & no);
-}
-
-FSC_INLINE FscCellRow
 clamp_row (FscCellRow row, int low, int high)
 {
-  FscCellRow lows = low - (FscCellRow){ 0 }, highs = high - (FscCellRow){ 0 };
+  gint32 values[FSC_CELL_SIZE];
 
-  row = pick (row < highs, row, highs);
-  return pick (row > lows, row, lows);
+  /* As a loop it becomes a vector minimum and maximum, which C has no operators for. */
+  memcpy (values, &row, sizeof row);
+#pragma GCC unroll 1
+  for (int i = 0; i < FSC_CELL_SIZE; i++)
+    values[i] = MAX (MIN (values[i], high), low);
+  return load (values);
 }
 
 /* The curvature along `way`, summed over the cell, a row above and below it, and two columns on

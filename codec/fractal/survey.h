@@ -2,7 +2,7 @@
  * the energy and the best map of every block of every size. */
 #pragma once
 
-#include "codec/fractal/costs.h"
+#include "codec/fractal/layout.h"
 #include "codec/fractal/leaf.h"
 
 G_BEGIN_DECLS
@@ -38,15 +38,6 @@ fsc_survey_locate (const FscSurvey *survey, int x, int y, int level)
 {
   return survey->blocks[level] + (gsize)(y >> level) * (survey->layout->width >> level)
          + (x >> level);
-}
-
-/* The bits of a block's map. */
-static inline float
-fsc_candidate_count_bits (const FscCandidate *block, int level, const FscCosts *costs)
-{
-  return block->domain_bits
-         + fsc_cost_of_symbol (costs->contrast[level - FSC_MIN_LEVEL][block->tier],
-                               FSC_CONTRAST_SYMBOL_BITS, fsc_contrast_to_symbol (block->contrast));
 }
 
 static inline FscLeaf
