@@ -8,6 +8,8 @@
 #define FONT "Sans 12px"
 #define LINE_WIDTH 1.5
 #define RIM_ALPHA 0.6
+#define SHADE_ALPHA 0.72
+#define SHADE_MARGIN 3
 #define CARD_ALPHA 0.85
 #define CARD_RADIUS 5
 #define FIRST_TAB 46
@@ -74,20 +76,28 @@ lay_out (cairo_t *cr, const char *text, FscAnchor anchor, cairo_rectangle_t *are
 double
 fsc_paint_text (cairo_t *cr, const char *text, FscInk ink, FscAnchor anchor)
 {
-  static const int rim[][2] = { { 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 } };
-
   if (!text || !*text)
     return 0;
 
   cairo_rectangle_t area;
   g_autoptr (PangoLayout) layout = lay_out (cr, text, anchor, &area);
 
-  cairo_set_source_rgba (cr, 0, 0, 0, RIM_ALPHA);
-  for (gsize i = 0; i < G_N_ELEMENTS (rim); i++)
+  PangoLayoutIter *lines = pango_layout_get_iter (layout);
+
+  /* A shade behind each line, unseen on black, keeps it legible on a bright image. */
+  do
     {
-      cairo_move_to (cr, area.x + rim[i][0], area.y + rim[i][1]);
-      pango_cairo_show_layout (cr, layout);
+      PangoRectangle line;
+
+      pango_layout_iter_get_line_extents (lines, NULL, &line);
+      pango_extents_to_pixels (NULL, &line);
+      cairo_rectangle (cr, area.x + line.x - SHADE_MARGIN, area.y + line.y,
+                       line.width + 2 * SHADE_MARGIN, line.height + 1);
     }
+  while (pango_layout_iter_next_line (lines));
+  pango_layout_iter_free (lines);
+  cairo_set_source_rgba (cr, 0, 0, 0, SHADE_ALPHA);
+  cairo_fill (cr);
   fsc_paint_set_ink (cr, ink, 1);
   cairo_move_to (cr, area.x, area.y);
   pango_cairo_show_layout (cr, layout);
@@ -110,6 +120,25 @@ fsc_paint_card (cairo_t *cr, const cairo_rectangle_t *area)
   cairo_fill (cr);
 }
 
+/* Moves a card to the nearest place above or below that is free, if there is one. */
+static void
+take_free_place (cairo_region_t *taken, cairo_rectangle_t *card, const cairo_rectangle_t *bounds)
+{
+  for (int step = 0; step < bounds->height / FSC_PAINT_PADDING; step++)
+    {
+      int shift = (step + 1) / 2 * (step % 2 ? FSC_PAINT_PADDING : -FSC_PAINT_PADDING);
+      cairo_rectangle_int_t place = { card->x, card->y + shift, card->width, card->height };
+
+      if (place.y >= bounds->y && place.y + place.height <= bounds->y + bounds->height
+          && cairo_region_contains_rectangle (taken, &place) == CAIRO_REGION_OVERLAP_OUT)
+        {
+          cairo_region_union_rectangle (taken, &place);
+          card->y += shift;
+          return;
+        }
+    }
+}
+
 void
 fsc_paint_label (cairo_t *cr, const char *text, FscInk ink, FscAnchor anchor,
                  const cairo_rectangle_t *bounds)
@@ -123,8 +152,14 @@ fsc_paint_label (cairo_t *cr, const char *text, FscInk ink, FscAnchor anchor,
   area.x
       = fmax (fmin (area.x, bounds->x + bounds->width - area.width - across), bounds->x + across);
   area.y = fmax (fmin (area.y, bounds->y + bounds->height - area.height - down), bounds->y + down);
-  fsc_paint_card (cr, &(cairo_rectangle_t){ area.x - across, area.y - down, area.width + 2 * across,
-                                            area.height + 2 * down });
+
+  cairo_rectangle_t card
+      = { area.x - across, area.y - down, area.width + 2 * across, area.height + 2 * down };
+
+  if (anchor.taken)
+    take_free_place (anchor.taken, &card, bounds);
+  area.y = card.y + down;
+  fsc_paint_card (cr, &card);
   fsc_paint_set_ink (cr, ink, 1);
   cairo_move_to (cr, area.x, area.y);
   pango_cairo_show_layout (cr, layout);

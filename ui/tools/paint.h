@@ -34,6 +34,7 @@ typedef struct
   double x, y;
   double x_align, y_align;
   double max_width;
+  cairo_region_t *taken; /* where other labels lie, which a label avoids and adds to; or NULL */
 } FscAnchor;
 
 void fsc_paint_set_ink (cairo_t *cr, FscInk ink, double alpha);
@@ -44,7 +45,7 @@ void fsc_paint_stroke (cairo_t *cr, FscInk ink);
 /* Adds a rectangle of the frame to the path. */
 void fsc_paint_add_rect (cairo_t *cr, const cairo_matrix_t *to_widget, const FscRect *rect);
 
-/* Plain text with a dark rim. Gives the height that it takes, which is 0 for none. */
+/* Plain text on a dark shade. Gives the height that it takes, which is 0 for none. */
 double fsc_paint_text (cairo_t *cr, const char *text, FscInk ink, FscAnchor anchor);
 
 void fsc_paint_card (cairo_t *cr, const cairo_rectangle_t *area);

@@ -61,7 +61,7 @@ fsc_series_row_update (FscSeriesRow *self)
 {
   int count = fsc_series_get_n_frames (fsc_entry_get_series (self->entry));
   g_autofree char *detail = g_strdup_printf ("%d %s%s", count, count == 1 ? "image" : "images",
-                                             self->entry->unsaved ? ", unsaved" : "");
+                                             self->entry->unsaved ? " •" : "");
 
   gtk_label_set_text (self->detail_label, detail);
 }

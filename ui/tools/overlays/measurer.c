@@ -64,7 +64,8 @@ publish (FscMeasurer *self, int selected)
 }
 
 static void
-draw_draft (FscMeasurer *self, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
+draw_draft (FscMeasurer *self, cairo_t *cr, const FscPane *pane, const FscSlice *slice,
+            cairo_region_t *taken)
 {
   const FscMeasurement *draft = &self->draft;
   FscRoi box = fsc_measurement_to_roi (draft);
@@ -74,7 +75,7 @@ draw_draft (FscMeasurer *self, cairo_t *cr, const FscPane *pane, const FscSlice 
     label = fsc_measurement_describe_size (draft, fsc_slice_get_image (slice)->meta);
   else if (draft->kind != FSC_MEASUREMENT_ANGLE || !is_new (self) || self->grip > 1)
     label = fsc_measurement_describe (draft, slice->original, slice->reconstruction);
-  fsc_outline_draw (cr, pane, draft, pane->index == pane->count - 1 ? label : NULL, TRUE);
+  fsc_outline_draw (cr, pane, draft, pane->index == pane->count - 1 ? label : NULL, taken, TRUE);
 }
 
 static void
@@ -82,6 +83,7 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
 {
   FscMeasurer *self = FSC_MEASURER (tool);
   gboolean dragging = self->grip != FSC_GRIP_NONE;
+  cairo_region_t *taken = cairo_region_create ();
 
   for (int i = 0; i < fsc_notebook_get_length (self->notebook); i++)
     {
@@ -93,10 +95,11 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
       if (!*label)
         *label = fsc_measurement_describe (measurement, slice->original, slice->reconstruction);
       fsc_outline_draw (cr, pane, measurement, pane->index == pane->count - 1 ? *label : NULL,
-                        i == self->selected);
+                        taken, i == self->selected);
     }
   if (dragging)
-    draw_draft (self, cr, pane, slice);
+    draw_draft (self, cr, pane, slice, taken);
+  cairo_region_destroy (taken);
 }
 
 static void

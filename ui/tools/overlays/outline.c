@@ -62,7 +62,7 @@ add_path (cairo_t *cr, const FscPane *pane, const FscMeasurement *measurement)
 /* Beside a region, on the side with more room; else beside the second point, away from the first.
  */
 static FscAnchor
-place_label (const FscPane *pane, const FscMeasurement *measurement)
+place_label (const FscPane *pane, const FscMeasurement *measurement, cairo_region_t *taken)
 {
   FscSpot a = to_widget (pane, measurement->points[0]),
           b = to_widget (pane, measurement->points[1]);
@@ -73,7 +73,7 @@ place_label (const FscPane *pane, const FscMeasurement *measurement)
       left = a.x + b.x > 2 * pane->area.x + pane->area.width;
       b = (FscSpot){ left ? fmin (a.x, b.x) : fmax (a.x, b.x), (a.y + b.y) / 2 };
     }
-  return (FscAnchor){ b.x + (left ? -LABEL_GAP : LABEL_GAP), b.y, left, 0.5 };
+  return (FscAnchor){ b.x + (left ? -LABEL_GAP : LABEL_GAP), b.y, left, 0.5, .taken = taken };
 }
 
 static gboolean
@@ -88,7 +88,7 @@ is_in_view (cairo_t *cr, const cairo_rectangle_t *area)
 
 void
 fsc_outline_draw (cairo_t *cr, const FscPane *pane, const FscMeasurement *measurement,
-                  const char *label, gboolean selected)
+                  const char *label, cairo_region_t *taken, gboolean selected)
 {
   cairo_new_path (cr);
   add_path (cr, pane, measurement);
@@ -105,7 +105,7 @@ fsc_outline_draw (cairo_t *cr, const FscPane *pane, const FscMeasurement *measur
         fsc_paint_stroke (cr, selected ? FSC_INK_SELECTED : FSC_INK_MEASURE);
       }
   if (label && in_view)
-    fsc_paint_label (cr, label, FSC_INK_TEXT, place_label (pane, measurement), &pane->area);
+    fsc_paint_label (cr, label, FSC_INK_TEXT, place_label (pane, measurement, taken), &pane->area);
 }
 
 gboolean

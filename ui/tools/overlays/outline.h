@@ -10,9 +10,10 @@ G_BEGIN_DECLS
 #define FSC_GRIP_NONE (-2)
 #define FSC_GRIP_WHOLE (-1)
 
-/* `label` may be NULL. A selected measurement shows its points. */
+/* `label` may be NULL; it keeps off `taken`, and is added to that. A selected measurement shows its
+ * points. */
 void fsc_outline_draw (cairo_t *cr, const FscPane *pane, const FscMeasurement *measurement,
-                       const char *label, gboolean selected);
+                       const char *label, cairo_region_t *taken, gboolean selected);
 
 int fsc_outline_find_grip (const FscPane *pane, const FscMeasurement *measurement, FscSpot pointer);
 
