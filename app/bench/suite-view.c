@@ -1,8 +1,10 @@
-/* What the window does for a full-HD view: an iteration of the decode, and the fractal magnifier
- * from nothing. On the device each ends in an OpenGL texture, through interop. */
+/* What the window does for a full-HD view: an iteration of the decode, the fractal magnifier
+ * from nothing, and a slice of a stack. On the device each ends in an OpenGL texture, through
+ * interop. */
 #include "app/bench/suite.h"
 #include "codec/fractal/encoder.h"
 #include "codec/fractal/player.h"
+#include "codec/stack/stack.h"
 #include "codec/zoom/magnifier.h"
 #include "gpu/interop/gl-picture.h"
 #include "gpu/stack/offscreen.h"
@@ -13,6 +15,8 @@
 #define VIEW_HEIGHT 1080
 #define SIDE 1024
 #define BITS 12
+#define SLICES FSC_STACK_MAX_SLICES
+#define STACK_STEP 64
 
 /* The first iterations follow fewer maps back, and are quicker. */
 #define FIRST_ITERATION 8
@@ -23,6 +27,7 @@ typedef struct
   const FscBackend *backend;
   const FscImage *image;
   FscPlayer *player;
+  FscStackGroup *group;
   int iteration;
   FscView view;
   gboolean interop;
@@ -64,6 +69,29 @@ magnify (gpointer data, GError **error)
 }
 
 static gboolean
+draw_slice (gpointer data, GError **error)
+{
+  Run *run = data;
+  g_autoptr (FscPicture) picture = fsc_stack_group_draw (run->group, SLICES / 2, &run->view, error);
+
+  return show (run, picture, error);
+}
+
+static FscStackGroup *
+make_group (FscImage *image, const FscBackend *backend, GError **error)
+{
+  FscImage *frames[SLICES];
+
+  for (int i = 0; i < SLICES; i++)
+    frames[i] = image;
+
+  g_autoptr (GBytes) bytes = fsc_stack_encode (
+      frames, SLICES, (FscGoal){ FSC_GOAL_STEP, STACK_STEP }, backend, NULL, NULL, error);
+
+  return bytes ? fsc_stack_group_parse (bytes, &image->shape, SLICES, backend, error) : NULL;
+}
+
+static gboolean
 add_row (Run *run, FscBenchFunc func, const char *name, double scale, GError **error)
 {
   double milliseconds;
@@ -80,7 +108,7 @@ add_row (Run *run, FscBenchFunc func, const char *name, double scale, GError **e
 }
 
 static gboolean
-measure (FscBench *bench, const FscImage *image, const FscBackend *backend, GError **error)
+measure (FscBench *bench, FscImage *image, const FscBackend *backend, GError **error)
 {
   static const double scales[] = { 2, 2.1, 4, 16, FSC_MAX_SCALE };
   g_autoptr (FscOffscreen) offscreen = backend->memory->on_device ? fsc_offscreen_new (NULL) : NULL;
@@ -89,8 +117,9 @@ measure (FscBench *bench, const FscImage *image, const FscBackend *backend, GErr
   g_autoptr (FscCode) code
       = encoded ? fsc_code_parse (encoded->bytes, &image->shape, backend, error) : NULL;
   g_autoptr (FscPlayer) player = code ? fsc_player_new (code, NULL, backend, error) : NULL;
-  Run run = { bench, backend, image, player, .interop = offscreen != NULL };
-  gboolean done = player != NULL;
+  g_autoptr (FscStackGroup) group = player ? make_group (image, backend, error) : NULL;
+  Run run = { bench, backend, image, player, group, .interop = offscreen != NULL };
+  gboolean done = group && add_row (&run, draw_slice, "a stack's slice", scales[0], error);
 
   for (gsize i = 0; done && i < G_N_ELEMENTS (scales); i++)
     done = add_row (&run, iterate, "an iteration", scales[i], error)

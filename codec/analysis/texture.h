@@ -1,6 +1,6 @@
 /* Local patterns, which describe the texture round a pixel in one byte, and how much of that
  * texture a reconstruction has lost. They read stored values, or the luma of a colour image, and
- * are the same bit for bit on every back end. docs/analysis.md has the definitions. */
+ * are the same bit for bit on every back end. docs/quality.md has the definitions. */
 #pragma once
 
 #include "codec/backend/backend.h"

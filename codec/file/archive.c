@@ -8,6 +8,7 @@
 #include "codec/io/atomic-file.h"
 
 #define KEPT_GROUPS 3
+#define MOST_RESIDENT_BYTES ((gsize)3 << 30)
 
 typedef struct
 {
@@ -29,6 +30,9 @@ struct FscArchive
 
   /* Group n is kept in slot n % KEPT_GROUPS, so that neighbours never wait for each other. */
   KeptGroup kept[KEPT_GROUPS];
+
+  GMutex resident_mutex;
+  GPtrArray *resident; /* the first groups, in a device's memory */
 };
 
 FscArchiveInfo
@@ -157,6 +161,8 @@ fsc_archive_new_from_stream (GInputStream *seekable, const FscBackend *backend, 
 
   for (int i = 0; i < KEPT_GROUPS; i++)
     g_mutex_init (&archive->kept[i].mutex);
+  g_mutex_init (&archive->resident_mutex);
+  archive->resident = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_stack_group_unref);
   archive->backend = backend;
   archive->groups = g_array_new (FALSE, FALSE, sizeof (FscChunk));
   archive->reader = fsc_reader_new (seekable, error);
@@ -214,6 +220,8 @@ archive_clear (gpointer data)
       g_clear_pointer (&archive->kept[i].group, fsc_stack_group_unref);
       g_mutex_clear (&archive->kept[i].mutex);
     }
+  g_ptr_array_unref (archive->resident);
+  g_mutex_clear (&archive->resident_mutex);
   g_clear_pointer (&archive->reader, fsc_reader_free);
   g_clear_pointer (&archive->metas, g_ptr_array_unref);
   g_clear_pointer (&archive->notes, g_bytes_unref);
@@ -263,12 +271,26 @@ fsc_archive_read_code (FscArchive *archive, int frame, GError **error)
   return bytes ? fsc_code_parse (bytes, &archive->info.shape, archive->backend, error) : NULL;
 }
 
+static FscStackGroup *
+find_resident (FscArchive *archive, guint index)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&archive->resident_mutex);
+
+  return index < archive->resident->len ? fsc_stack_group_ref (archive->resident->pdata[index])
+                                        : NULL;
+}
+
 FscStackGroup *
 fsc_archive_read_group (FscArchive *archive, int frame, GError **error)
 {
   g_return_val_if_fail (archive->info.codec == FSC_CODEC_STACK && frame >= 0, NULL);
 
   int index = frame / archive->info.group_frames;
+  FscStackGroup *resident = find_resident (archive, index);
+
+  if (resident)
+    return resident;
+
   KeptGroup *kept = &archive->kept[index % KEPT_GROUPS];
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&kept->mutex);
 
@@ -284,6 +306,33 @@ fsc_archive_read_group (FscArchive *archive, int frame, GError **error)
             = fsc_stack_group_parse (bytes, &archive->info.shape, length, archive->backend, error);
     }
   return kept->group ? fsc_stack_group_ref (kept->group) : NULL;
+}
+
+void
+fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress)
+{
+  gsize bytes = 0;
+
+  if (archive->info.codec != FSC_CODEC_STACK || !archive->backend->memory->on_device)
+    return;
+  for (guint i = 0; i < archive->groups->len && bytes < MOST_RESIDENT_BYTES
+                    && !fsc_progress_is_cancelled (progress);
+       i++)
+    {
+      g_autoptr (FscStackGroup) group
+          = fsc_archive_read_group (archive, i * archive->info.group_frames, NULL);
+      g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&archive->resident_mutex);
+
+      /* A card that is full needs the room for drawing. */
+      if (!group)
+        {
+          g_ptr_array_set_size (archive->resident, 0);
+          return;
+        }
+      bytes += fsc_stack_group_get_size_bytes (group);
+      if (i == archive->resident->len)
+        g_ptr_array_add (archive->resident, g_steal_pointer (&group));
+    }
 }
 
 static FscImage *

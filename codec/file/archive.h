@@ -54,6 +54,10 @@ FscCode *fsc_archive_read_code (FscArchive *archive, int frame, GError **error);
  * keeps the last few groups, so that reading slice after slice parses each once. */
 FscStackGroup *fsc_archive_read_group (FscArchive *archive, int frame, GError **error);
 
+/* Parses the groups of a stack into its device's memory, up to 3 GiB of them, where they stay for
+ * the life of the archive. It does nothing for other archives, and keeps none on a full card. */
+void fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress);
+
 /* The coded bytes of the frame or group that holds `frame`. */
 GBytes *fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error);
 

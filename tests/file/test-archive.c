@@ -207,6 +207,28 @@ test_cpu_takes_over (void)
 }
 
 static void
+test_stack_stays_on_the_device (void)
+{
+  const FscBackend *cuda = fsc_test_require_cuda ();
+
+  if (!cuda)
+    return;
+
+  g_autoptr (FscSeries) series = make_series (32, 5 * FSC_STACK_MAX_SLICES);
+  g_autoptr (FscArchive) archive = NULL;
+
+  fsc_report_free (encode (series, (FscEncodeOptions){ FSC_CODEC_STACK }, cuda, &archive));
+
+  g_autoptr (FscStackGroup) first = fsc_archive_read_group (archive, 0, NULL);
+
+  fsc_archive_make_resident (archive, NULL);
+
+  g_autoptr (FscStackGroup) again = fsc_archive_read_group (archive, 0, NULL);
+
+  g_assert_true (first && first == again);
+}
+
+static void
 test_published_limits (void)
 {
   static const struct
@@ -242,6 +264,7 @@ main (int argc, char **argv)
   g_test_add_func ("/archive/any-change-is-refused", test_any_change_is_refused);
   g_test_add_func ("/archive/false-claims-are-refused", test_false_claims_are_refused);
   g_test_add_func ("/archive/cpu-takes-over-from-a-full-device", test_cpu_takes_over);
+  g_test_add_func ("/archive/stack-stays-on-the-device", test_stack_stays_on_the_device);
   g_test_add_func ("/archive/published-limits-warn", test_published_limits);
   return g_test_run ();
 }

@@ -139,13 +139,31 @@ survey_done (gpointer owner, gpointer data, const GError *error)
   g_signal_emit_by_name (owner, "report-changed");
 }
 
+static gboolean
+resident_work (gpointer archive, const FscProgress *progress, GError **error)
+{
+  fsc_archive_make_resident (archive, progress);
+  return TRUE;
+}
+
+static void
+resident_done (gpointer owner, gpointer data, const GError *error)
+{
+}
+
 void
 fsc_document_survey (FscDocument *self)
 {
   static const FscJobKind survey = { survey_work, survey_done, encoding_free };
+  static const FscJobKind resident
+      = { resident_work, resident_done, (GDestroyNotify)fsc_archive_unref };
+  FscArchive *archive = fsc_document_get_archive (self);
 
   fsc_job_cancel (&self->survey_job);
-  if (!fsc_document_get_archive (self) || self->entry->report)
+  fsc_job_cancel (&self->resident_job);
+  if (archive)
+    fsc_job_start (&self->resident_job, &resident, self, fsc_archive_ref (archive));
+  if (!archive || self->entry->report)
     return;
 
   Encoding *encoding = encoding_new (self);

@@ -15,7 +15,7 @@ struct _FscDocument
   FscSlice *slice;
 
   FscJob *jobs[FSC_N_ACTIVITIES];
-  FscJob *preview_job, *survey_job;
+  FscJob *preview_job, *survey_job, *resident_job;
   FscEntry *preview;  /* one of `entries` that stands in for what is being opened, or NULL */
   FscEntry *encoding; /* what the encode job works on; meaningless while none runs */
 };
@@ -35,5 +35,5 @@ void fsc_document_begin_activity (FscDocument *self, FscActivity activity, const
 /* Tells of the end, and of `error` if there is one; TRUE where there is none. */
 gboolean fsc_document_end_activity (FscDocument *self, const GError *error);
 
-/* Works out the report of the entry in view, if it lacks one. */
+/* Works out the report of the entry in view, if it lacks one, and moves a stack to the device. */
 void fsc_document_survey (FscDocument *self);

@@ -114,6 +114,7 @@ fsc_document_dispose (GObject *object)
     fsc_job_cancel (&self->jobs[activity]);
   fsc_job_cancel (&self->preview_job);
   fsc_job_cancel (&self->survey_job);
+  fsc_job_cancel (&self->resident_job);
   g_clear_pointer (&self->cache, fsc_slice_cache_free);
   set_slice (self, NULL);
   self->entry = self->preview = NULL;

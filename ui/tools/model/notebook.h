@@ -1,5 +1,5 @@
 /* The measurements of one series, with their history. They are kept in the notes of an .fsc file as
- * JSON; docs/reading-room.md shows it. */
+ * JSON; docs/file-format.md shows it. */
 #pragma once
 
 #include "ui/tools/model/measurement.h"
