@@ -40,7 +40,7 @@ typedef struct
 static const Stage SMALL_GROUP[] = {
   { FSC_STACK_PASS_SAMPLE, 0.3, 8, 0, 0.15, 0.5 },
   { FSC_STACK_PASS_TRAIN, 0, 1, 0.15, 0.45, 1 },
-  { FSC_STACK_PASS_WHOLE, 0.025, 16, 0.45, 1, 0.4 },
+  { FSC_STACK_PASS_WHOLE, 0.01, 16, 0.45, 1, 0.4 },
 };
 
 static const Stage LARGE_GROUP[] = {

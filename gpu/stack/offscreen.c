@@ -58,7 +58,7 @@ fsc_offscreen_free (FscOffscreen *offscreen)
 {
   eglMakeCurrent (offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   eglDestroyContext (offscreen->display, offscreen->context);
-  eglTerminate (offscreen->display);
+  /* The display belongs to the whole process, and stays. */
   eglReleaseThread ();
   g_free (offscreen);
 }

@@ -182,6 +182,12 @@ count_heap_bytes (void)
   return heap.uordblks + heap.hblkhd;
 }
 
+static gssize
+count_device_bytes (FscFixture *fixture)
+{
+  return fsc_document_get_backend (fixture->document)->memory->on_device ? fsc_cuda_get_used_bytes () : 0;
+}
+
 /* `-m slow` runs the long form. One leaked frame or code a round would pass the slack. */
 static void
 test_rounds_leak_nothing (FscFixture *fixture)
@@ -201,12 +207,12 @@ test_rounds_leak_nothing (FscFixture *fixture)
       if (round == 0)
         {
           heap = count_heap_bytes ();
-          device = fsc_cuda_get_used_bytes ();
+          device = count_device_bytes (fixture);
         }
     }
   g_test_message ("The heap grew by %zd bytes in %d rounds", count_heap_bytes () - heap, rounds);
   g_assert_cmpint (count_heap_bytes () - heap, <, slack);
-  g_assert_cmpint (fsc_cuda_get_used_bytes (), ==, device);
+  g_assert_cmpint (count_device_bytes (fixture), ==, device);
 }
 
 int

@@ -282,8 +282,9 @@ fsc_captions_draw (const FscCaptions *captions, cairo_t *cr)
   draw_names (captions, cr);
   if (layout->comparison == FSC_COMPARISON_DIFFERENCE && !captions->choices->substitutes[0])
     draw_legend (captions, cr, foot);
-  if (captions->synthesised)
-    draw_label (captions, cr, "Magnified detail is synthesised, not measured", layout->width / 2.0,
-                foot, 0.5, &warning_ink);
+  for (int i = 0; captions->synthesised && i < layout->n_panes; i++)
+    draw_label (captions, cr,
+                layout->n_panes > 1 ? "Synthesised detail" : "Magnified detail is synthesised, not measured",
+                layout->width * (i + 0.5) / layout->n_panes, foot, 0.5, &warning_ink);
   cairo_restore (cr);
 }
