@@ -173,8 +173,10 @@ run_suites (FscBench *bench, const FscBenchOptions *options, const FscImage *sub
 JsonNode *
 fsc_bench_run (const FscBenchOptions *options, GError **error)
 {
-  static const char *const generated[] = { NULL, NULL };
-  const char *const *paths = options->paths && *options->paths ? options->paths : generated;
+  static const char *const generated[] = { NULL };
+  gboolean has_paths = options->paths && *options->paths;
+  const char *const *paths = has_paths ? options->paths : generated;
+  guint count = has_paths ? g_strv_length ((char **)paths) : 1;
   g_autoptr (GPtrArray) subjects = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_image_unref);
   g_autoptr (JsonObject) report = json_object_new ();
   g_autoptr (JsonArray) rows = json_array_new ();
@@ -189,7 +191,7 @@ fsc_bench_run (const FscBenchOptions *options, GError **error)
   for (const char *const *name = options->suites; name && *name; name++)
     if (!check_suite_name (*name, error))
       return NULL;
-  for (int i = 0; i == 0 || paths[i]; i++)
+  for (guint i = 0; i < count; i++)
     {
       FscImage *subject = fsc_subject_open (paths[i], error);
 
@@ -200,7 +202,7 @@ fsc_bench_run (const FscBenchOptions *options, GError **error)
 
   if (!describe_machine (&bench, report, error))
     return NULL;
-  for (guint i = 0; i < subjects->len; i++)
+  for (guint i = 0; i < count; i++)
     if (!run_suites (&bench, options, subjects->pdata[i], paths[i], error))
       return NULL;
   json_object_set_array_member (report, "rows", g_steal_pointer (&rows));

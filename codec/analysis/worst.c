@@ -29,7 +29,8 @@ find_candidates (const FscImage *original, const FscImage *other, int frame)
       {
         const gint32 *a = fsc_image_get_plane (original, channel) + (gsize)y * shape->width;
         const gint32 *b = fsc_image_get_plane (other, channel) + (gsize)y * shape->width;
-        FscPlace *row = &g_array_index (candidates, FscPlace, y / FSC_WORST_SEPARATION * columns);
+        FscPlace *row
+            = &g_array_index (candidates, FscPlace, (gsize)y / FSC_WORST_SEPARATION * columns);
 
         for (int x = 0; x < shape->width; x++)
           if (abs (a[x] - b[x]) > row[x / FSC_WORST_SEPARATION].error)

@@ -17,6 +17,13 @@
 #define FSC_VECTORISED
 #endif
 
+/* Before a loop in which no round reads what another writes. */
+#ifdef __clang__
+#define FSC_INDEPENDENT
+#else
+#define FSC_INDEPENDENT _Pragma ("GCC ivdep")
+#endif
+
 /* The quotient rounded up, for positive arguments. */
 FSC_INLINE int
 fsc_divide_up (int value, int divisor)

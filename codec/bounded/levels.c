@@ -89,7 +89,7 @@ choose_levels (FscLevels *levels, const FscImage *original, const FscRect *area,
   levels->lowest = shape->lowest + first;
   levels->highest = shape->lowest + last;
 
-  guint8 *used = g_new (guint8, last - first + 1);
+  guint8 *used = g_new0 (guint8, last - first + 1);
 
   for (int i = first; i <= last; i++)
     used[i - first] = all_counts[i] || i == first;
@@ -158,7 +158,7 @@ fsc_levels_get_tolerance (const FscLevels *levels, int max_error)
   int tolerance = levels->count - 1;
 
   for (int rank = 0; rank + tolerance < levels->count; rank++)
-    while (levels->values[rank + tolerance] - levels->values[rank] > max_error)
+    while (tolerance > 0 && levels->values[rank + tolerance] - levels->values[rank] > max_error)
       tolerance--;
   return tolerance;
 }

@@ -248,7 +248,7 @@ encode_classic (Encoder *encoder, GError **error)
   int keep_percent = encoder->settings->effort == FSC_EFFORT_FAST ? FAST_KEEP_PERCENT : 100;
   FscDraft *draft = &encoder->draft;
   double offset_step
-      = MAX (encoder->level, (draft->surveys->high - draft->surveys->low) / OFFSET_LEVELS);
+      = MAX (encoder->level, (double)(draft->surveys->high - draft->surveys->low) / OFFSET_LEVELS);
 
   if (!encoder->settings->without_maps
       && !fsc_draft_search (draft, 0, keep_percent, &encoder->progress, error))

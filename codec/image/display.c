@@ -132,7 +132,7 @@ get_level (const FscDisplay *display, const FscMeta *meta, double stored)
 guint8 *
 fsc_display_make_table (const FscDisplay *display, const FscShape *shape, const FscMeta *meta)
 {
-  guint8 *table = g_malloc (shape->highest - shape->lowest + 1);
+  guint8 *table = g_malloc0 (shape->highest - shape->lowest + 1);
 
   meta = fsc_meta_or_default (meta);
   for (int sample = shape->lowest; sample <= shape->highest; sample++)

@@ -128,7 +128,7 @@ read_guarded (Session *session, FscInput *input, FscLayout *layout, FscImage *im
   jpeg_stdio_src (&session->decoder, input->stream);
   jpeg_save_markers (&session->decoder, EXIF_MARKER, G_MAXUINT16);
   jpeg_read_header (&session->decoder, TRUE);
-  return image ? decode (session, image) : describe (session, input, layout);
+  return layout ? describe (session, input, layout) : image && decode (session, image);
 }
 
 /* Fills either `layout` or `image`. */

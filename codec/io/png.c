@@ -136,7 +136,7 @@ read_guarded (Session *session, FscLayout *layout, FscImage *image)
     return FALSE;
   png_init_io (session->png, session->input->stream);
   png_read_info (session->png, session->info);
-  return image ? decode (session, image) : describe (session, layout);
+  return layout ? describe (session, layout) : image && decode (session, image);
 }
 
 /* Fills either `layout` or `image`. */

@@ -126,7 +126,7 @@ answer (const FscSearch *search, const FscQuery *query, const FscProgress *progr
 
   gboolean going = TRUE;
 
-  job.energies = g_new (float, job.plan.domains);
+  job.energies = g_new0 (float, job.plan.domains);
   for (int i = 0; going && i < count; i++)
     {
       query->matches[i] = match_range (&job, i % columns, i / columns);

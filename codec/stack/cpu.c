@@ -6,7 +6,7 @@
 
 #define BAND_WIDTH FSC_STACK_EXPAND_SIDE
 #define BAND_HEIGHT 64
-#define BAND_AREA (BAND_WIDTH * BAND_HEIGHT)
+#define BAND_AREA ((gsize)BAND_WIDTH * BAND_HEIGHT)
 
 /* A quarter of a band's sides, with the taps and the rest of their blocks. */
 #define SUPPORT_AREA ((BAND_WIDTH / 4 + 8) * (BAND_HEIGHT / 4 + 8))
@@ -54,7 +54,7 @@ follow_chain (const FscStackSlice *slice, const guint32 *const *planes, int bloc
       const gint16 *correction = slice->vectors[word / FSC_STACK_BLENDS].values;
       gint32 *side = sides[slice->chain.slices[layer] >= slice->chain.slice];
 
-#pragma GCC ivdep
+      FSC_INDEPENDENT
 #pragma GCC unroll 2
       for (int i = 0; i < FSC_STACK_DIMENSION; i++)
         side[i] = fsc_stack_saturate (
@@ -149,13 +149,12 @@ decode_band (int index, gpointer data)
   int columns = fsc_divide_up (blocks.width, BAND_WIDTH);
   FscRect band
       = { blocks.x + index % columns * BAND_WIDTH, blocks.y + index / columns * BAND_HEIGHT };
-  g_autofree gint32 *planes = g_new (gint32, (gsize)channels * BAND_AREA);
+  g_autofree gint32 *planes = g_new (gint32, channels * BAND_AREA);
 
   band.width = MIN (BAND_WIDTH, blocks.x + blocks.width - band.x);
   band.height = MIN (BAND_HEIGHT, blocks.y + blocks.height - band.y);
   for (int channel = 0; channel < channels; channel++)
-    decode_blocks (decode->slice, decode->level, channel, band,
-                   planes + (gsize)channel * BAND_AREA);
+    decode_blocks (decode->slice, decode->level, channel, band, planes + channel * BAND_AREA);
 
   int left = MAX (band.x, area.x), right = MIN (band.x + band.width, area.x + area.width);
   int top = MAX (band.y, area.y), bottom = MIN (band.y + band.height, area.y + area.height);

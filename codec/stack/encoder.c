@@ -169,13 +169,13 @@ try_step (Encoder *encoder, FscStackPassKind kind, double *value, const FscProgr
 }
 
 /* How fast the excess grows with the step. At high rates halving the step costs a bit a sample and
- * quarters the error; at low rates both change about as the step to the power of 1.3. */
+ * quarters the error; at low rates both change about as the step to the power of 1.6. */
 static double
 expect_slope (const Encoder *encoder, double value)
 {
   double bits = 8 * value / count_samples (&encoder->quantiser.header.layout);
 
-  return encoder->goal.kind == FSC_GOAL_ERROR ? 1.5 : 1 / (0.7 + G_LN2 * bits);
+  return encoder->goal.kind == FSC_GOAL_ERROR ? 1.5 : 1 / fmax (0.6, G_LN2 * bits);
 }
 
 /* A secant step, which stays between the nearest trials on either side of the aim. */

@@ -32,7 +32,7 @@ fsc_stack_step_to_code (double step)
   int octave;
   double fraction = frexp (CLAMP (step, 1, G_MAXINT), &octave);
 
-  return MIN (16 * (octave - 2) + lround (32 * fraction), FSC_STACK_STEP_CODES - 1);
+  return MIN (16 * (octave - 2) + (int)lround (32 * fraction), FSC_STACK_STEP_CODES - 1);
 }
 
 /* Sums the patterns down each column, and transposes. */

@@ -8,7 +8,8 @@ fsc_stack_get_group_length (const FscShape *shape)
   gsize blocks = (gsize)fsc_divide_up (shape->width, FSC_STACK_BLOCK)
                  * fsc_divide_up (shape->height, FSC_STACK_BLOCK) * shape->channels;
 
-  return fsc_clamp (GROUP_SAMPLES / (blocks * FSC_STACK_DIMENSION), 1, FSC_STACK_MAX_SLICES);
+  return fsc_clamp (GROUP_SAMPLES / (blocks * FSC_STACK_BLOCK * FSC_STACK_BLOCK), 1,
+                    FSC_STACK_MAX_SLICES);
 }
 
 void

@@ -401,7 +401,7 @@ write_blocks (Quadrant *quadrant)
         correction = quadrant->entries[choice.entry][choice.negated];
       else if (choice.kind == FSC_STACK_LATTICE)
         correction = fsc_stack_point_to_vector (&choice.point, quadrant->step_code);
-#pragma GCC ivdep
+      FSC_INDEPENDENT
 #pragma GCC unroll 2
       for (int k = 0; k < FSC_STACK_DIMENSION; k++)
         {

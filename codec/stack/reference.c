@@ -27,9 +27,9 @@ search_reference (const FscStackSearch *search, GError **error)
 static FscStackPatch
 decode_patch (const FscStackSlice *slice, int level, int channel, FscRect area)
 {
-  FscStackPatch patch = { area, g_new (gint16, (gsize)area.width * area.height) }, coarse = { 0 };
+  FscStackPatch patch = { area, g_new0 (gint16, (gsize)area.width * area.height) }, coarse = { 0 };
 
-  if (level > 0)
+  if (level != 0)
     coarse = decode_patch (slice, level - 1, channel,
                            fsc_stack_get_support (&slice->layout, level, area));
   for (int y = 0; y < area.height; y++)

@@ -175,7 +175,7 @@ fsc_stack_train (const FscStackExample *examples, int count, double weight,
                  FscStackCodebook *codebook, float *entry_bits, const FscBackend *backend,
                  const FscProgress *progress, GError **error)
 {
-  g_autofree FscStackVector *points = g_new (FscStackVector, count);
+  g_autofree FscStackVector *points = g_new0 (FscStackVector, count);
   g_autofree guint16 *nearest = g_new (guint16, count);
   g_autofree Vote *votes = g_new (Vote, count);
   Trainer trainer = { examples,         count,   weight, backend, codebook, entry_bits,

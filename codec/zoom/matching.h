@@ -35,7 +35,7 @@ fsc_patch_get_mean (const float *middle, int step)
   float sum = 0;
 
   for (int i = 0; i < FSC_RANGE_PIXELS; i++)
-    sum += middle[step * fsc_range_offset (i)];
+    sum += middle[(gssize)step * fsc_range_offset (i)];
   return sum / FSC_RANGE_PIXELS;
 }
 
@@ -46,7 +46,7 @@ fsc_patch_get_energy (const float *middle, int step)
 
   for (int i = 0; i < FSC_RANGE_PIXELS; i++)
     {
-      float deviation = middle[step * fsc_range_offset (i)] - mean;
+      float deviation = middle[(gssize)step * fsc_range_offset (i)] - mean;
 
       energy += fsc_times (deviation, deviation);
     }

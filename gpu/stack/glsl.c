@@ -308,7 +308,7 @@ check_limits (const FscStackGroup *group, const FscStackSampling *sampling, GErr
   glGetIntegerv (GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
   if (MAX (width, height) > side)
     return fsc_fail (error, FSC_ERROR_LIMIT, "OpenGL has no textures of %dx%d", width, height);
-  if (MAX (group->n_words, group->n_vectors * FSC_STACK_DIMENSION) > (gsize)texels)
+  if (MAX (group->n_words, group->n_vectors * FSC_STACK_BLOCK * FSC_STACK_BLOCK) > (gsize)texels)
     return fsc_fail (error, FSC_ERROR_LIMIT, "This group of slices is too large for OpenGL");
   return TRUE;
 }

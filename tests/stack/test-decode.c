@@ -64,7 +64,7 @@ test_equals_reference (const FscBackend *backend)
         {
           FscView view = fsc_test_random_view (fsc_test_stack_get_shape (frames));
 
-          assert_same_picture (actual, expected, k % frames->len, &view);
+          assert_same_picture (actual, expected, g_test_rand_int_range (0, frames->len), &view);
         }
     }
 }

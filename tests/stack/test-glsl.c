@@ -81,7 +81,7 @@ test_equals_the_cpu (Fixture *fixture, gconstpointer data)
         {
           FscView view = fsc_test_random_view (shape);
 
-          assert_draws_as_the_cpu (fixture, group, k % frames->len, &view);
+          assert_draws_as_the_cpu (fixture, group, g_test_rand_int_range (0, frames->len), &view);
         }
     }
 }

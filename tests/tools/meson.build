@@ -11,5 +11,8 @@ foreach name : ['exporting', 'inspecting', 'measuring']
     link_with: room_lib,
     dependencies: fixture_dep,
   )
-  test(name, xvfb_run, args: ui_test_args + [program], kwargs: ui_test_defaults)
+  test(name, xvfb_run,
+    args: ui_test_args + (name == 'exporting' ? with_dialogs : []) + [program],
+    kwargs: ui_test_defaults,
+  )
 endforeach

@@ -13,7 +13,7 @@ enum
 static void
 set_slice (FscDocument *self, FscSlice *slice)
 {
-  g_autoptr (FscSlice) old = self->slice;
+  g_autoptr (FscSlice) old G_GNUC_UNUSED = self->slice;
 
   self->slice = slice ? fsc_slice_ref (slice) : NULL;
 }
@@ -312,7 +312,7 @@ fsc_document_set_notes (FscDocument *self, GBytes *notes)
 {
   g_return_if_fail (self->entry);
 
-  g_autoptr (GBytes) old = self->entry->notes;
+  g_autoptr (GBytes) old G_GNUC_UNUSED = self->entry->notes;
 
   self->entry->notes = notes ? g_bytes_ref (notes) : NULL;
   fsc_document_set_unsaved (self, self->entry, notes || fsc_document_get_archive (self));

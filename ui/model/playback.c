@@ -59,7 +59,7 @@ set_position (FscPlayback *self, double position)
 static void
 set_start (FscPlayback *self, const char *name, FscImage *image)
 {
-  g_autofree char *old_name = self->start_name;
+  g_autofree char *old_name G_GNUC_UNUSED = self->start_name;
 
   fsc_job_cancel (&self->start_job);
   g_clear_pointer (&self->start, fsc_image_unref);

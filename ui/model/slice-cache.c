@@ -192,7 +192,7 @@ fsc_slice_cache_new (FscSeries *original, FscSeries *reconstruction, gsize budge
   cache->deliver = deliver;
   cache->owner = owner;
   cache->n_slices = fsc_series_get_n_frames (either);
-  cache->capacity = CLAMP (budget_bytes / slice_bytes, 1, (gsize)cache->n_slices);
+  cache->capacity = CLAMP (budget_bytes / MAX (slice_bytes, 1), 1, (gsize)cache->n_slices);
   cache->slices = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_slice_unref);
   cache->direction = 1;
   return cache;

@@ -153,7 +153,7 @@ gboolean
 fsc_painter_paint (FscPainter *painter, const FscPaintSource *source, const FscOrder *order,
                    FscPainting *painting, const FscProgress *progress, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&painter->mutex);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&painter->mutex);
 
   if (!fsc_progress_report (progress, 0, error))
     return FALSE;

@@ -125,13 +125,13 @@ expand_segment (const guint8 *code, const guint8 *end, guint8 *target, gsize str
       if (end - code < 2)
         return FALSE;
 
-      int header = (gint8)*code++;
-      gboolean is_literal = header >= 0;
+      gsize header = *code++;
+      gboolean is_literal = header < 128;
 
-      if (header == G_MININT8)
+      if (header == 128)
         continue;
 
-      gsize length = MIN ((gsize)ABS (header) + 1, count - done);
+      gsize length = MIN (is_literal ? header + 1 : 257 - header, count - done);
 
       if (is_literal && (gsize)(end - code) < length)
         return FALSE;
@@ -281,12 +281,14 @@ fsc_dicom_pixels_decode (const FscDicomPixels *pixels, int index, GBytes *coded,
                          GError **error)
 {
   FscColourModel model = pixels->model;
+  gboolean has_four = pixels->samples_per_pixel > image->shape.channels;
+  g_autofree gint32 *four_planes
+      = has_four
+            ? fsc_allocate (get_area (pixels) * pixels->samples_per_pixel * sizeof (gint32), error)
+            : NULL;
   FscImage planes = *image;
-  g_autofree gint32 *four_planes = NULL;
 
-  if (pixels->samples_per_pixel > image->shape.channels)
-    planes.samples = four_planes
-        = fsc_allocate (get_area (pixels) * pixels->samples_per_pixel * sizeof (gint32), error);
+  planes.samples = has_four ? four_planes : image->samples;
   if (!planes.samples || !decode_planes (pixels, index, coded, &planes, &model, error))
     return FALSE;
   fsc_dicom_convert_colour (pixels, model, planes.samples, image);

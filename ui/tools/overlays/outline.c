@@ -53,10 +53,15 @@ add_path (cairo_t *cr, const FscPane *pane, const FscMeasurement *measurement)
   else if (fsc_measurement_is_region (measurement))
     cairo_rectangle (cr, points[0].x, points[0].y, width, height);
   else
-    for (int i = 0; i < fsc_measurement_get_n_points (measurement); i++)
-      cairo_line_to (cr, points[i].x, points[i].y);
+    {
+      cairo_move_to (cr, points[0].x, points[0].y);
+      cairo_line_to (cr, points[1].x, points[1].y);
+    }
   if (measurement->kind == FSC_MEASUREMENT_ANGLE)
-    add_arc (cr, points);
+    {
+      cairo_line_to (cr, points[2].x, points[2].y);
+      add_arc (cr, points);
+    }
 }
 
 /* Beside a region, on the side with more room; else beside the second point, away from the first.
