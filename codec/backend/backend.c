@@ -2,6 +2,7 @@
 
 #include "codec/analysis/kernels.h"
 #include "codec/base/error.h"
+#include "codec/base/pages.h"
 #include "codec/fractal/operator.h"
 #include "codec/search/search.h"
 #include "codec/stack/ops.h"
@@ -28,7 +29,7 @@ fsc_memory_ensure (const FscMemoryOps *memory, gint32 **values, gsize size, GErr
 static gpointer
 host_allocate (gsize size, GError **error)
 {
-  gpointer memory = g_try_malloc (MAX (size, 1));
+  gpointer memory = fsc_pages_prefer_huge (g_try_malloc (MAX (size, 1)), size);
 
   if (!memory)
     fsc_fail (error, FSC_ERROR_LIMIT, "Not enough memory for %zu bytes", size);

@@ -2,6 +2,7 @@
 
 #include "codec/base/error.h"
 #include "codec/base/limits.h"
+#include "codec/base/pages.h"
 #include "codec/image/meta.h"
 
 FscShape
@@ -64,7 +65,8 @@ fsc_image_new (const FscShape *shape, GError **error)
   if (!fsc_shape_check (shape, error))
     return NULL;
 
-  gint32 *samples = g_try_new0 (gint32, fsc_shape_get_n_samples (shape));
+  gsize size = fsc_shape_get_n_samples (shape) * sizeof (gint32);
+  gint32 *samples = fsc_pages_prefer_huge (g_try_malloc0 (size), size);
 
   if (!samples)
     {

@@ -8,8 +8,6 @@ namespace
 constexpr gsize PART_BYTES = 512 << 10;
 constexpr gsize LEAST_STAGED_BYTES = 64 << 10;
 
-constexpr gsize PAGE_BYTES = 4096, LEAST_TOUCHED_BYTES = 4 * PART_BYTES;
-
 struct Stage
 {
   guint8 *parts; /* two */
@@ -101,14 +99,6 @@ private:
   GError **error;
 };
 
-/* A large destination is new memory, whose pages take longer to come than to fill. */
-void
-touch_part (int part, gpointer destination)
-{
-  for (gsize at = part * PART_BYTES; at < (part + 1) * PART_BYTES; at += PAGE_BYTES)
-    static_cast<guint8 *> (destination)[at] = 0;
-}
-
 gboolean
 copy (gpointer to, gconstpointer from, gsize size, bool (Copy::*direction) (), GError **error)
 {
@@ -142,7 +132,5 @@ fsc_cuda_upload (gpointer memory, gconstpointer host, gsize size, GError **error
 gboolean
 fsc_cuda_download (gpointer host, gconstpointer memory, gsize size, GError **error)
 {
-  if (size >= LEAST_TOUCHED_BYTES)
-    fsc_parallel_for (size / PART_BYTES, touch_part, host);
   return copy (host, memory, size, &Copy::download, error);
 }
