@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draws the paper suite of a bench report: one line of dots for each method, a dot for each size.
 
-fractoscope-cli bench --suite paper --json IMAGE | app/bench/plot.py > docs/benchmarks.svg
+fractoscope-cli bench --suite paper --json IMAGE | app/bench/plot.py > docs/images/benchmarks.svg
 """
 
 import json
