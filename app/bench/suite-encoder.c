@@ -1,7 +1,9 @@
 /* The whole encoder, from pixels on the host to the bytes of a file: by mode, by effort, by the
- * size of the frame, and over a series. */
+ * size of the frame, and over a series; and how soon it stops. */
 #include "app/bench/suite.h"
 #include "codec/file/encode.h"
+
+#include <math.h>
 
 #define SLICE_SIDE 512
 #define SLICE_BITS 12
@@ -13,11 +15,15 @@
 #define LARGE_SIDE 4096
 #define LARGE_SIDE_ON_CPU 2048
 
+/* An encode is cancelled at each boundary between so many equal parts of its time. */
+#define CANCEL_PARTS 8
+
 typedef struct
 {
   const char *name;
   int bits;
   FscSettings settings;
+  FscCodec codec;
 } Mode;
 
 typedef struct
@@ -108,6 +114,7 @@ add_row (Run *run, const Mode *mode, int side, int frames, GError **error)
   run_clear (run);
   run->series = make_series (run->bench, side, frames, mode->bits, error);
   run->options.settings = mode->settings;
+  run->options.codec = mode->codec;
   if (!run->series || !fsc_bench_time (encode, run, &run->milliseconds, error))
     return FALSE;
   fsc_bench_add_row (run->bench, run->backend, side, side, run->milliseconds, "%s, %d bits",
@@ -217,6 +224,72 @@ measure_series (Run *run, GError **error)
   return TRUE;
 }
 
+typedef struct
+{
+  GCancellable *cancellable;
+  gulong delay_us;
+  gint64 cancelled_us;
+} Interruption;
+
+static gpointer
+interrupt (gpointer data)
+{
+  Interruption *interruption = data;
+
+  g_usleep (interruption->delay_us);
+  interruption->cancelled_us = g_get_monotonic_time ();
+  g_cancellable_cancel (interruption->cancellable);
+  return NULL;
+}
+
+/* How long the last encode, run again, goes on once it is cancelled; negative if it ended first. */
+static double
+measure_stop_ms (const Run *run, double after_ms)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  FscProgress progress = fsc_progress_make (cancellable, NULL, NULL);
+  Interruption interruption = { cancellable, (gulong)(after_ms * 1000) };
+  GThread *thread = g_thread_new ("cancel", interrupt, &interruption);
+  g_autoptr (FscReport) report
+      = fsc_series_encode (run->series, &run->options, run->backend, stream, &progress, NULL);
+  gint64 stopped_us = g_get_monotonic_time ();
+
+  g_thread_join (thread);
+  return (double)(stopped_us - interruption.cancelled_us) / 1000;
+}
+
+static gboolean
+measure_cancel (Run *run, GError **error)
+{
+  static const struct
+  {
+    Mode mode;
+    int side, frames;
+  } jobs[] = {
+    { { "fractal", SLICE_BITS }, SLICE_SIDE, SERIES_FRAMES_ON_CPU },
+    { { "fractal", SLICE_BITS }, LARGE_SIDE_ON_CPU, 1 },
+    { { "detail", SLICE_BITS, { .detail = TRUE } }, LARGE_SIDE_ON_CPU, 1 },
+    { { "lossless", SLICE_BITS, { .bounded = TRUE } }, LARGE_SIDE_ON_CPU, 1 },
+    { { "paper preset", 8, { .preset = FSC_PRESET_PAPER } }, SMALL_SIDE, 1 },
+    { { "stack", 8, .codec = FSC_CODEC_STACK }, SLICE_SIDE, SERIES_FRAMES_ON_CPU },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (jobs); i++)
+    {
+      double longest_ms = 0;
+
+      if (!add_row (run, &jobs[i].mode, jobs[i].side, jobs[i].frames, error))
+        return FALSE;
+      for (int part = 1; part < CANCEL_PARTS; part++)
+        longest_ms
+            = fmax (longest_ms, measure_stop_ms (run, run->milliseconds * part / CANCEL_PARTS));
+      fsc_bench_add_count (run->bench, "frames", jobs[i].frames);
+      fsc_bench_add_figure (run->bench, "longest_stop_milliseconds", longest_ms);
+    }
+  return TRUE;
+}
+
 gboolean
 fsc_bench_modes (FscBench *bench, GError **error)
 {
@@ -239,4 +312,10 @@ gboolean
 fsc_bench_series (FscBench *bench, GError **error)
 {
   return on_each_backend (bench, measure_series, error);
+}
+
+gboolean
+fsc_bench_cancel (FscBench *bench, GError **error)
+{
+  return on_each_backend (bench, measure_cancel, error);
 }

@@ -53,6 +53,7 @@ gboolean fsc_bench_modes (FscBench *bench, GError **error);
 gboolean fsc_bench_effort (FscBench *bench, GError **error);
 gboolean fsc_bench_size (FscBench *bench, GError **error);
 gboolean fsc_bench_series (FscBench *bench, GError **error);
+gboolean fsc_bench_cancel (FscBench *bench, GError **error);
 gboolean fsc_bench_grey (FscBench *bench, GError **error);
 gboolean fsc_bench_stack (FscBench *bench, GError **error);
 gboolean fsc_bench_texture (FscBench *bench, GError **error);

@@ -71,8 +71,8 @@ write_metadata (FscMeta *plain)
   gsize read, length;
 
   g_converter_convert (G_CONVERTER (inflater), g_bytes_get_data (packed, NULL),
-                       g_bytes_get_size (packed), text, sizeof text, G_CONVERTER_INPUT_AT_END, &read,
-                       &length, NULL);
+                       g_bytes_get_size (packed), text, sizeof text, G_CONVERTER_INPUT_AT_END,
+                       &read, &length, NULL);
   g_file_set_contents ("metadata/0", text, length, NULL);
 }
 
@@ -89,7 +89,8 @@ main (int argc, char **argv)
   for (int i = 0; i < 3; i++)
     {
       FscShape shape = fsc_shape_make (20, 13, i == 1 ? 3 : 1, i ? 8 : 12, i == 0);
-      g_autoptr (FscSeries) series = fsc_test_phantom_series (shape, i == 2 ? 3 : 1, i ? NULL : meta);
+      g_autoptr (FscSeries) series
+          = fsc_test_phantom_series (shape, i == 2 ? 3 : 1, i ? NULL : meta);
 
       write_archives (series, i);
       write_images (series, i);

@@ -185,7 +185,9 @@ count_heap_bytes (void)
 static gssize
 count_device_bytes (FscFixture *fixture)
 {
-  return fsc_document_get_backend (fixture->document)->memory->on_device ? fsc_cuda_get_used_bytes () : 0;
+  return fsc_document_get_backend (fixture->document)->memory->on_device
+             ? fsc_cuda_get_used_bytes ()
+             : 0;
 }
 
 /* `-m slow` runs the long form. One leaked frame or code a round would pass the slack. */

@@ -89,6 +89,7 @@ fsc_shortcuts_window_new (void)
                                      LINES_A_COLUMN, NULL);
   g_autoptr (GHashTable) groups = g_hash_table_new (g_str_hash, g_str_equal);
 
+  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (window)), "fractoscope");
   add_commands (section, groups, fsc_window_commands);
   add_commands (section, groups, fsc_tool_commands);
   /* A section sorts its groups into pages when this is set, and needs them full by then. */

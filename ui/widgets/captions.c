@@ -284,7 +284,8 @@ fsc_captions_draw (const FscCaptions *captions, cairo_t *cr)
     draw_legend (captions, cr, foot);
   for (int i = 0; captions->synthesised && i < layout->n_panes; i++)
     draw_label (captions, cr,
-                layout->n_panes > 1 ? "Synthesised detail" : "Magnified detail is synthesised, not measured",
+                layout->n_panes > 1 ? "Synthesised detail"
+                                    : "Magnified detail is synthesised, not measured",
                 layout->width * (i + 0.5) / layout->n_panes, foot, 0.5, &warning_ink);
   cairo_restore (cr);
 }
