@@ -251,7 +251,7 @@ measure_stop_ms (const Run *run, double after_ms)
   FscProgress progress = fsc_progress_make (cancellable, NULL, NULL);
   Interruption interruption = { cancellable, (gulong)(after_ms * 1000) };
   GThread *thread = g_thread_new ("cancel", interrupt, &interruption);
-  g_autoptr (FscReport) report
+  g_autoptr (FscReport) report G_GNUC_UNUSED
       = fsc_series_encode (run->series, &run->options, run->backend, stream, &progress, NULL);
   gint64 stopped_us = g_get_monotonic_time ();
 
