@@ -1,4 +1,5 @@
 #include "tests/support/support.h"
+#include "ui/model/recipe.h"
 #include "ui/tools/model/captions.h"
 #include "ui/tools/model/histogram.h"
 #include "ui/tools/model/notebook.h"
@@ -193,6 +194,19 @@ test_histogram_leaves_out_padding (void)
   g_assert_cmpuint (histogram.counts[FSC_HISTOGRAM_BINS - 1], ==, 1);
 }
 
+static void
+test_every_search_takes_the_effort (void)
+{
+  static const FscMethod methods[] = { FSC_METHOD_QUADTREE, FSC_METHOD_PAPER, FSC_METHOD_CMU };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (methods); i++)
+    {
+      FscRecipe recipe = { .method = methods[i], .ratio = 10, .effort = FSC_EFFORT_FAST };
+
+      g_assert_cmpint (fsc_recipe_to_options (&recipe).settings.effort, ==, FSC_EFFORT_FAST);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -206,5 +220,6 @@ main (int argc, char **argv)
   g_test_add_func ("/captions/anonymous-corners", test_anonymous_corners);
   g_test_add_func ("/presets/have-their-digits", test_presets_have_their_digits);
   g_test_add_func ("/histogram/leaves-out-padding", test_histogram_leaves_out_padding);
+  g_test_add_func ("/recipe/every-search-takes-the-effort", test_every_search_takes_the_effort);
   return g_test_run ();
 }

@@ -95,13 +95,14 @@ fsc_recipe_to_options (const FscRecipe *recipe)
     options.target = (FscTarget){ FSC_TARGET_RATIO, recipe->ratio };
   /* A method that cannot protect a region must refuse, and not pass over it. */
   settings->protect = recipe->protect;
+  if (recipe->method != FSC_METHOD_STACK)
+    settings->effort = recipe->effort;
   switch (recipe->method)
     {
     case FSC_METHOD_QUADTREE:
       settings->detail = recipe->mode == FSC_MODE_DETAIL;
       settings->bounded = recipe->mode == FSC_MODE_BOUNDED;
       settings->max_error = settings->bounded ? recipe->max_error : 0;
-      settings->effort = recipe->effort;
       break;
     case FSC_METHOD_PAPER:
       settings->preset = FSC_PRESET_PAPER;
