@@ -1,5 +1,6 @@
 #include "app/application.h"
 
+#include "gpu/runtime/select.h"
 #include "ui/model/job.h"
 #include "ui/model/preferences.h"
 #include "ui/resources.h"
@@ -72,7 +73,6 @@ apply_style (void)
 static int
 fsc_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
-  static const char *const backends[] = { "auto", "cuda", "cpu", "reference", NULL };
   FscApplication *self = FSC_APPLICATION (application);
 
   if (g_variant_dict_contains (options, "version"))
@@ -82,7 +82,7 @@ fsc_application_handle_local_options (GApplication *application, GVariantDict *o
     }
   g_variant_dict_lookup (options, "backend", "s", &self->backend_name);
   g_variant_dict_lookup (options, "device", "i", &self->device);
-  if (self->backend_name && !g_strv_contains (backends, self->backend_name))
+  if (self->backend_name && !g_strv_contains (fsc_backend_names, self->backend_name))
     {
       g_printerr ("fractoscope: --backend takes auto, cuda, cpu or reference\n");
       return EXIT_USAGE;

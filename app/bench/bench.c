@@ -2,7 +2,6 @@
 
 #include "app/bench/subject.h"
 #include "app/bench/suite.h"
-#include "codec/base/error.h"
 
 #include <math.h>
 
@@ -113,26 +112,14 @@ fsc_bench_leave_out (FscBench *bench, const char *sentence)
   json_array_add_string_element (bench->left_out, sentence);
 }
 
-char *
+GStrv
 fsc_bench_list_suites (void)
 {
-  GString *names = g_string_new (NULL);
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   for (const Suite *suite = suites; suite->name; suite++)
-    g_string_append_printf (names, "%s%s", suite == suites ? "" : ", ", suite->name);
-  return g_string_free (names, FALSE);
-}
-
-static gboolean
-check_suite_name (const char *name, GError **error)
-{
-  g_autofree char *names = fsc_bench_list_suites ();
-
-  for (const Suite *suite = suites; suite->name; suite++)
-    if (g_str_equal (suite->name, name))
-      return TRUE;
-  return fsc_fail (error, FSC_ERROR_REQUEST, "There is no suite \"%s\": choose from %s", name,
-                   names);
+    g_strv_builder_add (names, suite->name);
+  return g_strv_builder_end (names);
 }
 
 static gboolean
@@ -194,9 +181,6 @@ fsc_bench_run (const FscBenchOptions *options, GError **error)
   };
 
   /* Whatever is wrong with the request shows before any time is spent. */
-  for (const char *const *name = options->suites; name && *name; name++)
-    if (!check_suite_name (*name, error))
-      return NULL;
   for (guint i = 0; i < count; i++)
     {
       FscImage *subject = fsc_subject_open (paths[i], error);

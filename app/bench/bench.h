@@ -8,15 +8,14 @@
 typedef struct
 {
   const char *const *paths;  /* of images, ending with NULL; NULL or none for a generated one */
-  const char *const *suites; /* names, ending with NULL; NULL or none for all */
+  const char *const *suites; /* listed names, ending with NULL; NULL or none for all */
   const FscBackend *backend; /* rows on the device are measured only where this is CUDA */
   void (*on_suite) (const char *name); /* told of each suite as it starts; or NULL */
 } FscBenchOptions;
 
-/* The names of the suites, between commas. */
-char *fsc_bench_list_suites (void);
+GStrv fsc_bench_list_suites (void);
 
-/* The report, as docs/benchmarks.md describes it. An unknown suite is FSC_ERROR_REQUEST. */
+/* The report, as docs/benchmarks.md describes it. */
 JsonNode *fsc_bench_run (const FscBenchOptions *options, GError **error);
 
 /* The same report as tables for a terminal. */

@@ -61,8 +61,7 @@ count_samples (const FscTask *task)
 
   const FscShape *shape = fsc_series_get_shape (task->series);
 
-  return (double)fsc_shape_get_area (shape) * shape->channels
-         * fsc_series_get_n_frames (task->series);
+  return (double)fsc_shape_get_n_samples (shape) * fsc_series_get_n_frames (task->series);
 }
 
 /* Of the options, the series' size, and the pixels of its first, middle and last frames: enough to

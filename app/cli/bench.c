@@ -15,8 +15,7 @@ static const GOptionEntry options[] = {
 static gboolean
 check_suites (GError **error)
 {
-  g_autofree char *list = fsc_bench_list_suites ();
-  g_auto (GStrv) names = g_regex_split_simple (", *", list, 0, 0);
+  g_auto (GStrv) names = fsc_bench_list_suites ();
   int index;
 
   for (char **suite = given_suites; suite && *suite; suite++)

@@ -84,7 +84,7 @@ tell_archive (FscInvocation *invocation, FscArchive *archive, const FscMeta *met
     return FALSE;
   fsc_report_tell_file (invocation->result, info, &summary);
 
-  g_autofree char *warning = info->largest_error > 0 ? fsc_guidance_warn (meta, info->ratio) : NULL;
+  g_autofree char *warning = fsc_guidance_warn_of_file (meta, info);
 
   if (warning)
     fsc_result_add_notice (invocation->result, warning);

@@ -4,6 +4,7 @@
 #include "app/cli/meter.h"
 #include "codec/base/error.h"
 #include "codec/base/limits.h"
+#include "gpu/runtime/select.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -101,7 +102,6 @@ parse_command_options (const FscSubcommand *command, int argc, char **argv, GErr
 static gboolean
 prepare (const FscSubcommand *command, FscInvocation *invocation, GError **error)
 {
-  static const char *const backends[] = { "auto", "cuda", "cpu", "reference", NULL };
   static const char *const no_inputs[] = { NULL };
   int inputs = given.inputs ? g_strv_length (given.inputs) : 0;
   int backend = 0;
@@ -109,14 +109,15 @@ prepare (const FscSubcommand *command, FscInvocation *invocation, GError **error
   if (inputs < command->least_inputs || inputs > command->most_inputs
       || (command->writes && !(given.output && *given.output)))
     return fsc_fail_usage (error, "Usage: %s %s", command->name, command->synopsis);
-  if (!fsc_parse_choice ("--backend", given.backend, backends, &backend, error)
+  if (!fsc_parse_choice ("--backend", given.backend, fsc_backend_names, &backend, error)
       || !fsc_parse_whole ("--device", given.device, 0, G_MAXINT16, &invocation->device, error)
       || !fsc_parse_whole ("--frame", given.frame, 1, FSC_MAX_FRAMES, &invocation->frame, error))
     return FALSE;
   invocation->inputs = given.inputs ? (const char *const *)given.inputs : no_inputs;
   invocation->output = given.output;
   invocation->overwrite = given.force ? FSC_OVERWRITE_ALLOWED : FSC_OVERWRITE_NEVER;
-  invocation->backend_name = backend == 0 && !command->wants_device ? "cpu" : backends[backend];
+  invocation->backend_name
+      = backend == 0 && !command->wants_device ? "cpu" : fsc_backend_names[backend];
   return TRUE;
 }
 
@@ -139,6 +140,17 @@ run_or_fall_back (const FscSubcommand *command, FscInvocation *invocation, GErro
   return command->run (invocation, error);
 }
 
+/* `own_table` is the command's own layout for a terminal, or NULL. */
+static void
+print_result (JsonObject *result, const char *own_table)
+{
+  g_autofree char *text = given.json  ? fsc_result_format_json (result)
+                          : own_table ? g_strdup (own_table)
+                                      : fsc_result_format_table (result);
+
+  fputs (text, stdout);
+}
+
 static gboolean
 run_command (const FscSubcommand *command, GError **error)
 {
@@ -151,14 +163,13 @@ run_command (const FscSubcommand *command, GError **error)
 
   gboolean done = run_or_fall_back (command, &invocation, error);
   g_autoptr (JsonObject) result = invocation.result;
-  g_autofree char *table = invocation.table ? invocation.table : fsc_result_format_table (result);
-  g_autofree char *json = fsc_result_format_json (result);
+  g_autofree char *table = invocation.table;
 
   g_free (invocation.backend_reason);
   fsc_meter_wipe ();
   fsc_interrupt_obey ();
   if (done || invocation.tells_of_failure)
-    fputs (given.json ? json : table, stdout);
+    print_result (result, table);
   return done;
 }
 

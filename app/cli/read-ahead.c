@@ -82,7 +82,7 @@ fsc_read_ahead_new (FscSeries *series, int first, int count, const FscBackend *b
 {
   static const FscSeriesSource source = { read_frame, get_frame_meta, read_ahead_free };
   const FscShape *shape = fsc_series_get_shape (series);
-  gsize fitting = MAX_SAMPLES_AHEAD / (fsc_shape_get_area (shape) * shape->channels);
+  gsize fitting = MAX_SAMPLES_AHEAD / (fsc_shape_get_n_samples (shape));
   gsize useful = MIN (2 * fsc_parallel_get_width (), MAX_FRAMES_AHEAD);
   ReadAhead *ahead = g_new (ReadAhead, 1);
 

@@ -67,13 +67,8 @@ stack_slices (GPtrArray *slices, const char *const *inputs)
 static gboolean
 check_catalogue (const FscCatalogue *catalogue, GError **error)
 {
-  if (catalogue->failures->len > 0)
-    {
-      const FscFailure *failure = catalogue->failures->pdata[0];
-
-      g_propagate_error (error, g_error_copy (failure->error));
-      return FALSE;
-    }
+  if (!fsc_catalogue_check_failures (catalogue, error))
+    return FALSE;
   if (catalogue->series->len > 1 && !are_slices (catalogue->series))
     return fsc_fail (error, FSC_ERROR_REQUEST,
                      "The input holds %u series, and an .fsc file holds one. Give -o a folder to "

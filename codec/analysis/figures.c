@@ -1,18 +1,7 @@
 #include "codec/analysis/figures.h"
 
-#include "codec/base/error.h"
+#include "codec/backend/picture.h"
 #include "codec/base/portable.h"
-
-static gboolean
-check_region (const FscRect *region, const FscShape *shape, GError **error)
-{
-  if (region->x < 0 || region->y < 0 || region->width < 1 || region->height < 1
-      || region->width > shape->width - region->x || region->height > shape->height - region->y)
-    return fsc_fail (error, FSC_ERROR_REQUEST,
-                     "The region %d,%d,%d,%d does not lie inside the image of %dx%d", region->x,
-                     region->y, region->width, region->height, shape->width, shape->height);
-  return TRUE;
-}
 
 static FscDifference
 measure_windowed (const FscImage *original, const FscImage *other, const FscRect *region,
@@ -53,7 +42,7 @@ fsc_figures_add_pair (FscFigures *figures, const FscImage *original, const FscIm
   FscRect area = fsc_region_resolve (region, &original->shape);
 
   if (!fsc_pair_check (&original->shape, &other->shape, error)
-      || !check_region (&area, &original->shape, error)
+      || !fsc_region_check (&area, &original->shape, error)
       || !fsc_texture_add_image (&figures->original_texture, original, &area, backend, error)
       || !fsc_texture_add_image (&figures->other_texture, other, &area, backend, error))
     return FALSE;

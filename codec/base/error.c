@@ -12,3 +12,12 @@ fsc_fail (GError **error, FscError code, const char *format, ...)
   va_end (arguments);
   return FALSE;
 }
+
+void
+fsc_error_name_file (GError **error, const char *path)
+{
+  g_autofree char *name = path ? g_filename_display_name (path) : NULL;
+
+  if (name)
+    g_prefix_error (error, "%s: ", name);
+}

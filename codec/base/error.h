@@ -23,6 +23,9 @@ GQuark fsc_error_quark (void);
 /* Sets `error` and returns FALSE, so that a failure is one statement. */
 gboolean fsc_fail (GError **error, FscError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
 
+/* Puts the name of a file before the message of an error; takes NULL for either. */
+void fsc_error_name_file (GError **error, const char *path);
+
 /* Whether the CPU might do the work that failed so. */
 static inline gboolean
 fsc_error_is_from_device (const GError *error)

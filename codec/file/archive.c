@@ -177,15 +177,6 @@ fsc_archive_new (GBytes *bytes, const FscBackend *backend, GError **error)
   return fsc_archive_new_from_stream (stream, backend, error);
 }
 
-static void
-name_in_error (const char *path, GError **error)
-{
-  g_autofree char *name = path ? g_filename_display_name (path) : NULL;
-
-  if (name)
-    g_prefix_error (error, "%s: ", name);
-}
-
 FscArchive *
 fsc_archive_open (const char *path, const FscBackend *backend, GError **error)
 {
@@ -200,7 +191,7 @@ fsc_archive_open (const char *path, const FscBackend *backend, GError **error)
   if (archive)
     archive->path = g_strdup (path);
   else
-    name_in_error (path, error);
+    fsc_error_name_file (error, path);
   return archive;
 }
 
@@ -362,7 +353,7 @@ read_frame (gpointer data, int frame, GError **error)
   if (image)
     fsc_fail (error, FSC_ERROR_DAMAGED, "Frame %d does not decode to the pixels that were encoded",
               frame + 1);
-  name_in_error (archive->path, error);
+  fsc_error_name_file (error, archive->path);
   return NULL;
 }
 

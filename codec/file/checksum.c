@@ -12,7 +12,7 @@ fsc_checksum_add (guint32 checksum, const void *data, gsize size)
 guint32
 fsc_checksum_pixels (const FscImage *image)
 {
-  gsize count = fsc_shape_get_area (&image->shape) * image->shape.channels;
+  gsize count = fsc_shape_get_n_samples (&image->shape);
   guint16 words[4096];
   guint32 checksum = 0;
 

@@ -279,8 +279,7 @@ static void
 add_notices (FscReport *report, const FscMeta *meta)
 {
   const FscQuantiser *quantiser = &fsc_meta_or_default (meta)->quantiser;
-  char *warning
-      = report->info.largest_error > 0 ? fsc_guidance_warn (meta, report->info.ratio) : NULL;
+  char *warning = fsc_guidance_warn_of_file (meta, &report->info);
 
   if (quantiser->present && !quantiser->exact)
     g_ptr_array_add (report->notices,

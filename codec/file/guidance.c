@@ -45,3 +45,9 @@ fsc_guidance_warn (const FscMeta *meta, double ratio)
     }
   return warning->len > 0 ? g_strchomp (g_strdup (warning->str)) : NULL;
 }
+
+char *
+fsc_guidance_warn_of_file (const FscMeta *meta, const FscArchiveInfo *info)
+{
+  return info->largest_error > 0 ? fsc_guidance_warn (meta, info->ratio) : NULL;
+}

@@ -137,8 +137,7 @@ fsc_pass_run (FscEncoding *encoding, int count, FscGoal goal, FscGroupFunc func,
               const FscProgress *progress, GError **error)
 {
   const FscHeader *header = &encoding->header;
-  gsize group_samples
-      = fsc_shape_get_area (&header->shape) * header->shape.channels * header->group_frames;
+  gsize group_samples = fsc_shape_get_n_samples (&header->shape) * header->group_frames;
   gsize lanes = MIN (count, fsc_parallel_get_width ());
   g_autofree FscGroup **waiting = g_new0 (FscGroup *, count);
   Pass pass = { encoding, count, goal, func, data, progress, .waiting = waiting };

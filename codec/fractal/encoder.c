@@ -85,7 +85,7 @@ get_target (const Encoder *encoder)
 {
   const FscShape *shape = &encoder->draft.code->shape;
   FscGoal goal = encoder->settings->goal;
-  double samples = (double)fsc_shape_get_area (shape) * shape->channels;
+  double samples = (double)fsc_shape_get_n_samples (shape);
   double min_step = MIN_STEP * encoder->level;
 
   if (goal.kind == FSC_GOAL_BYTES)

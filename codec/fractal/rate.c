@@ -60,8 +60,8 @@ add_to_histogram (const FscSurvey *survey, double *histogram)
 {
   for (int level = FSC_MIN_LEVEL; level <= FSC_MAX_LEVEL; level++)
     {
-      gsize across = survey->layout->width >> level,
-            count = across * (survey->layout->height >> level);
+      gsize across = survey->layout->width >> level;
+      gsize count = fsc_layout_count_blocks (survey->layout, level);
       gsize stride = count / MAX_SAMPLES * SAMPLING + 1;
 
       for (gsize i = 0; i < count; i += stride)

@@ -58,7 +58,7 @@ static void
 find_range (const FscImage *start, int *low, int *high)
 {
   *low = *high = start->samples[0];
-  for (gsize i = 0; i < fsc_shape_get_area (&start->shape) * start->shape.channels; i++)
+  for (gsize i = 0; i < fsc_shape_get_n_samples (&start->shape); i++)
     {
       *low = MIN (*low, start->samples[i]);
       *high = MAX (*high, start->samples[i]);

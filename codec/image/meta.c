@@ -159,15 +159,6 @@ fsc_meta_rescale_sample (const FscMeta *meta, double sample)
   return meta ? fsc_meta_rescale (meta, fsc_quantiser_restore (&meta->quantiser, sample)) : sample;
 }
 
-gboolean
-fsc_meta_has_patient_details (const FscMeta *meta)
-{
-  for (int i = FSC_FIRST_PERSONAL_TEXT; i < FSC_N_TEXTS; i++)
-    if (fsc_meta_get_text (meta, i))
-      return TRUE;
-  return meta && meta->attributes;
-}
-
 static const char *
 name_lossy_method (const char *method)
 {

@@ -153,9 +153,6 @@ double fsc_meta_rescale (const FscMeta *meta, double stored);
 /* The same from a 16-bit sample, through the quantiser where there is one. */
 double fsc_meta_rescale_sample (const FscMeta *meta, double sample);
 
-/* TRUE where it may identify a patient: it has personal text or the source's attributes. */
-gboolean fsc_meta_has_patient_details (const FscMeta *meta);
-
 /* The lossy label, such as "Lossy 10:1 JPEG, then 8:1 fractal"; NULL if there is no need of one. */
 char *fsc_meta_describe_lossy (const FscMeta *meta);
 

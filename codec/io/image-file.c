@@ -9,15 +9,6 @@ static const FscFormat *const formats[] = {
   &fsc_format_bmp,   &fsc_format_pnm, &fsc_format_nifti,
 };
 
-void
-fsc_error_name_file (GError **error, const char *path)
-{
-  g_autofree char *name = path ? g_filename_display_name (path) : NULL;
-
-  if (name)
-    g_prefix_error (error, "%s: ", name);
-}
-
 static gboolean
 fail_with_errno (GError **error)
 {

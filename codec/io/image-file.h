@@ -27,9 +27,6 @@ FscMeta *fsc_image_file_get_meta (const FscImageFile *file, int index);
  * `values` is filled. Safe on several threads at once. */
 FscImage *fsc_image_file_read (const FscImageFile *file, int index, GError **error);
 
-/* Puts the name of a file before the message of an error; takes NULL for either. */
-void fsc_error_name_file (GError **error, const char *path);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscImageFile, fsc_image_file_unref)
 
 G_END_DECLS

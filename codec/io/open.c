@@ -163,8 +163,8 @@ fsc_catalogue_scan (const char *const *paths, const FscProgress *progress, GErro
   return fsc_progress_report (progress, 1, error) ? g_steal_pointer (&catalogue) : NULL;
 }
 
-static gboolean
-check_failures (const FscCatalogue *catalogue, GError **error)
+gboolean
+fsc_catalogue_check_failures (const FscCatalogue *catalogue, GError **error)
 {
   const FscFailure *first = catalogue->failures->len > 0 ? catalogue->failures->pdata[0] : NULL;
 
@@ -178,7 +178,7 @@ fsc_catalogue_check (const FscCatalogue *catalogue, GError **error)
 {
   if (catalogue->series->len > 0)
     return TRUE;
-  if (!check_failures (catalogue, error))
+  if (!fsc_catalogue_check_failures (catalogue, error))
     return FALSE;
   if (catalogue->strays->len == 0)
     return fsc_fail (error, FSC_ERROR_NO_IMAGE, "The folder holds no files");
@@ -205,7 +205,7 @@ count_candidates (const FscCatalogue *catalogue)
 FscSeries *
 fsc_catalogue_get_only_series (const FscCatalogue *catalogue, GError **error)
 {
-  if (!check_failures (catalogue, error) || !fsc_catalogue_check (catalogue, error))
+  if (!fsc_catalogue_check_failures (catalogue, error) || !fsc_catalogue_check (catalogue, error))
     return NULL;
   if (count_candidates (catalogue) == 1)
     return fsc_series_ref (catalogue->series->pdata[0]);

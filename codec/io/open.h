@@ -30,6 +30,9 @@ FscCatalogue *fsc_catalogue_scan (const char *const *paths, const FscProgress *p
 /* FALSE, with the cause, where the catalogue has no series. */
 gboolean fsc_catalogue_check (const FscCatalogue *catalogue, GError **error);
 
+/* Fails with the error of the first damaged or missing file, if there is one. */
+gboolean fsc_catalogue_check_failures (const FscCatalogue *catalogue, GError **error);
+
 /* A reference to the one series that a command is to work on. Fails where there are none or
  * several, or where a file is damaged. Pictures that lie beside a DICOM series do not count. */
 FscSeries *fsc_catalogue_get_only_series (const FscCatalogue *catalogue, GError **error);

@@ -85,7 +85,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Encoder, encoder_free)
 static double
 count_samples (const FscStackLayout *layout)
 {
-  return (double)fsc_shape_get_area (&layout->shape) * layout->shape.channels * layout->slices;
+  return (double)fsc_shape_get_n_samples (&layout->shape) * layout->slices;
 }
 
 static void

@@ -311,16 +311,6 @@ merge_parts (Parser *parser, const FscBackend *backend, GError **error)
   return TRUE;
 }
 
-static gpointer
-upload (const FscMemoryOps *memory, gconstpointer host, gsize size, GError **error)
-{
-  gpointer copy = memory->allocate (size, error);
-
-  if (copy && !memory->upload (copy, host, size, error))
-    g_clear_pointer (&copy, memory->release);
-  return copy;
-}
-
 static FscStackGroup *
 move_group (FscStackGroup *host, const FscBackend *backend, GError **error)
 {
@@ -332,10 +322,11 @@ move_group (FscStackGroup *host, const FscBackend *backend, GError **error)
       group->vectors = g_steal_pointer (&host->vectors);
       return g_steal_pointer (&group);
     }
-  group->words = upload (backend->memory, host->words, host->n_words * sizeof *host->words, error);
+  group->words = fsc_memory_copy_in (backend->memory, host->words,
+                                     host->n_words * sizeof *host->words, error);
   if (group->words)
-    group->vectors
-        = upload (backend->memory, host->vectors, host->n_vectors * sizeof *host->vectors, error);
+    group->vectors = fsc_memory_copy_in (backend->memory, host->vectors,
+                                         host->n_vectors * sizeof *host->vectors, error);
   return group->vectors ? g_steal_pointer (&group) : NULL;
 }
 

@@ -95,7 +95,7 @@ survey_frame (int slice, gpointer data)
   Analysis *analysis = data;
   const FscImage *frame = analysis->frames[slice];
   FscPadding padding = get_padding (frame);
-  gsize count = fsc_shape_get_area (&frame->shape) * frame->shape.channels;
+  gsize count = fsc_shape_get_n_samples (&frame->shape);
   int lowest = G_MAXINT, highest = G_MININT;
 
   for (gsize i = 0; i < count; i++)

@@ -39,7 +39,7 @@ static gboolean
 upload_pixels (FscMagnifier *magnifier, const FscImage *image, GError **error)
 {
   const FscMemoryOps *memory = magnifier->backend->memory;
-  gsize count = fsc_shape_get_area (&image->shape) * image->shape.channels;
+  gsize count = fsc_shape_get_n_samples (&image->shape);
   g_autofree float *host = fsc_backend_cpu.memory->allocate (count * sizeof (float), error);
 
   if (!host)

@@ -3,6 +3,8 @@
 #include "codec/base/error.h"
 #include "gpu/runtime/device.h"
 
+const char *const fsc_backend_names[] = { "auto", "cuda", "cpu", "reference", NULL };
+
 static const FscBackend *
 chosen (const FscBackend *backend, char *why, char **reason)
 {

@@ -185,7 +185,7 @@ fsc_slice_cache_new (FscSeries *original, FscSeries *reconstruction, gsize budge
   const FscShape *shape = fsc_series_get_shape (either);
   /* A parsed code weighs about as much as the image that it gives. */
   int images = (original ? 1 : 0) + (reconstruction ? 2 : 0);
-  gsize slice_bytes = fsc_shape_get_area (shape) * shape->channels * sizeof (gint32) * images;
+  gsize slice_bytes = fsc_shape_get_n_samples (shape) * sizeof (gint32) * images;
 
   cache->original = original ? fsc_series_ref (original) : NULL;
   cache->reconstruction = reconstruction ? fsc_series_ref (reconstruction) : NULL;
@@ -224,10 +224,4 @@ fsc_slice_cache_want (FscSliceCache *cache, int index)
   schedule (cache);
   if (slice)
     cache->deliver (cache->owner, slice, NULL);
-}
-
-gboolean
-fsc_slice_cache_has (const FscSliceCache *cache, int index)
-{
-  return find (cache, index) != NULL;
 }

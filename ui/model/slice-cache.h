@@ -23,6 +23,4 @@ void fsc_slice_cache_add (FscSliceCache *cache, FscSlice *slice);
 /* Delivers the slice: before returning if it is at hand, and else from the main loop. */
 void fsc_slice_cache_want (FscSliceCache *cache, int index);
 
-gboolean fsc_slice_cache_has (const FscSliceCache *cache, int index);
-
 G_END_DECLS

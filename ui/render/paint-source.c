@@ -51,7 +51,7 @@ fsc_paint_source_get_base_view (const FscPaintSource *source)
 {
   const FscShape *shape = &source->shape;
   int largest_side = source->stack ? LARGEST_STACK_BASE_SIDE : LARGEST_BASE_SIDE;
-  double values = (double)fsc_shape_get_area (shape) * shape->channels;
+  double values = (double)fsc_shape_get_n_samples (shape);
   double scale = 1;
 
   while (MAX (shape->width, shape->height) * scale > largest_side

@@ -56,7 +56,7 @@ make_warning (const FscEntry *entry, const FscRecipe *recipe, const FscMeta *met
   if (!report)
     return entry->original ? fsc_recipe_warn (recipe, meta) : NULL;
   if (!report->backend)
-    return report->info.largest_error > 0 ? fsc_guidance_warn (meta, report->info.ratio) : NULL;
+    return fsc_guidance_warn_of_file (meta, &report->info);
 
   GString *all = g_string_new (NULL);
 

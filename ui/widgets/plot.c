@@ -1,4 +1,5 @@
 #include "ui/widgets/plot.h"
+#include "ui/model/follow.h"
 
 #include <math.h>
 
@@ -125,6 +126,5 @@ void
 fsc_plot_set_slider (FscPlot *self, GtkRange *slider)
 {
   self->slider = slider;
-  g_signal_connect_object (slider, "value-changed", G_CALLBACK (gtk_widget_queue_draw), self,
-                           G_CONNECT_SWAPPED);
+  fsc_follow (slider, "value-changed", gtk_widget_queue_draw, self);
 }

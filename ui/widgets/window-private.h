@@ -26,7 +26,7 @@ struct _FscWindow
   GtkWidget *main_menu_button, *welcome, *tool_holder, *slice_holder, *playback_holder;
   GtkRevealer *series_revealer, *panel_revealer;
   GtkStack *pages;
-  GMenu *recent_section, *export_section, *view_section, *tools_section, *help_section;
+  GMenu *recent_section, *export_section, *view_section, *tools_section;
   FscViewport *viewport;
   FscToolBar *tool_bar;
   FscSeriesList *series_list;

@@ -165,7 +165,6 @@ fsc_window_class_init (FscWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, FscWindow, export_section);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, view_section);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, tools_section);
-  gtk_widget_class_bind_template_child (widget_class, FscWindow, help_section);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, viewport);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, series_list);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, slice_bar);

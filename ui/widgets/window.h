@@ -22,7 +22,7 @@ FscPlayback *fsc_window_get_playback (FscWindow *self);
 FscViewport *fsc_window_get_viewport (FscWindow *self);
 GSettings *fsc_window_get_settings (FscWindow *self);
 
-/* A section of the main menu to append to: "export", "view", "tools" or "help". */
+/* A section of the main menu to append to: "export", "view" or "tools". */
 GMenu *fsc_window_get_menu_section (FscWindow *self, const char *name);
 
 /* Adds a button, or a linked box of them, to the bar above the image. At 1280 pixels the bar has

@@ -62,7 +62,7 @@ reslice_read (gpointer data, int index, GError **error)
     return NULL;
   fsc_image_set_meta (image, reslice_get_meta (self, index));
   if (image->padding.present)
-    for (gsize i = 0; i < fsc_shape_get_area (&self->shape) * self->shape.channels; i++)
+    for (gsize i = 0; i < fsc_shape_get_n_samples (&self->shape); i++)
       image->samples[i] = image->padding.lowest;
   fsc_slab_draw (self->slab, index, image);
   return image;
@@ -170,7 +170,7 @@ fsc_reslice_series (FscSeries *source, FscPlane plane, gsize budget_bytes,
   Reslice *self = g_new0 (Reslice, 1);
   const FscShape *shape = fsc_series_get_shape (source);
   double volume_bytes
-      = (double)fsc_shape_get_area (shape) * shape->channels * sizeof (guint16) * volume->n_slices;
+      = (double)fsc_shape_get_n_samples (shape) * sizeof (guint16) * volume->n_slices;
 
   g_mutex_init (&self->lock);
   self->source = fsc_series_ref (source);
