@@ -17,6 +17,8 @@ add_project_arguments(
   '-Wno-missing-field-initializers',
   '-Wshadow',
   '-fno-math-errno',
+  # Decoders must give the same pixels everywhere, and fused operations round differently.
+  '-ffp-contract=off',
   language: ['c', 'cpp'],
 )
 add_project_arguments('-Wmissing-prototypes', '-Wstrict-prototypes', language: 'c')

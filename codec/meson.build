@@ -12,6 +12,7 @@ subdir('bounded')
 subdir('stack')
 subdir('zoom')
 subdir('file')
+subdir('host')
 
 codec_lib = static_library('fsc-codec', codec_sources,
   include_directories: root_include,

@@ -27,6 +27,9 @@ add_test_setup('sanitize', timeout_multiplier: 3, env: {
 })
 
 foreach subject : ['base', 'io', 'analysis', 'search', 'fractal', 'bounded', 'stack', 'zoom',
-                   'file', 'cli', 'ui', 'tools', 'training', 'fuzz']
-  subdir(subject)
+                   'file', 'image', 'archive', 'assess', 'pacs', 'cli', 'ui', 'tools',
+                   'demonstration', 'second-decoder', 'training', 'fuzz']
+  if import('fs').exists(subject / 'meson.build')
+    subdir(subject)
+  endif
 endforeach

@@ -27,7 +27,7 @@ static const Suite suites[] = {
 
 struct FscBench
 {
-  const FscBackend *backends[3];
+  FscContext *contexts[3];
   FscCeilings ceilings;
   JsonArray *rows, *left_out;
   /* What is running. */
@@ -37,16 +37,22 @@ struct FscBench
   JsonObject *row;
 };
 
-const FscBackend *
-fsc_bench_get_cuda (const FscBench *bench)
+FscContext *
+fsc_bench_get_cpu (const FscBench *bench)
 {
-  return bench->backends[1];
+  return bench->contexts[0];
 }
 
-const FscBackend *const *
+FscContext *
+fsc_bench_get_cuda (const FscBench *bench)
+{
+  return bench->contexts[1];
+}
+
+FscContext *const *
 fsc_bench_get_backends (const FscBench *bench)
 {
-  return bench->backends;
+  return bench->contexts;
 }
 
 const FscCeilings *
@@ -62,8 +68,8 @@ fsc_bench_make_image (const FscBench *bench, int width, int height, int bits, GE
 }
 
 void
-fsc_bench_add_row (FscBench *bench, const FscBackend *backend, int width, int height,
-                   double milliseconds, const char *format, ...)
+fsc_bench_add_row (FscBench *bench, FscContext *context, int width, int height, double milliseconds,
+                   const char *format, ...)
 {
   va_list arguments;
 
@@ -76,7 +82,7 @@ fsc_bench_add_row (FscBench *bench, const FscBackend *backend, int width, int he
   json_object_set_string_member (bench->row, "suite", bench->suite->name);
   json_object_set_string_member (bench->row, "image", bench->subject_name);
   json_object_set_string_member (bench->row, "method", method);
-  json_object_set_string_member (bench->row, "backend", backend->name);
+  json_object_set_string_member (bench->row, "backend", context->backend->name);
   json_object_set_int_member (bench->row, "width", width);
   json_object_set_int_member (bench->row, "height", height);
   fsc_bench_add_figure (bench, "milliseconds", milliseconds);
@@ -125,7 +131,7 @@ fsc_bench_list_suites (void)
 static gboolean
 describe_machine (FscBench *bench, JsonObject *report, GError **error)
 {
-  json_object_set_int_member (report, "cores", fsc_parallel_get_width ());
+  json_object_set_int_member (report, "cores", fsc_count_cores ());
   if (!fsc_bench_get_cuda (bench))
     {
       json_object_set_null_member (report, "device");
@@ -133,9 +139,10 @@ describe_machine (FscBench *bench, JsonObject *report, GError **error)
                                   "the CUDA back end is not in use.");
       return TRUE;
     }
-  if (!fsc_cuda_measure_ceilings (&bench->ceilings, error))
+  if (!fsc_cuda_measure_ceilings (fsc_bench_get_cuda (bench), &bench->ceilings, error))
     return FALSE;
-  json_object_set_string_member (report, "device", fsc_cuda_get_device_name ());
+  json_object_set_string_member (report, "device",
+                                 fsc_cuda_get_device_name (fsc_bench_get_cuda (bench)));
   json_object_set_double_member (report, "copy_gb_per_second",
                                  bench->ceilings.copy_bytes_per_second / 1e9);
   json_object_set_double_member (report, "matrix_tflops", bench->ceilings.matrix_flops / 1e12);
@@ -174,8 +181,9 @@ fsc_bench_run (const FscBenchOptions *options, GError **error)
   g_autoptr (JsonObject) report = json_object_new ();
   g_autoptr (JsonArray) rows = json_array_new ();
   g_autoptr (JsonArray) left_out = json_array_new ();
+  g_autoptr (FscContext) cpu = fsc_context_new_cpu ();
   FscBench bench = {
-    .backends = { &fsc_backend_cpu, options->backend->memory->on_device ? options->backend : NULL },
+    .contexts = { cpu, options->context->device ? options->context : NULL },
     .rows = rows,
     .left_out = left_out,
   };

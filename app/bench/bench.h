@@ -1,7 +1,7 @@
 /* The benchmarks behind `fractoscope-cli bench`. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 
 #include <json-glib/json-glib.h>
 
@@ -9,7 +9,7 @@ typedef struct
 {
   const char *const *paths;  /* of images, ending with NULL; NULL or none for a generated one */
   const char *const *suites; /* listed names, ending with NULL; NULL or none for all */
-  const FscBackend *backend; /* rows on the device are measured only where this is CUDA */
+  FscContext *context;       /* rows on the device are measured only where this is CUDA */
   void (*on_suite) (const char *name); /* told of each suite as it starts; or NULL */
 } FscBenchOptions;
 

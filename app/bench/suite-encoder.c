@@ -22,14 +22,14 @@ typedef struct
 {
   const char *name;
   int bits;
-  FscSettings settings;
+  FscEncodeOptions settings;
   FscCodec codec;
 } Mode;
 
 typedef struct
 {
   FscBench *bench;
-  const FscBackend *backend;
+  FscContext *context;
   /* The last encode. */
   FscSeries *series;
   FscEncodeOptions options;
@@ -86,7 +86,7 @@ encode (gpointer data, GError **error)
   Run *run = data;
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
   g_autoptr (FscReport) report
-      = fsc_series_encode (run->series, &run->options, run->backend, stream, NULL, error);
+      = fsc_series_encode (run->series, &run->options, run->context, stream, NULL, error);
 
   if (!report || !g_output_stream_close (stream, NULL, error))
     return FALSE;
@@ -101,7 +101,7 @@ static gboolean
 decode (gpointer data, GError **error)
 {
   const Run *run = data;
-  g_autoptr (FscArchive) archive = fsc_archive_new (run->file, run->backend, error);
+  g_autoptr (FscArchive) archive = fsc_archive_new (run->file, run->context, error);
   g_autoptr (FscSeries) series = archive ? fsc_archive_to_series (archive) : NULL;
   g_autoptr (FscImage) image = series ? fsc_series_read (series, 0, error) : NULL;
 
@@ -113,11 +113,11 @@ add_row (Run *run, const Mode *mode, int side, int frames, GError **error)
 {
   run_clear (run);
   run->series = make_series (run->bench, side, frames, mode->bits, error);
-  run->options.settings = mode->settings;
+  run->options = mode->settings;
   run->options.codec = mode->codec;
   if (!run->series || !fsc_bench_time (encode, run, &run->milliseconds, error))
     return FALSE;
-  fsc_bench_add_row (run->bench, run->backend, side, side, run->milliseconds, "%s, %d bits",
+  fsc_bench_add_row (run->bench, run->context, side, side, run->milliseconds, "%s, %d bits",
                      mode->name, mode->bits);
   fsc_bench_add_figure (run->bench, "psnr_db", run->psnr);
   fsc_bench_add_figure (run->bench, "bpp", run->bpp);
@@ -127,9 +127,9 @@ add_row (Run *run, const Mode *mode, int side, int frames, GError **error)
 static gboolean
 on_each_backend (FscBench *bench, gboolean (*measure) (Run *run, GError **error), GError **error)
 {
-  for (const FscBackend *const *backend = fsc_bench_get_backends (bench); *backend; backend++)
+  for (FscContext *const *context = fsc_bench_get_backends (bench); *context; context++)
     {
-      g_auto (Run) run = { bench, *backend };
+      g_auto (Run) run = { bench, *context };
 
       if (!measure (&run, error))
         return FALSE;
@@ -192,14 +192,14 @@ static const Mode default_mode = { "fractal", 16 };
 static gboolean
 measure_sizes (Run *run, GError **error)
 {
-  gboolean on_device = run->backend->memory->on_device;
+  gboolean on_device = run->context->device != NULL;
   int sides[] = { SMALL_SIDE, on_device ? LARGE_SIDE : LARGE_SIDE_ON_CPU };
   double small_ms = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (sides); i++)
     {
       if (on_device)
-        fsc_cuda_take_peak_bytes ();
+        fsc_cuda_take_peak_bytes (run->context);
       if (!add_row (run, &default_mode, sides[i], 1, error))
         return FALSE;
       if (i == 0)
@@ -207,7 +207,7 @@ measure_sizes (Run *run, GError **error)
       fsc_bench_add_figure (run->bench, "times_smallest", run->milliseconds / small_ms);
       if (on_device)
         fsc_bench_add_figure (run->bench, "peak_device_mib",
-                              (double)fsc_cuda_take_peak_bytes () / (1 << 20));
+                              (double)fsc_cuda_take_peak_bytes (run->context) / (1 << 20));
     }
   return TRUE;
 }
@@ -215,7 +215,7 @@ measure_sizes (Run *run, GError **error)
 static gboolean
 measure_series (Run *run, GError **error)
 {
-  int frames = run->backend->memory->on_device ? SERIES_FRAMES : SERIES_FRAMES_ON_CPU;
+  int frames = run->context->device ? SERIES_FRAMES : SERIES_FRAMES_ON_CPU;
 
   if (!add_row (run, &default_mode, SLICE_SIDE, frames, error))
     return FALSE;
@@ -252,7 +252,7 @@ measure_stop_ms (const Run *run, double after_ms)
   Interruption interruption = { cancellable, (gulong)(after_ms * 1000) };
   GThread *thread = g_thread_new ("cancel", interrupt, &interruption);
   g_autoptr (FscReport) report G_GNUC_UNUSED
-      = fsc_series_encode (run->series, &run->options, run->backend, stream, &progress, NULL);
+      = fsc_series_encode (run->series, &run->options, run->context, stream, &progress, NULL);
   gint64 stopped_us = g_get_monotonic_time ();
 
   g_thread_join (thread);

@@ -7,10 +7,10 @@ static const int sizes[][2] = {
 };
 
 static gboolean
-look_up (const FscAnalysisOps *ops, const FscSamples *input, const FscSamples *table,
-         FscSamples *output, GError **error)
+look_up (FscContext *context, const FscSamples *input, const FscSamples *table, FscSamples *output,
+         GError **error)
 {
-  return ops->look_up (input, table, output, error);
+  return context->backend->analysis->look_up (context, input, table, output, error);
 }
 
 gboolean

@@ -28,7 +28,7 @@ struct Contest
   double reference_ms;
   /* The row that is being measured. */
   Method method;
-  const FscBackend *backend;
+  FscContext *context;
   FscKernel kernel;
   int block_side;
   const FscSearch *search;
@@ -66,7 +66,7 @@ run_backend (gpointer data, GError **error)
 {
   const Contest *contest = data;
 
-  return fsc_search_run (contest->backend, contest->search, NULL, error);
+  return fsc_search_run (contest->context, contest->search, NULL, error);
 }
 
 static gboolean
@@ -80,8 +80,8 @@ run_kernel (gpointer data, double *milliseconds, GError **error)
 {
   const Contest *contest = data;
 
-  return fsc_kernel_time (contest->kernel, contest->block_side, contest->search, milliseconds,
-                          error);
+  return fsc_kernel_time (fsc_bench_get_cuda (contest->bench), contest->kernel, contest->block_side,
+                          contest->search, milliseconds, error);
 }
 
 static gboolean
@@ -113,7 +113,7 @@ time_reference (Contest *contest, GError **error)
   gboolean timed = time_backend (contest, error);
 
   contest->search = whole;
-  if (!timed || !fsc_search_run (&fsc_backend_cpu, whole, NULL, error))
+  if (!timed || !fsc_search_run (fsc_bench_get_cpu (running->bench), whole, NULL, error))
     return FALSE;
   for (int i = 0; i < ranges; i += stride)
     whole->queries->matches[i] = matches[i];
@@ -125,7 +125,8 @@ time_reference (Contest *contest, GError **error)
 }
 
 static gboolean
-search_by_method (const FscSearch *search, const FscProgress *progress, GError **error)
+search_by_method (FscContext *context, const FscSearch *search, const FscProgress *progress,
+                  GError **error)
 {
   running->search = search;
   running->pairs = count_pairs (search);
@@ -134,11 +135,10 @@ search_by_method (const FscSearch *search, const FscProgress *progress, GError *
 }
 
 static gboolean
-add_row (Contest *contest, const char *name, Method method, const FscBackend *backend,
-         GError **error)
+add_row (Contest *contest, const char *name, Method method, FscContext *context, GError **error)
 {
   static const FscSearchOps ops = { search_by_method };
-  static const FscSettings settings
+  static const FscEncodeOptions settings
       = { .preset = FSC_PRESET_PAPER, .effort = FSC_EFFORT_EXHAUSTIVE };
   const FscShape *shape = &contest->image->shape;
   FscBench *bench = contest->bench;
@@ -146,11 +146,12 @@ add_row (Contest *contest, const char *name, Method method, const FscBackend *ba
 
   timed.search = &ops;
   contest->method = method;
-  contest->backend = backend;
+  contest->context = context;
   running = contest;
 
+  g_autoptr (FscContext) timed_context = fsc_context_new (&timed, 0);
   g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (contest->image, &settings, &timed, NULL, error);
+      = fsc_fractal_encode (contest->image, &settings, timed_context, NULL, error);
 
   running = NULL;
   if (!encoded)
@@ -159,7 +160,7 @@ add_row (Contest *contest, const char *name, Method method, const FscBackend *ba
   FscDifference difference = fsc_difference_measure (contest->image, encoded->decoded, NULL);
   double share = (double)g_bytes_get_size (encoded->bytes) / (double)fsc_shape_get_area (shape);
 
-  fsc_bench_add_row (bench, backend, shape->width, shape->height, contest->milliseconds, "%s",
+  fsc_bench_add_row (bench, context, shape->width, shape->height, contest->milliseconds, "%s",
                      name);
   fsc_bench_add_flag (bench, "sampled", contest->sampled);
   fsc_bench_add_figure (bench, "speedup", contest->reference_ms / contest->milliseconds);
@@ -215,13 +216,16 @@ add_device_rows (Contest *contest, GError **error)
 gboolean
 fsc_bench_paper (FscBench *bench, GError **error)
 {
+  g_autoptr (FscContext) reference = fsc_context_new_reference ();
+
   for (gsize i = 0; i < G_N_ELEMENTS (sides); i++)
     {
       g_autoptr (FscImage) image = fsc_bench_make_image (bench, sides[i], sides[i], BITS, error);
       Contest contest = { bench, image };
 
-      if (!image || !add_row (&contest, "sequential", time_reference, &fsc_backend_reference, error)
-          || !add_row (&contest, "folded, on all cores", time_backend, &fsc_backend_cpu, error)
+      if (!image || !add_row (&contest, "sequential", time_reference, reference, error)
+          || !add_row (&contest, "folded, on all cores", time_backend, fsc_bench_get_cpu (bench),
+                       error)
           || (fsc_bench_get_cuda (bench) && !add_device_rows (&contest, error)))
         return FALSE;
     }

@@ -23,7 +23,7 @@ typedef struct
 {
   FscBench *bench;
   FscImage *frames[SLICES];
-  const FscBackend *backend;
+  FscContext *context;
   GBytes *bytes;
   FscStackGroup *group;
   FscPicture *picture;
@@ -70,10 +70,10 @@ static gboolean
 encode (gpointer data, GError **error)
 {
   Run *run = data;
-  FscGoal goal = { FSC_GOAL_BYTES, (double)SIDE * SIDE * SLICES / RATIO };
+  FscTarget goal = { FSC_TARGET_BYTES, (double)SIDE * SIDE * SLICES / RATIO };
 
   g_clear_pointer (&run->bytes, g_bytes_unref);
-  run->bytes = fsc_stack_encode (run->frames, SLICES, goal, run->backend, NULL, NULL, error);
+  run->bytes = fsc_stack_encode (run->frames, SLICES, goal, run->context, NULL, NULL, error);
   return run->bytes != NULL;
 }
 
@@ -84,7 +84,7 @@ parse (gpointer data, GError **error)
 
   g_clear_pointer (&run->group, fsc_stack_group_unref);
   run->group
-      = fsc_stack_group_parse (run->bytes, &run->frames[0]->shape, SLICES, run->backend, error);
+      = fsc_stack_group_parse (run->bytes, &run->frames[0]->shape, SLICES, run->context, error);
   return run->group != NULL;
 }
 
@@ -123,7 +123,7 @@ add_row (Run *run, FscBenchFunc func, const char *method, GError **error)
 
   if (!fsc_bench_time (func, run, &milliseconds, error))
     return FALSE;
-  fsc_bench_add_row (run->bench, run->backend, SIDE, SIDE, milliseconds, "%s", method);
+  fsc_bench_add_row (run->bench, run->context, SIDE, SIDE, milliseconds, "%s", method);
   return TRUE;
 }
 
@@ -151,11 +151,9 @@ add_quality (const Run *run, GError **error)
 static gboolean
 measure_one_core (Run *run, GError **error)
 {
-  static FscBackend one_core;
+  g_autoptr (FscContext) one_core = fsc_context_new (&fsc_backend_cpu, 1);
 
-  one_core = fsc_backend_cpu;
-  one_core.for_each = fsc_sequential_for;
-  run->backend = &one_core;
+  run->context = one_core;
   return parse (run, error) && add_row (run, draw, "decode a slice, one core", error);
 }
 
@@ -177,7 +175,10 @@ measure_glsl (Run *run, GError **error)
 
   named = fsc_backend_cpu;
   named.name = "glsl";
-  run->backend = &named;
+
+  g_autoptr (FscContext) context = fsc_context_new (&named, 0);
+
+  run->context = context;
   run->glsl = glsl;
   glGenTextures (1, &run->texture);
   return glsl && parse (run, error) && add_row (run, draw_glsl, method, error);
@@ -186,7 +187,7 @@ measure_glsl (Run *run, GError **error)
 static gboolean
 measure_thread_blocks (Run *run, GError **error)
 {
-  g_autoptr (FscPicture) picture = fsc_picture_new (run->backend, &WHOLE, 1, error);
+  g_autoptr (FscPicture) picture = fsc_picture_new (run->context, &WHOLE, 1, error);
   double milliseconds;
 
   run->picture = picture;
@@ -194,7 +195,7 @@ measure_thread_blocks (Run *run, GError **error)
     {
       if (!picture || !fsc_bench_repeat (time_kernel, run, &milliseconds, error))
         return FALSE;
-      fsc_bench_add_row (run->bench, run->backend, SIDE, SIDE, milliseconds,
+      fsc_bench_add_row (run->bench, run->context, SIDE, SIDE, milliseconds,
                          "decoding kernel, %dx%d threads", run->block_side, run->block_side);
     }
   return TRUE;
@@ -203,7 +204,7 @@ measure_thread_blocks (Run *run, GError **error)
 static gboolean
 measure_backend (Run *run, GError **error)
 {
-  gboolean on_device = run->backend->memory->on_device;
+  gboolean on_device = run->context->device != NULL;
 
   return add_row (run, encode, "encode " G_STRINGIFY (SLICES) " slices", error)
          && parse (run, error) && add_quality (run, error)
@@ -219,9 +220,9 @@ fsc_bench_stack (FscBench *bench, GError **error)
 
   if (!make_frames (&run, error))
     return FALSE;
-  for (const FscBackend *const *backend = fsc_bench_get_backends (bench); *backend; backend++)
+  for (FscContext *const *context = fsc_bench_get_backends (bench); *context; context++)
     {
-      run.backend = *backend;
+      run.context = *context;
       if (!measure_backend (&run, error))
         return FALSE;
     }

@@ -2,17 +2,17 @@
 #include "app/bench/trial.h"
 
 static gboolean
-lndp (const FscAnalysisOps *ops, const FscSamples *input, const FscSamples *table,
-      FscSamples *output, GError **error)
+lndp (FscContext *context, const FscSamples *input, const FscSamples *table, FscSamples *output,
+      GError **error)
 {
-  return ops->pattern (input, FSC_PATTERN_LNDP, output, error);
+  return context->backend->analysis->pattern (context, input, FSC_PATTERN_LNDP, output, error);
 }
 
 static gboolean
-lbp (const FscAnalysisOps *ops, const FscSamples *input, const FscSamples *table,
-     FscSamples *output, GError **error)
+lbp (FscContext *context, const FscSamples *input, const FscSamples *table, FscSamples *output,
+     GError **error)
 {
-  return ops->pattern (input, FSC_PATTERN_LBP, output, error);
+  return context->backend->analysis->pattern (context, input, FSC_PATTERN_LBP, output, error);
 }
 
 static gboolean

@@ -24,7 +24,7 @@
 typedef struct
 {
   FscBench *bench;
-  const FscBackend *backend;
+  FscContext *context;
   const FscImage *image;
   FscPlayer *player;
   FscStackGroup *group;
@@ -60,7 +60,7 @@ static gboolean
 magnify (gpointer data, GError **error)
 {
   Run *run = data;
-  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (run->image, run->backend, error);
+  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (run->image, run->context, error);
   g_autoptr (FscPicture) picture
       = magnifier ? fsc_magnifier_draw (magnifier, FSC_ZOOM_FRACTAL, &run->view, NULL, error)
                   : NULL;
@@ -78,7 +78,7 @@ draw_slice (gpointer data, GError **error)
 }
 
 static FscStackGroup *
-make_group (FscImage *image, const FscBackend *backend, GError **error)
+make_group (FscImage *image, FscContext *context, GError **error)
 {
   FscImage *frames[SLICES];
 
@@ -86,9 +86,9 @@ make_group (FscImage *image, const FscBackend *backend, GError **error)
     frames[i] = image;
 
   g_autoptr (GBytes) bytes = fsc_stack_encode (
-      frames, SLICES, (FscGoal){ FSC_GOAL_STEP, STACK_STEP }, backend, NULL, NULL, error);
+      frames, SLICES, (FscTarget){ FSC_TARGET_STEP, STACK_STEP }, context, NULL, NULL, error);
 
-  return bytes ? fsc_stack_group_parse (bytes, &image->shape, SLICES, backend, error) : NULL;
+  return bytes ? fsc_stack_group_parse (bytes, &image->shape, SLICES, context, error) : NULL;
 }
 
 static gboolean
@@ -101,24 +101,24 @@ add_row (Run *run, FscBenchFunc func, const char *name, double scale, GError **e
                          VIEW_WIDTH, VIEW_HEIGHT };
   if (!fsc_bench_time (func, run, &milliseconds, error))
     return FALSE;
-  fsc_bench_add_row (run->bench, run->backend, VIEW_WIDTH, VIEW_HEIGHT, milliseconds, "%s at %gx",
+  fsc_bench_add_row (run->bench, run->context, VIEW_WIDTH, VIEW_HEIGHT, milliseconds, "%s at %gx",
                      name, scale);
   fsc_bench_add_flag (run->bench, "interop", run->interop);
   return TRUE;
 }
 
 static gboolean
-measure (FscBench *bench, FscImage *image, const FscBackend *backend, GError **error)
+measure (FscBench *bench, FscImage *image, FscContext *context, GError **error)
 {
   static const double scales[] = { 2, 2.1, 4, 16, FSC_MAX_SCALE };
-  g_autoptr (FscOffscreen) offscreen = backend->memory->on_device ? fsc_offscreen_new (NULL) : NULL;
+  g_autoptr (FscOffscreen) offscreen = context->device ? fsc_offscreen_new (NULL) : NULL;
   g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (image, &(FscSettings){ 0 }, backend, NULL, error);
+      = fsc_fractal_encode (image, &(FscEncodeOptions){ 0 }, context, NULL, error);
   g_autoptr (FscCode) code
-      = encoded ? fsc_code_parse (encoded->bytes, &image->shape, backend, error) : NULL;
-  g_autoptr (FscPlayer) player = code ? fsc_player_new (code, NULL, backend, error) : NULL;
-  g_autoptr (FscStackGroup) group = player ? make_group (image, backend, error) : NULL;
-  Run run = { bench, backend, image, player, group, .interop = offscreen != NULL };
+      = encoded ? fsc_code_parse (encoded->bytes, &image->shape, context, error) : NULL;
+  g_autoptr (FscPlayer) player = code ? fsc_player_new (code, NULL, context, error) : NULL;
+  g_autoptr (FscStackGroup) group = player ? make_group (image, context, error) : NULL;
+  Run run = { bench, context, image, player, group, .interop = offscreen != NULL };
   gboolean done = group && add_row (&run, draw_slice, "a stack's slice", scales[0], error);
 
   for (gsize i = 0; done && i < G_N_ELEMENTS (scales); i++)
@@ -133,8 +133,8 @@ fsc_bench_view (FscBench *bench, GError **error)
 {
   g_autoptr (FscImage) image = fsc_bench_make_image (bench, SIDE, SIDE, BITS, error);
 
-  for (const FscBackend *const *backend = fsc_bench_get_backends (bench); *backend; backend++)
-    if (!image || !measure (bench, image, *backend, error))
+  for (FscContext *const *context = fsc_bench_get_backends (bench); *context; context++)
+    if (!image || !measure (bench, image, *context, error))
       return FALSE;
   return TRUE;
 }

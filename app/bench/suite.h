@@ -2,17 +2,19 @@
  * rows to the report; bench.c lists them. It runs once for each image. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/host/backends.h"
 #include "codec/image/image.h"
 #include "gpu/runtime/device.h"
 
 typedef struct FscBench FscBench;
 
 /* The CUDA back end, or NULL. Without it the report says that the device's rows are left out. */
-const FscBackend *fsc_bench_get_cuda (const FscBench *bench);
+FscContext *fsc_bench_get_cuda (const FscBench *bench);
+
+FscContext *fsc_bench_get_cpu (const FscBench *bench);
 
 /* The fast back ends to measure, ending with NULL: the CPU, then CUDA where there is a device. */
-const FscBackend *const *fsc_bench_get_backends (const FscBench *bench);
+FscContext *const *fsc_bench_get_backends (const FscBench *bench);
 
 /* As measured at the start of the run; only with CUDA. */
 const FscCeilings *fsc_bench_get_ceilings (const FscBench *bench);
@@ -36,7 +38,7 @@ gboolean fsc_bench_repeat (FscBenchTimedFunc func, gpointer data, double *millis
                            GError **error);
 
 /* Adds a row: the work that `format` names took `milliseconds` on a frame of the given size. */
-void fsc_bench_add_row (FscBench *bench, const FscBackend *backend, int width, int height,
+void fsc_bench_add_row (FscBench *bench, FscContext *context, int width, int height,
                         double milliseconds, const char *format, ...) G_GNUC_PRINTF (6, 7);
 
 /* Give the last row a further column. `key` is its name in JSON, with the unit: "psnr_db". */

@@ -11,7 +11,7 @@
 typedef struct
 {
   const FscTrial *trial;
-  const FscBackend *backend;
+  FscContext *context;
   int copies, launches;
   FscSamples *inputs[DEVICE_COPIES], *outputs[DEVICE_COPIES];
   FscSamples *table, *host_output;
@@ -34,15 +34,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Rig, rig_clear)
 static gboolean
 upload (FscSamples *to, const FscSamples *host, GError **error)
 {
-  return to->memory->upload (to->data, host->data, fsc_sample_layout_get_size_bytes (&host->layout),
-                             error);
+  return fsc_context_upload (to->context, to->data, host->data,
+                             fsc_sample_layout_get_size_bytes (&host->layout), error);
 }
 
 static gboolean
-make (FscSamples **samples, const FscSampleLayout *layout, const FscBackend *backend,
-      GError **error)
+make (FscSamples **samples, const FscSampleLayout *layout, FscContext *context, GError **error)
 {
-  *samples = fsc_samples_new (layout, backend, error);
+  *samples = fsc_samples_new (layout, context, error);
   return *samples != NULL;
 }
 
@@ -52,29 +51,28 @@ rig_fill (Rig *rig, GError **error)
   const FscTrial *trial = rig->trial;
 
   for (int i = 0; i < rig->copies; i++)
-    if (!make (&rig->inputs[i], &trial->input->layout, rig->backend, error)
-        || !make (&rig->outputs[i], &trial->output, rig->backend, error)
+    if (!make (&rig->inputs[i], &trial->input->layout, rig->context, error)
+        || !make (&rig->outputs[i], &trial->output, rig->context, error)
         || !upload (rig->inputs[i], trial->input, error))
       return FALSE;
   if (trial->table
-      && !(make (&rig->table, &trial->table->layout, rig->backend, error)
+      && !(make (&rig->table, &trial->table->layout, rig->context, error)
            && upload (rig->table, trial->table, error)))
     return FALSE;
-  return make (&rig->host_output, &trial->output, &fsc_backend_cpu, error);
+  return make (&rig->host_output, &trial->output, rig->context->host, error);
 }
 
 static gboolean
 launch (const Rig *rig, int copy, GError **error)
 {
-  return rig->trial->run (rig->backend->analysis, rig->inputs[copy], rig->table, rig->outputs[copy],
-                          error);
+  return rig->trial->run (rig->context, rig->inputs[copy], rig->table, rig->outputs[copy], error);
 }
 
 static gboolean
 download (const Rig *rig, gsize size, GError **error)
 {
-  return rig->backend->memory->download (rig->host_output->data, rig->outputs[0]->data, size,
-                                         error);
+  return fsc_context_download (rig->context, rig->host_output->data, rig->outputs[0]->data, size,
+                               error);
 }
 
 static gboolean
@@ -106,21 +104,21 @@ count_bytes (const FscSampleLayout *layout)
 
 /* The sequential row sets `sequential_ms`, with which the later ones compare. */
 static gboolean
-add_backend_rows (FscBench *bench, const FscTrial *trial, const FscBackend *backend,
+add_backend_rows (FscBench *bench, const FscTrial *trial, FscContext *context,
                   double *sequential_ms, GError **error)
 {
   const FscSampleLayout *input = &trial->input->layout;
-  gboolean on_device = backend->memory->on_device;
+  gboolean on_device = context->device != NULL;
   double bytes = count_bytes (input) + count_bytes (&trial->output), ms;
   g_auto (Rig) rig
-      = { trial, backend, on_device ? DEVICE_COPIES : 1, on_device ? DEVICE_LAUNCHES : 1 };
+      = { trial, context, on_device ? DEVICE_COPIES : 1, on_device ? DEVICE_LAUNCHES : 1 };
 
   if (!rig_fill (&rig, error) || !fsc_bench_time (run_kernels, &rig, &ms, error))
     return FALSE;
   ms /= rig.launches;
-  if (backend == &fsc_backend_reference)
+  if (context->backend == &fsc_backend_reference)
     *sequential_ms = ms;
-  fsc_bench_add_row (bench, backend, input->width, input->height, ms, "%s", trial->name);
+  fsc_bench_add_row (bench, context, input->width, input->height, ms, "%s", trial->name);
   fsc_bench_add_figure (bench, "speedup", *sequential_ms / ms);
   fsc_bench_add_figure (bench, "gb_per_second", bytes / ms / 1e6);
   if (!on_device)
@@ -132,7 +130,7 @@ add_backend_rows (FscBench *bench, const FscTrial *trial, const FscBackend *back
 
   if (!fsc_bench_time (run_with_transfers, &rig, &ms, error))
     return FALSE;
-  fsc_bench_add_row (bench, backend, input->width, input->height, ms, "%s, with transfers",
+  fsc_bench_add_row (bench, context, input->width, input->height, ms, "%s, with transfers",
                      trial->name);
   fsc_bench_add_figure (bench, "speedup", *sequential_ms / ms);
   return TRUE;
@@ -143,10 +141,12 @@ fsc_trial_add_rows (FscBench *bench, const FscTrial *trial, GError **error)
 {
   double sequential_ms = 0;
 
-  if (!add_backend_rows (bench, trial, &fsc_backend_reference, &sequential_ms, error))
+  g_autoptr (FscContext) reference = fsc_context_new_reference ();
+
+  if (!add_backend_rows (bench, trial, reference, &sequential_ms, error))
     return FALSE;
-  for (const FscBackend *const *backend = fsc_bench_get_backends (bench); *backend; backend++)
-    if (!add_backend_rows (bench, trial, *backend, &sequential_ms, error))
+  for (FscContext *const *context = fsc_bench_get_backends (bench); *context; context++)
+    if (!add_backend_rows (bench, trial, *context, &sequential_ms, error))
       return FALSE;
   return TRUE;
 }
@@ -156,5 +156,5 @@ fsc_trial_make_input (const FscBench *bench, int width, int height, int bits, GE
 {
   g_autoptr (FscImage) image = fsc_bench_make_image (bench, width, height, bits, error);
 
-  return image ? fsc_samples_new_from_image (image, NULL, &fsc_backend_cpu, error) : NULL;
+  return image ? fsc_samples_new_from_image (image, NULL, fsc_bench_get_cpu (bench), error) : NULL;
 }

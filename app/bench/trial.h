@@ -10,7 +10,7 @@ typedef struct
   const FscSamples *input; /* on the host */
   FscSampleLayout output;
   const FscSamples *table; /* on the host; or NULL */
-  gboolean (*run) (const FscAnalysisOps *ops, const FscSamples *input, const FscSamples *table,
+  gboolean (*run) (FscContext *context, const FscSamples *input, const FscSamples *table,
                    FscSamples *output, GError **error);
 } FscTrial;
 

@@ -5,6 +5,7 @@
 #include "app/cli/report.h"
 #include "codec/base/error.h"
 #include "codec/file/checksum.h"
+#include "codec/host/backends.h"
 
 #include <errno.h>
 
@@ -43,7 +44,7 @@ fsc_encode_to_file (const FscInvocation *invocation, FscSeries *series,
 
   g_autoptr (FscAtomicFile) file = fsc_atomic_file_new (path, invocation->overwrite, error);
   g_autoptr (FscReport) report
-      = file ? fsc_series_encode (series, options, invocation->backend,
+      = file ? fsc_series_encode (series, options, invocation->context,
                                   fsc_atomic_file_get_stream (file), progress, error)
              : NULL;
 
@@ -69,7 +70,7 @@ count_samples (const FscTask *task)
 static gboolean
 make_stamp (FscSeries *series, const FscEncodeOptions *options, guint32 *stamp, GError **error)
 {
-  const FscSettings *settings = &options->settings;
+  const FscEncodeOptions *settings = options;
   const FscRect *protect = &settings->protect;
   int frames = fsc_series_get_n_frames (series);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -96,7 +97,8 @@ make_stamp (FscSeries *series, const FscEncodeOptions *options, guint32 *stamp, 
 static gboolean
 check_finished (const char *path, guint32 stamp, JsonObject *row, GError **error)
 {
-  g_autoptr (FscArchive) archive = fsc_archive_open (path, &fsc_backend_cpu, error);
+  g_autoptr (FscContext) cpu = fsc_context_new_cpu ();
+  g_autoptr (FscArchive) archive = fsc_archive_open (path, cpu, error);
   g_autofree char *name = g_filename_display_name (path);
 
   if (!archive)
@@ -217,7 +219,7 @@ run_tasks (Batch *batch)
       json_array_add_object_element (batch->rows, json_object_new ());
       batch->total_samples += count_samples (batch->tasks->pdata[i]);
     }
-  batch->invocation->backend->for_each (batch->tasks->len, run_task_if_small, batch);
+  fsc_context_for_each (batch->invocation->context, batch->tasks->len, run_task_if_small, batch);
   for (guint i = 0; i < batch->tasks->len; i++)
     {
       double samples = count_samples (batch->tasks->pdata[i]);

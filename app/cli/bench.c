@@ -33,7 +33,7 @@ run (FscInvocation *invocation, GError **error)
   FscBenchOptions bench = {
     .paths = invocation->inputs,
     .suites = (const char *const *)given_suites,
-    .backend = invocation->backend,
+    .context = invocation->context,
     .on_suite = fsc_meter_show,
   };
   g_autoptr (JsonNode) report = fsc_bench_run (&bench, error);

@@ -44,11 +44,11 @@ open_frames (FscInvocation *invocation, int input, GError **error)
       || (fsc_series_get_n_frames (series) > 1
           && !fsc_invocation_get_frames (invocation, series, &first, &count, error)))
     return NULL;
-  return fsc_read_ahead_new (series, first, count, invocation->backend);
+  return fsc_read_ahead_new (series, first, count, invocation->context);
 }
 
 static gboolean
-add_frame (Comparison *comparison, int frame, const FscBackend *backend, GError **error)
+add_frame (Comparison *comparison, int frame, FscContext *context, GError **error)
 {
   g_autoptr (FscImage) original = fsc_series_read (comparison->series[0], frame, error);
   g_autoptr (FscImage) other
@@ -64,7 +64,7 @@ add_frame (Comparison *comparison, int frame, const FscBackend *backend, GError 
   g_autofree guint8 *levels = fsc_display_make_table (&display, &original->shape, original->meta);
 
   return fsc_figures_add_pair (&comparison->figures, original, other,
-                               given.region ? &comparison->region : NULL, levels, backend, error);
+                               given.region ? &comparison->region : NULL, levels, context, error);
 }
 
 static void
@@ -101,7 +101,7 @@ run (FscInvocation *invocation, GError **error)
                      "The inputs have %d and %d frames; --frame N compares one of them", frames,
                      other_frames);
   for (int frame = 0; frame < frames; frame++)
-    if (!add_frame (&comparison, frame, invocation->backend, error)
+    if (!add_frame (&comparison, frame, invocation->context, error)
         || !fsc_progress_report (&invocation->progress, (frame + 1.0) / frames, error))
       return FALSE;
   tell_figures (invocation->result, &comparison.figures);

@@ -92,7 +92,7 @@ fsc_conversion_run (const FscConversion *conversion, GError **error)
     return FALSE;
 
   g_autoptr (FscSeries) output = output_new (conversion);
-  g_autoptr (FscSeries) chosen = fsc_read_ahead_new (output, first, count, invocation->backend);
+  g_autoptr (FscSeries) chosen = fsc_read_ahead_new (output, first, count, invocation->context);
 
   /* The export refuses to overwrite any file of its series. */
   for (const char *const *path = fsc_series_get_paths (conversion->input); *path; path++)

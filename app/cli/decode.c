@@ -40,7 +40,7 @@ play (const FscConversion *conversion, int frame, GError **error)
   FscProgress progress = fsc_conversion_get_frame_progress (conversion);
   g_autoptr (FscCode) code = fsc_archive_read_code (decoding->archive, frame, error);
   g_autoptr (FscPlayer) player
-      = code ? fsc_player_new (code, decoding->start, conversion->invocation->backend, error)
+      = code ? fsc_player_new (code, decoding->start, conversion->invocation->context, error)
              : NULL;
 
   if (!player)
@@ -88,14 +88,14 @@ derive_meta (const FscConversion *conversion, FscMeta *meta)
 }
 
 static FscImage *
-open_start (const FscShape *shape, GError **error)
+open_start (const FscShape *shape, FscContext *context, GError **error)
 {
   FscImage *named = fsc_start_image_new (given.start, shape);
 
   if (named)
     return named;
 
-  g_autoptr (FscSeries) series = fsc_source_open (given.start, &fsc_backend_cpu, error);
+  g_autoptr (FscSeries) series = fsc_source_open (given.start, context->host, error);
 
   if (series)
     return fsc_series_read (series, 0, error);
@@ -116,7 +116,8 @@ decode (FscInvocation *invocation, Decoding *decoding, GError **error)
   if (!fsc_framing_fit (&decoding->framing, &conversion.shape, error))
     return FALSE;
 
-  g_autoptr (FscImage) start = given.start ? open_start (&info->shape, error) : NULL;
+  g_autoptr (FscImage) start
+      = given.start ? open_start (&info->shape, invocation->context, error) : NULL;
 
   if (given.start && !start)
     return FALSE;
@@ -151,7 +152,7 @@ run (FscInvocation *invocation, GError **error)
     return FALSE;
 
   g_autoptr (FscArchive) archive
-      = fsc_archive_open (invocation->inputs[0], invocation->backend, error);
+      = fsc_archive_open (invocation->inputs[0], invocation->context, error);
 
   decoding.archive = archive;
   return archive && decode (invocation, &decoding, error);

@@ -49,7 +49,7 @@ parse_target (FscTarget *target, GError **error)
 }
 
 static gboolean
-parse_settings (FscSettings *settings, GError **error)
+parse_settings (FscEncodeOptions *settings, GError **error)
 {
   static const char *const presets[] = { "paper", "cmu", NULL };
   static const char *const efforts[] = {
@@ -82,7 +82,7 @@ parse_options (FscEncodeOptions *options, GError **error)
   g_autoptr (GError) contradiction = NULL;
   int codec = FSC_CODEC_FRACTAL;
 
-  if (!parse_target (&options->target, error) || !parse_settings (&options->settings, error)
+  if (!parse_target (&options->target, error) || !parse_settings (options, error)
       || !fsc_parse_choice ("--codec", given.codec, fsc_codec_names, &codec, error)
       || (given.report && !fsc_report_check_name (given.report, error)))
     return FALSE;

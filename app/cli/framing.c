@@ -30,7 +30,7 @@ fsc_framing_draw (const FscFraming *framing, const FscConversion *conversion, in
   FscProgress progress = fsc_conversion_get_frame_progress (conversion);
   g_autoptr (FscImage) image = fsc_series_read (conversion->input, frame, error);
   g_autoptr (FscMagnifier) magnifier
-      = image ? fsc_magnifier_new (image, conversion->invocation->backend, error) : NULL;
+      = image ? fsc_magnifier_new (image, conversion->invocation->context, error) : NULL;
   g_autoptr (FscPicture) picture
       = magnifier ? fsc_magnifier_draw (magnifier, method, &framing->view, &progress, error) : NULL;
 

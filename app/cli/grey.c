@@ -8,7 +8,7 @@ draw (const FscConversion *conversion, int frame, GError **error)
 {
   g_autoptr (FscImage) image = fsc_series_read (conversion->input, frame, error);
 
-  return image ? fsc_grey_convert (image, conversion->invocation->backend, error) : NULL;
+  return image ? fsc_grey_convert (image, conversion->invocation->context, error) : NULL;
 }
 
 static FscMeta *

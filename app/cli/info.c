@@ -8,7 +8,7 @@ static gboolean
 measure (FscInvocation *invocation, FscSeries *series, int first, int count,
          FscStatistics *statistics, GError **error)
 {
-  g_autoptr (FscSeries) chosen = fsc_read_ahead_new (series, first, count, invocation->backend);
+  g_autoptr (FscSeries) chosen = fsc_read_ahead_new (series, first, count, invocation->context);
 
   for (int frame = 0; frame < count; frame++)
     {

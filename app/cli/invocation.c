@@ -7,10 +7,10 @@
 gboolean
 fsc_invocation_start (FscInvocation *invocation, GError **error)
 {
-  if (!invocation->backend)
-    invocation->backend = fsc_backend_select (invocation->backend_name, invocation->device,
+  if (!invocation->context)
+    invocation->context = fsc_context_select (invocation->backend_name, invocation->device,
                                               &invocation->backend_reason, error);
-  return invocation->backend != NULL;
+  return invocation->context != NULL;
 }
 
 FscSeries *
@@ -18,7 +18,7 @@ fsc_invocation_open (FscInvocation *invocation, int input, GError **error)
 {
   if (!fsc_invocation_start (invocation, error))
     return NULL;
-  return fsc_source_open (invocation->inputs[input], invocation->backend, error);
+  return fsc_source_open (invocation->inputs[input], invocation->context, error);
 }
 
 gboolean
@@ -37,7 +37,7 @@ fsc_invocation_get_frames (const FscInvocation *invocation, const FscSeries *ser
 void
 fsc_invocation_tell_backend (FscInvocation *invocation)
 {
-  fsc_result_set_text (invocation->result, "backend", invocation->backend->name);
+  fsc_result_set_text (invocation->result, "backend", invocation->context->backend->name);
   fsc_result_set_text (invocation->result, "backend_reason", invocation->backend_reason);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/result.h"
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/base/progress.h"
 #include "codec/image/series.h"
 #include "codec/io/atomic-file.h"
@@ -19,7 +19,7 @@ typedef struct
   int device;
   FscProgress progress;
 
-  const FscBackend *backend; /* NULL until it is started */
+  FscContext *context; /* NULL until it is started */
   char *backend_reason;
   JsonObject *result;
   char *table;               /* where the command lays out its own result for a terminal */

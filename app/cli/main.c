@@ -20,13 +20,13 @@ static const FscSubcommand *const commands[] = {
 
 static struct
 {
-  char *backend, *device, *output, *frame;
+  char *context, *device, *output, *frame;
   char **inputs;
   gboolean json, force, version;
 } given;
 
 static const GOptionEntry shared_options[] = {
-  FSC_OPTION ("backend", &given.backend, "NAME", "auto (the default), cuda, cpu or reference"),
+  FSC_OPTION ("backend", &given.context, "NAME", "auto (the default), cuda, cpu or reference"),
   FSC_OPTION ("device", &given.device, "N", "The CUDA card to use, from 0"),
   FSC_FLAG ("json", &given.json, "Print the result as JSON"),
   FSC_FLAG ("force", &given.force, "Overwrite files that exist"),
@@ -104,12 +104,12 @@ prepare (const FscSubcommand *command, FscInvocation *invocation, GError **error
 {
   static const char *const no_inputs[] = { NULL };
   int inputs = given.inputs ? g_strv_length (given.inputs) : 0;
-  int backend = 0;
+  int context = 0;
 
   if (inputs < command->least_inputs || inputs > command->most_inputs
       || (command->writes && !(given.output && *given.output)))
     return fsc_fail_usage (error, "Usage: %s %s", command->name, command->synopsis);
-  if (!fsc_parse_choice ("--backend", given.backend, fsc_backend_names, &backend, error)
+  if (!fsc_parse_choice ("--backend", given.context, fsc_backend_names, &context, error)
       || !fsc_parse_whole ("--device", given.device, 0, G_MAXINT16, &invocation->device, error)
       || !fsc_parse_whole ("--frame", given.frame, 1, FSC_MAX_FRAMES, &invocation->frame, error))
     return FALSE;
@@ -117,7 +117,7 @@ prepare (const FscSubcommand *command, FscInvocation *invocation, GError **error
   invocation->output = given.output;
   invocation->overwrite = given.force ? FSC_OVERWRITE_ALLOWED : FSC_OVERWRITE_NEVER;
   invocation->backend_name
-      = backend == 0 && !command->wants_device ? "cpu" : fsc_backend_names[backend];
+      = context == 0 && !command->wants_device ? "cpu" : fsc_backend_names[context];
   return TRUE;
 }
 
@@ -132,7 +132,10 @@ run_or_fall_back (const FscSubcommand *command, FscInvocation *invocation, GErro
 
   json_object_unref (invocation->result);
   invocation->result = json_object_new ();
-  invocation->backend = &fsc_backend_cpu;
+  FscContext *failed = invocation->context;
+
+  invocation->context = fsc_context_ref (failed->host);
+  fsc_context_unref (failed);
   g_free (invocation->backend_reason);
   invocation->backend_reason = g_strdup ((*error)->message);
   fsc_result_add_notice (invocation->result, "The device failed, and the CPU took over.");
@@ -165,6 +168,7 @@ run_command (const FscSubcommand *command, GError **error)
   g_autoptr (JsonObject) result = invocation.result;
   g_autofree char *table = invocation.table;
 
+  g_clear_pointer (&invocation.context, fsc_context_unref);
   g_free (invocation.backend_reason);
   fsc_meter_wipe ();
   fsc_interrupt_obey ();

@@ -7,7 +7,7 @@ typedef struct
 {
   FscSeries *series;
   int first, count;
-  const FscBackend *backend;
+  FscContext *context;
   int capacity;
 
   GMutex mutex; /* guards the rest */
@@ -51,7 +51,8 @@ read_frame (gpointer data, int index, GError **error)
       empty_slots (ahead);
       ahead->start = index;
       slot = 0;
-      ahead->backend->for_each (MIN (ahead->capacity, ahead->count - index), fill_slot, ahead);
+      fsc_context_for_each (ahead->context, MIN (ahead->capacity, ahead->count - index), fill_slot,
+                            ahead);
     }
   if (ahead->slots[slot].error)
     g_propagate_error (error, g_steal_pointer (&ahead->slots[slot].error));
@@ -78,16 +79,16 @@ read_ahead_free (gpointer data)
 }
 
 FscSeries *
-fsc_read_ahead_new (FscSeries *series, int first, int count, const FscBackend *backend)
+fsc_read_ahead_new (FscSeries *series, int first, int count, FscContext *context)
 {
   static const FscSeriesSource source = { read_frame, get_frame_meta, read_ahead_free };
   const FscShape *shape = fsc_series_get_shape (series);
   gsize fitting = MAX_SAMPLES_AHEAD / (fsc_shape_get_n_samples (shape));
-  gsize useful = MIN (2 * fsc_parallel_get_width (), MAX_FRAMES_AHEAD);
+  gsize useful = MIN (2 * fsc_count_cores (), MAX_FRAMES_AHEAD);
   ReadAhead *ahead = g_new (ReadAhead, 1);
 
   *ahead
-      = (ReadAhead){ fsc_series_ref (series), first, count, backend, CLAMP (fitting, 1, useful) };
+      = (ReadAhead){ fsc_series_ref (series), first, count, context, CLAMP (fitting, 1, useful) };
   g_mutex_init (&ahead->mutex);
   return fsc_series_new (&source, ahead, shape, count);
 }

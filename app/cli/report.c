@@ -67,7 +67,7 @@ fsc_report_tell (JsonObject *result, const FscReport *report)
   fsc_result_set_number (result, "psnr", fsc_difference_get_psnr (&report->difference));
   fsc_report_tell_file (result, &report->info, &report->summary);
   fsc_result_set_number (result, "seconds", report->seconds);
-  fsc_result_set_text (result, "backend", report->backend->name);
+  fsc_result_set_text (result, "backend", report->context->backend->name);
   for (guint i = 0; i < report->notices->len; i++)
     fsc_result_add_notice (result, report->notices->pdata[i]);
 }

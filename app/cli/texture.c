@@ -36,7 +36,7 @@ draw (const FscConversion *conversion, int frame, GError **error)
     return NULL;
 
   FscImage *codes = fsc_texture_to_codes (image, tally->pattern, &histogram,
-                                          conversion->invocation->backend, error);
+                                          conversion->invocation->context, error);
 
   g_mutex_lock (&tally->mutex);
   for (int code = 0; code < FSC_PATTERN_CODES; code++)

@@ -36,15 +36,15 @@ measure_windowed (const FscImage *original, const FscImage *other, const FscRect
 
 gboolean
 fsc_figures_add_pair (FscFigures *figures, const FscImage *original, const FscImage *other,
-                      const FscRect *region, const guint8 *levels, const FscBackend *backend,
+                      const FscRect *region, const guint8 *levels, FscContext *context,
                       GError **error)
 {
   FscRect area = fsc_region_resolve (region, &original->shape);
 
   if (!fsc_pair_check (&original->shape, &other->shape, error)
       || !fsc_region_check (&area, &original->shape, error)
-      || !fsc_texture_add_image (&figures->original_texture, original, &area, backend, error)
-      || !fsc_texture_add_image (&figures->other_texture, other, &area, backend, error))
+      || !fsc_texture_add_image (&figures->original_texture, original, &area, context, error)
+      || !fsc_texture_add_image (&figures->other_texture, other, &area, context, error))
     return FALSE;
 
   FscDifference stored = fsc_difference_measure (original, other, &area);
@@ -52,7 +52,7 @@ fsc_figures_add_pair (FscFigures *figures, const FscImage *original, const FscIm
 
   fsc_difference_add (&figures->stored, &stored);
   fsc_difference_add (&figures->windowed, &windowed);
-  fsc_ssim_add_pair (&figures->ssim, original, other, &area, backend);
+  fsc_ssim_add_pair (&figures->ssim, original, other, &area, context);
   return TRUE;
 }
 

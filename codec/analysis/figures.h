@@ -20,8 +20,8 @@ typedef struct
  * level on the screen of each value that the original may hold, from its lowest. Refuses images
  * that are no pair, and a region that is empty or not inside them. */
 gboolean fsc_figures_add_pair (FscFigures *figures, const FscImage *original, const FscImage *other,
-                               const FscRect *region, const guint8 *levels,
-                               const FscBackend *backend, GError **error);
+                               const FscRect *region, const guint8 *levels, FscContext *context,
+                               GError **error);
 
 double fsc_figures_get_texture_distance (const FscFigures *figures);
 

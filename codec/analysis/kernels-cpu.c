@@ -13,9 +13,9 @@ typedef struct
 
 /* Runs `work` on each band of the output. */
 static gboolean
-run (FscWorkFunc work, Job job)
+run (FscContext *context, FscWorkFunc work, Job job)
 {
-  fsc_parallel_for (fsc_divide_up (job.to->layout.height, BAND_ROWS), work, &job);
+  fsc_context_for_each (context, fsc_divide_up (job.to->layout.height, BAND_ROWS), work, &job);
   return TRUE;
 }
 
@@ -52,9 +52,9 @@ luma_band (int band, gpointer data)
 }
 
 static gboolean
-luma (const FscSamples *colour, FscSamples *grey, GError **error)
+luma (FscContext *context, const FscSamples *colour, FscSamples *grey, GError **error)
 {
-  return run (luma_band, (Job){ .from = colour, .to = grey });
+  return run (context, luma_band, (Job){ .from = colour, .to = grey });
 }
 
 static void
@@ -72,9 +72,10 @@ look_up_band (int band, gpointer data)
 }
 
 static gboolean
-look_up (const FscSamples *indices, const FscSamples *table, FscSamples *grey, GError **error)
+look_up (FscContext *context, const FscSamples *indices, const FscSamples *table, FscSamples *grey,
+         GError **error)
 {
-  return run (look_up_band, (Job){ .from = indices, .table = table, .to = grey });
+  return run (context, look_up_band, (Job){ .from = indices, .table = table, .to = grey });
 }
 
 FSC_INLINE guint8
@@ -138,9 +139,10 @@ pattern_band (int band, gpointer data)
 }
 
 static gboolean
-find_pattern (const FscSamples *grey, FscPattern pattern, FscSamples *codes, GError **error)
+find_pattern (FscContext *context, const FscSamples *grey, FscPattern pattern, FscSamples *codes,
+              GError **error)
 {
-  return run (pattern_band, (Job){ .from = grey, .to = codes, .pattern = pattern });
+  return run (context, pattern_band, (Job){ .from = grey, .to = codes, .pattern = pattern });
 }
 
 typedef struct
@@ -176,11 +178,11 @@ count_band (int band, gpointer data)
 }
 
 static gboolean
-count (const FscSamples *codes, FscCodeHistogram *histogram, GError **error)
+count (FscContext *context, const FscSamples *codes, FscCodeHistogram *histogram, GError **error)
 {
   CountJob job = { codes, histogram };
 
-  fsc_parallel_for (fsc_divide_up (codes->layout.height, BAND_ROWS), count_band, &job);
+  fsc_context_for_each (context, fsc_divide_up (codes->layout.height, BAND_ROWS), count_band, &job);
   return TRUE;
 }
 
@@ -241,12 +243,12 @@ loss_row (int row, gpointer data)
 }
 
 static gboolean
-map_loss (FscSamples *const original[FSC_N_PATTERNS], FscSamples *const other[FSC_N_PATTERNS],
-          FscSamples *loss, GError **error)
+map_loss (FscContext *context, FscSamples *const original[FSC_N_PATTERNS],
+          FscSamples *const other[FSC_N_PATTERNS], FscSamples *loss, GError **error)
 {
   LossJob job = { original, other, loss };
 
-  fsc_parallel_for (loss->layout.height, loss_row, &job);
+  fsc_context_for_each (context, loss->layout.height, loss_row, &job);
   return TRUE;
 }
 

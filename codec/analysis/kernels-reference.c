@@ -24,7 +24,7 @@ set (FscSamples *samples, int x, int y, guint value)
 }
 
 static gboolean
-luma (const FscSamples *colour, FscSamples *grey, GError **error)
+luma (FscContext *context, const FscSamples *colour, FscSamples *grey, GError **error)
 {
   for (int y = 0; y < grey->layout.height; y++)
     for (int x = 0; x < grey->layout.width; x++)
@@ -34,7 +34,8 @@ luma (const FscSamples *colour, FscSamples *grey, GError **error)
 }
 
 static gboolean
-look_up (const FscSamples *indices, const FscSamples *table, FscSamples *grey, GError **error)
+look_up (FscContext *context, const FscSamples *indices, const FscSamples *table, FscSamples *grey,
+         GError **error)
 {
   const guint8 *from = indices->data, *greys = table->data;
   guint8 *to = grey->data;
@@ -63,7 +64,8 @@ code_at (const FscSamples *grey, FscPattern pattern, int x, int y)
 }
 
 static gboolean
-find_pattern (const FscSamples *grey, FscPattern pattern, FscSamples *codes, GError **error)
+find_pattern (FscContext *context, const FscSamples *grey, FscPattern pattern, FscSamples *codes,
+              GError **error)
 {
   for (int y = 0; y < codes->layout.height; y++)
     for (int x = 0; x < codes->layout.width; x++)
@@ -72,7 +74,7 @@ find_pattern (const FscSamples *grey, FscPattern pattern, FscSamples *codes, GEr
 }
 
 static gboolean
-count (const FscSamples *codes, FscCodeHistogram *histogram, GError **error)
+count (FscContext *context, const FscSamples *codes, FscCodeHistogram *histogram, GError **error)
 {
   for (int y = 0; y < codes->layout.height; y++)
     for (int x = 0; x < codes->layout.width; x++)
@@ -97,8 +99,8 @@ count_gaps (const FscSamples *original, const FscSamples *other, const FscRect *
 }
 
 static gboolean
-map_loss (FscSamples *const original[FSC_N_PATTERNS], FscSamples *const other[FSC_N_PATTERNS],
-          FscSamples *loss, GError **error)
+map_loss (FscContext *context, FscSamples *const original[FSC_N_PATTERNS],
+          FscSamples *const other[FSC_N_PATTERNS], FscSamples *loss, GError **error)
 {
   const FscSampleLayout *codes = &original[0]->layout;
 

@@ -10,18 +10,20 @@ G_BEGIN_DECLS
 struct FscAnalysisOps
 {
   /* `grey` has the layout of one plane of `colour`. */
-  gboolean (*luma) (const FscSamples *colour, FscSamples *grey, GError **error);
+  gboolean (*luma) (FscContext *context, const FscSamples *colour, FscSamples *grey,
+                    GError **error);
   /* All have one-byte samples, `table` FSC_PALETTE_SIZE of them; the other two have one layout. */
-  gboolean (*look_up) (const FscSamples *indices, const FscSamples *table, FscSamples *grey,
-                       GError **error);
+  gboolean (*look_up) (FscContext *context, const FscSamples *indices, const FscSamples *table,
+                       FscSamples *grey, GError **error);
   /* `codes` has one-byte samples, two rows and two columns fewer than `grey`, and the same stride,
    * which is whole runs. */
-  gboolean (*pattern) (const FscSamples *grey, FscPattern pattern, FscSamples *codes,
-                       GError **error);
+  gboolean (*pattern) (FscContext *context, const FscSamples *grey, FscPattern pattern,
+                       FscSamples *codes, GError **error);
   /* Adds to a histogram on the host. */
-  gboolean (*count) (const FscSamples *codes, FscCodeHistogram *histogram, GError **error);
+  gboolean (*count) (FscContext *context, const FscSamples *codes, FscCodeHistogram *histogram,
+                     GError **error);
   /* From the codes of both patterns of both images; `loss` has a one-byte sample a cell. */
-  gboolean (*map_loss) (FscSamples *const original[FSC_N_PATTERNS],
+  gboolean (*map_loss) (FscContext *context, FscSamples *const original[FSC_N_PATTERNS],
                         FscSamples *const other[FSC_N_PATTERNS], FscSamples *loss, GError **error);
 };
 

@@ -21,18 +21,19 @@ fsc_sample_layout_get_size_bytes (const FscSampleLayout *layout)
 }
 
 FscSamples *
-fsc_samples_new (const FscSampleLayout *layout, const FscBackend *backend, GError **error)
+fsc_samples_new (const FscSampleLayout *layout, FscContext *context, GError **error)
 {
-  FscSamples samples = { *layout, NULL, backend->memory };
+  FscSamples samples = { *layout, NULL, context };
 
-  samples.data = samples.memory->allocate (fsc_sample_layout_get_size_bytes (layout), error);
+  samples.data
+      = fsc_context_allocate (samples.context, fsc_sample_layout_get_size_bytes (layout), error);
   return samples.data ? g_memdup2 (&samples, sizeof samples) : NULL;
 }
 
 void
 fsc_samples_free (FscSamples *samples)
 {
-  samples->memory->release (samples->data);
+  fsc_context_release (samples->context, samples->data);
   g_free (samples);
 }
 
@@ -69,7 +70,7 @@ narrow_region (FscSamples *host, const FscImage *image, const FscRect *region)
 }
 
 FscSamples *
-fsc_samples_new_from_image (const FscImage *image, const FscRect *region, const FscBackend *backend,
+fsc_samples_new_from_image (const FscImage *image, const FscRect *region, FscContext *context,
                             GError **error)
 {
   FscRect area = fsc_region_resolve (region, &image->shape);
@@ -79,19 +80,19 @@ fsc_samples_new_from_image (const FscImage *image, const FscRect *region, const 
   shape.height = area.height;
 
   FscSampleLayout layout = fsc_sample_layout_make (&shape);
-  g_autoptr (FscSamples) host = fsc_samples_new (&layout, &fsc_backend_cpu, error);
+  g_autoptr (FscSamples) host = fsc_samples_new (&layout, context->host, error);
 
   if (!host)
     return NULL;
   narrow_region (host, image, &area);
-  if (!backend->memory->on_device)
+  if (!context->device)
     return g_steal_pointer (&host);
 
-  g_autoptr (FscSamples) device = fsc_samples_new (&layout, backend, error);
+  g_autoptr (FscSamples) device = fsc_samples_new (&layout, context, error);
 
   if (!device
-      || !device->memory->upload (device->data, host->data,
-                                  fsc_sample_layout_get_size_bytes (&layout), error))
+      || !fsc_context_upload (device->context, device->data, host->data,
+                              fsc_sample_layout_get_size_bytes (&layout), error))
     return NULL;
   return g_steal_pointer (&device);
 }
@@ -102,12 +103,12 @@ fsc_samples_to_image (const FscSamples *samples, const FscShape *shape, GError *
   const FscSampleLayout *layout = &samples->layout;
   g_autoptr (FscSamples) copy = NULL;
 
-  if (samples->memory->on_device)
+  if (samples->context->device)
     {
-      copy = fsc_samples_new (layout, &fsc_backend_cpu, error);
+      copy = fsc_samples_new (layout, samples->context->host, error);
       if (!copy
-          || !samples->memory->download (copy->data, samples->data,
-                                         fsc_sample_layout_get_size_bytes (layout), error))
+          || !fsc_context_download (samples->context, copy->data, samples->data,
+                                    fsc_sample_layout_get_size_bytes (layout), error))
         return NULL;
     }
 

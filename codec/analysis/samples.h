@@ -2,7 +2,7 @@
  * narrowest type that holds them, in the memory of a back end. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/base/portable.h"
 #include "codec/image/image.h"
 
@@ -23,7 +23,7 @@ typedef struct
 {
   FscSampleLayout layout;
   guint8 *data;
-  const FscMemoryOps *memory;
+  FscContext *context;
 } FscSamples;
 
 /* The layout of `shape` whose rows are whole runs. */
@@ -56,12 +56,11 @@ fsc_sample_write (guint8 *data, gsize index, int bytes, guint value)
 }
 
 /* Their values are not set. */
-FscSamples *fsc_samples_new (const FscSampleLayout *layout, const FscBackend *backend,
-                             GError **error);
+FscSamples *fsc_samples_new (const FscSampleLayout *layout, FscContext *context, GError **error);
 
 /* Of `region`, or (NULL) of the whole image, with rows of whole runs. */
 FscSamples *fsc_samples_new_from_image (const FscImage *image, const FscRect *region,
-                                        const FscBackend *backend, GError **error);
+                                        FscContext *context, GError **error);
 
 void fsc_samples_free (FscSamples *samples);
 

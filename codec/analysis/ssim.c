@@ -97,7 +97,7 @@ measure_band (int index, gpointer data)
 
 void
 fsc_ssim_add_pair (FscSsim *ssim, const FscImage *original, const FscImage *other,
-                   const FscRect *region, const FscBackend *backend)
+                   const FscRect *region, FscContext *context)
 {
   g_return_if_fail (fsc_pair_check (&original->shape, &other->shape, NULL));
 
@@ -113,7 +113,7 @@ fsc_ssim_add_pair (FscSsim *ssim, const FscImage *original, const FscImage *othe
   g_autofree double *band_sums = g_new0 (double, count);
 
   job.band_sums = band_sums;
-  backend->for_each (count, measure_band, &job);
+  fsc_context_for_each (context, count, measure_band, &job);
   for (int band = 0; band < count; band++)
     ssim->sum += band_sums[band];
   ssim->windows += (guint64)job.columns * job.rows * original->shape.channels;

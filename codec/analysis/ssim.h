@@ -3,7 +3,7 @@
  * region of under 7 pixels the window shrinks to fit. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/image/image.h"
 
 G_BEGIN_DECLS
@@ -17,7 +17,7 @@ typedef struct
 
 /* Adds the windows of `region` (NULL: the whole frame) of a pair that passes fsc_pair_check (). */
 void fsc_ssim_add_pair (FscSsim *ssim, const FscImage *original, const FscImage *other,
-                        const FscRect *region, const FscBackend *backend);
+                        const FscRect *region, FscContext *context);
 
 /* At most 1, which equal images and the empty sum give. */
 double fsc_ssim_get_mean (const FscSsim *ssim);

@@ -32,29 +32,29 @@ check_size (int width, int height, GError **error)
 }
 
 static FscSamples *
-find_pattern (const FscSamples *grey, FscPattern pattern, const FscBackend *backend, GError **error)
+find_pattern (const FscSamples *grey, FscPattern pattern, FscContext *context, GError **error)
 {
   FscSampleLayout layout = {
     grey->layout.width - BORDERS, grey->layout.height - BORDERS, 1, grey->layout.stride, 1,
   };
-  g_autoptr (FscSamples) codes = fsc_samples_new (&layout, backend, error);
+  g_autoptr (FscSamples) codes = fsc_samples_new (&layout, context, error);
 
-  if (!codes || !backend->analysis->pattern (grey, pattern, codes, error))
+  if (!codes || !context->backend->analysis->pattern (context, grey, pattern, codes, error))
     return NULL;
   return g_steal_pointer (&codes);
 }
 
 static gboolean
-codes_find (Codes *codes, const FscImage *image, const FscRect *region, const FscBackend *backend,
+codes_find (Codes *codes, const FscImage *image, const FscRect *region, FscContext *context,
             GError **error)
 {
-  g_autoptr (FscSamples) grey = fsc_grey_to_samples (image, region, backend, error);
+  g_autoptr (FscSamples) grey = fsc_grey_to_samples (image, region, context, error);
 
   if (!grey)
     return FALSE;
   for (int pattern = 0; pattern < FSC_N_PATTERNS; pattern++)
     {
-      codes->patterns[pattern] = find_pattern (grey, pattern, backend, error);
+      codes->patterns[pattern] = find_pattern (grey, pattern, context, error);
       if (!codes->patterns[pattern])
         return FALSE;
     }
@@ -71,32 +71,34 @@ bytes_to_image (const FscSamples *samples, GError **error)
 
 FscImage *
 fsc_texture_to_codes (const FscImage *image, FscPattern pattern, FscCodeHistogram *histogram,
-                      const FscBackend *backend, GError **error)
+                      FscContext *context, GError **error)
 {
   if (!check_size (image->shape.width, image->shape.height, error))
     return NULL;
 
-  g_autoptr (FscSamples) grey = fsc_grey_to_samples (image, NULL, backend, error);
-  g_autoptr (FscSamples) codes = grey ? find_pattern (grey, pattern, backend, error) : NULL;
+  g_autoptr (FscSamples) grey = fsc_grey_to_samples (image, NULL, context, error);
+  g_autoptr (FscSamples) codes = grey ? find_pattern (grey, pattern, context, error) : NULL;
 
-  if (!codes || (histogram && !backend->analysis->count (codes, histogram, error)))
+  if (!codes
+      || (histogram && !context->backend->analysis->count (context, codes, histogram, error)))
     return NULL;
   return bytes_to_image (codes, error);
 }
 
 gboolean
 fsc_texture_add_image (FscTexture *texture, const FscImage *image, const FscRect *region,
-                       const FscBackend *backend, GError **error)
+                       FscContext *context, GError **error)
 {
   FscRect area = fsc_region_resolve (region, &image->shape);
   g_auto (Codes) codes = { 0 };
 
   if (!check_size (area.width, area.height, NULL))
     return TRUE;
-  if (!codes_find (&codes, image, &area, backend, error))
+  if (!codes_find (&codes, image, &area, context, error))
     return FALSE;
   for (int pattern = 0; pattern < FSC_N_PATTERNS; pattern++)
-    if (!backend->analysis->count (codes.patterns[pattern], &texture->patterns[pattern], error))
+    if (!context->backend->analysis->count (context, codes.patterns[pattern],
+                                            &texture->patterns[pattern], error))
       return FALSE;
   return TRUE;
 }
@@ -118,7 +120,7 @@ fsc_texture_get_distance (const FscTexture *a, const FscTexture *b)
 }
 
 FscImage *
-fsc_texture_map_loss (const FscImage *original, const FscImage *other, const FscBackend *backend,
+fsc_texture_map_loss (const FscImage *original, const FscImage *other, FscContext *context,
                       GError **error)
 {
   const FscShape *shape = &original->shape;
@@ -127,16 +129,18 @@ fsc_texture_map_loss (const FscImage *original, const FscImage *other, const Fsc
 
   if (!fsc_pair_check (shape, &other->shape, error)
       || !check_size (shape->width, shape->height, error)
-      || !codes_find (&before, original, NULL, backend, error)
-      || !codes_find (&after, other, NULL, backend, error))
+      || !codes_find (&before, original, NULL, context, error)
+      || !codes_find (&after, other, NULL, context, error))
     return NULL;
 
   int columns = fsc_divide_up (shape->width - BORDERS, FSC_LOSS_CELL);
   int rows = fsc_divide_up (shape->height - BORDERS, FSC_LOSS_CELL);
   FscSampleLayout cells = { columns, rows, 1, columns, 1 };
-  g_autoptr (FscSamples) loss = fsc_samples_new (&cells, backend, error);
+  g_autoptr (FscSamples) loss = fsc_samples_new (&cells, context, error);
 
-  if (!loss || !backend->analysis->map_loss (before.patterns, after.patterns, loss, error))
+  if (!loss
+      || !context->backend->analysis->map_loss (context, before.patterns, after.patterns, loss,
+                                                error))
     return NULL;
   return bytes_to_image (loss, error);
 }

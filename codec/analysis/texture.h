@@ -3,7 +3,7 @@
  * are the same bit for bit on every back end. docs/quality.md has the definitions. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/image/image.h"
 
 G_BEGIN_DECLS
@@ -39,12 +39,11 @@ typedef struct
 /* The 8-bit image of the codes, which lacks the one-pixel border and has no metadata. Adds its
  * codes to `histogram` (optional). Refuses an image of under 3x3 pixels. */
 FscImage *fsc_texture_to_codes (const FscImage *image, FscPattern pattern,
-                                FscCodeHistogram *histogram, const FscBackend *backend,
-                                GError **error);
+                                FscCodeHistogram *histogram, FscContext *context, GError **error);
 
 /* Adds the codes of `region` (NULL: the image) to `texture`; under 3x3 pixels there are none. */
 gboolean fsc_texture_add_image (FscTexture *texture, const FscImage *image, const FscRect *region,
-                                const FscBackend *backend, GError **error);
+                                FscContext *context, GError **error);
 
 /* The share of codes that would have to change to turn one texture into the other, from 0 to 1.
  * Both come from the same number of pixels. */
@@ -54,6 +53,6 @@ double fsc_texture_get_distance (const FscTexture *a, const FscTexture *b);
  * stands for the square at (1 + i * FSC_LOSS_CELL, 1 + j * FSC_LOSS_CELL). Refuses images that are
  * no pair, or of under 3x3 pixels. */
 FscImage *fsc_texture_map_loss (const FscImage *original, const FscImage *other,
-                                const FscBackend *backend, GError **error);
+                                FscContext *context, GError **error);
 
 G_END_DECLS

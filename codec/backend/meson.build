@@ -1,1 +1,1 @@
-codec_sources += files('backend.c', 'picture.c')
+codec_sources += files('buffer.c', 'context.c', 'picture.c')

@@ -43,16 +43,17 @@ count_values (const FscView *view, int channels)
 }
 
 FscPicture *
-fsc_picture_new (const FscBackend *backend, const FscView *view, int channels, GError **error)
+fsc_picture_new (FscContext *context, const FscView *view, int channels, GError **error)
 {
-  float *values = backend->memory->allocate (count_values (view, channels) * sizeof (float), error);
+  float *values
+      = fsc_context_allocate (context, count_values (view, channels) * sizeof (float), error);
 
   if (!values)
     return NULL;
 
   FscPicture *picture = g_atomic_rc_box_new (FscPicture);
 
-  *picture = (FscPicture){ *view, channels, values, backend->memory };
+  *picture = (FscPicture){ *view, channels, values, fsc_context_ref (context) };
   return picture;
 }
 
@@ -67,7 +68,8 @@ picture_clear (gpointer data)
 {
   FscPicture *picture = data;
 
-  picture->memory->release (picture->values);
+  fsc_context_release (picture->context, picture->values);
+  fsc_context_unref (picture->context);
 }
 
 void
@@ -85,15 +87,15 @@ fsc_picture_get_size_bytes (const FscPicture *picture)
 FscPicture *
 fsc_picture_to_host (FscPicture *picture, GError **error)
 {
-  if (!picture->memory->on_device)
+  if (!picture->context->device)
     return fsc_picture_ref (picture);
 
   g_autoptr (FscPicture) copy
-      = fsc_picture_new (&fsc_backend_cpu, &picture->view, picture->channels, error);
+      = fsc_picture_new (picture->context->host, &picture->view, picture->channels, error);
 
   if (!copy
-      || !picture->memory->download (copy->values, picture->values,
-                                     fsc_picture_get_size_bytes (picture), error))
+      || !fsc_context_download (picture->context, copy->values, picture->values,
+                                fsc_picture_get_size_bytes (picture), error))
     return NULL;
   return g_steal_pointer (&copy);
 }

@@ -2,7 +2,7 @@
  * It is what workers hand to the screen, and is complete and read-only once handed on. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/image/image.h"
 
 G_BEGIN_DECLS
@@ -20,8 +20,8 @@ typedef struct
 {
   FscView view;
   int channels;
-  float *values; /* in stored-value units, a plane a channel, rows without gaps */
-  const FscMemoryOps *memory;
+  float *values;       /* in stored-value units, a plane a channel, rows without gaps */
+  FscContext *context; /* a reference */
 } FscPicture;
 
 /* Refuses a region that is empty or reaches outside the frame. */
@@ -33,7 +33,7 @@ gboolean fsc_view_init (FscView *view, const FscShape *shape, const FscRect *reg
                         GError **error);
 
 /* Its values are not set. */
-FscPicture *fsc_picture_new (const FscBackend *backend, const FscView *view, int channels,
+FscPicture *fsc_picture_new (FscContext *context, const FscView *view, int channels,
                              GError **error);
 
 FscPicture *fsc_picture_ref (FscPicture *picture);

@@ -1,7 +1,7 @@
 /* The errors that a file, a user or a driver can cause. Cancellation is G_IO_ERROR_CANCELLED. */
 #pragma once
 
-#include <glib.h>
+#include "codec/base/portable.h"
 
 G_BEGIN_DECLS
 

@@ -1,14 +1,14 @@
-/* An encode is some thirty loops of under a millisecond each, and waking a thread takes a tenth of
- * that. So loops are posted without a lock, and threads look for more work before they sleep. */
+/* An encode is many loops of under a millisecond each, and waking a thread takes a tenth of that.
+ * So loops are posted without a lock, and threads look for more work before they sleep. */
 #define _GNU_SOURCE
 #include "codec/base/parallel.h"
 
 #include <sched.h>
 
 /* Of loops that run at once; any more run on their own threads alone. */
-#define SLOTS 32
+#define SLOTS 64
 #define CACHE_LINE 64
-#define LINGER_US 500
+#define SPIN_US 200
 
 /* `work`, `data` and `count` may be read by whoever holds an index: the loop cannot end before. */
 typedef struct
@@ -26,141 +26,166 @@ typedef struct
   GMutex mutex;
   GCond changed;
   int sleepers;
-} Bed;
+} WaitQueue;
 
-static Loop loops[SLOTS];
-static Bed idle_workers, waiting_callers;
+struct FscThreadPool
+{
+  Loop loops[SLOTS];
+  WaitQueue idle_workers, waiting_callers;
+  int width;
+  int started, closing;
+  GPtrArray *workers;
+};
 
 static void
-wait_until (Bed *bed, gboolean (*holds) (Loop *loop), Loop *loop)
+wait_until (WaitQueue *queue, gboolean (*holds) (gpointer subject), gpointer subject)
 {
-  for (gint64 end_us = g_get_monotonic_time () + LINGER_US; g_get_monotonic_time () < end_us;
+  for (gint64 end_us = g_get_monotonic_time () + SPIN_US; g_get_monotonic_time () < end_us;
        g_thread_yield ())
-    if (holds (loop))
+    if (holds (subject))
       return;
-  g_mutex_lock (&bed->mutex);
-  g_atomic_int_inc (&bed->sleepers);
-  while (!holds (loop))
-    g_cond_wait (&bed->changed, &bed->mutex);
-  g_atomic_int_add (&bed->sleepers, -1);
-  g_mutex_unlock (&bed->mutex);
+  g_mutex_lock (&queue->mutex);
+  g_atomic_int_inc (&queue->sleepers);
+  while (!holds (subject))
+    g_cond_wait (&queue->changed, &queue->mutex);
+  g_atomic_int_add (&queue->sleepers, -1);
+  g_mutex_unlock (&queue->mutex);
 }
 
-/* After the change that the sleepers wait for. The lock lets any that has missed it lie down. */
+/* After the change that the sleepers wait for. The lock prevents a lost wake-up. */
 static void
-wake (Bed *bed)
+wake (WaitQueue *queue)
 {
-  if (g_atomic_int_get (&bed->sleepers) == 0)
+  if (g_atomic_int_get (&queue->sleepers) == 0)
     return;
-  g_mutex_lock (&bed->mutex);
-  g_mutex_unlock (&bed->mutex);
-  g_cond_broadcast (&bed->changed);
+  g_mutex_lock (&queue->mutex);
+  g_mutex_unlock (&queue->mutex);
+  g_cond_broadcast (&queue->changed);
 }
 
 static gboolean
-any_has_work (Loop *first)
+needs_a_worker (gpointer data)
 {
-  for (Loop *loop = first; loop < first + SLOTS; loop++)
+  FscThreadPool *pool = data;
+
+  for (Loop *loop = pool->loops; loop < pool->loops + SLOTS; loop++)
     if (g_atomic_int_get (&loop->unstarted) > 0)
       return TRUE;
-  return FALSE;
+  return g_atomic_int_get (&pool->closing);
 }
 
 static gboolean
-is_finished (Loop *loop)
+is_finished (gpointer loop)
 {
-  return g_atomic_int_get (&loop->unfinished) == 0;
+  return g_atomic_int_get (&((Loop *)loop)->unfinished) == 0;
 }
 
 static void
-drain (Loop *loop)
+drain (FscThreadPool *pool, Loop *loop)
 {
   for (int left; (left = g_atomic_int_get (&loop->unstarted)) > 0;)
     if (g_atomic_int_compare_and_exchange (&loop->unstarted, left, left - 1))
       {
         loop->work (loop->count - left, loop->data);
         if (g_atomic_int_dec_and_test (&loop->unfinished))
-          wake (&waiting_callers);
+          wake (&pool->waiting_callers);
       }
 }
 
 static gpointer
-serve (gpointer unused)
+serve (gpointer data)
 {
-  for (;;)
+  FscThreadPool *pool = data;
+
+  while (!g_atomic_int_get (&pool->closing))
     {
-      wait_until (&idle_workers, any_has_work, loops);
-      for (Loop *loop = loops; loop < loops + SLOTS; loop++)
-        drain (loop);
+      wait_until (&pool->idle_workers, needs_a_worker, pool);
+      for (Loop *loop = pool->loops; loop < pool->loops + SLOTS; loop++)
+        drain (pool, loop);
     }
   return NULL;
 }
 
 /* Where threads are short, those that there are do the work. */
-static gpointer
-start_workers (gpointer unused)
+static void
+start_workers (FscThreadPool *pool)
 {
-  for (int i = 1; i < fsc_parallel_get_width (); i++)
+  for (int i = 1; i < pool->width; i++)
     {
-      g_autoptr (GThread) worker G_GNUC_UNUSED = g_thread_try_new ("worker", serve, NULL, NULL);
+      GThread *worker = g_thread_try_new ("worker", serve, pool, NULL);
+
+      if (worker)
+        g_ptr_array_add (pool->workers, worker);
     }
-  return NULL;
 }
 
-static gpointer
-count_cores (gpointer unused)
+int
+fsc_count_cores (void)
 {
   cpu_set_t allowed;
 
   /* g_get_num_processors () ignores the mask that taskset and Slurm set. */
   if (sched_getaffinity (0, sizeof allowed, &allowed) != 0)
-    return GUINT_TO_POINTER (g_get_num_processors ());
-  return GINT_TO_POINTER (CPU_COUNT (&allowed));
+    return g_get_num_processors ();
+  return CPU_COUNT (&allowed);
 }
 
-int
-fsc_parallel_get_width (void)
+FscThreadPool *
+fsc_thread_pool_new (int width)
 {
-  static GOnce once = G_ONCE_INIT;
+  FscThreadPool *pool = g_aligned_alloc0 (1, sizeof *pool, CACHE_LINE);
 
-  return GPOINTER_TO_INT (g_once (&once, count_cores, NULL));
+  pool->width = width > 0 ? width : fsc_count_cores ();
+  pool->workers = g_ptr_array_new ();
+  return pool;
 }
 
 void
-fsc_sequential_for (int count, FscWorkFunc work, gpointer data)
+fsc_thread_pool_free (FscThreadPool *pool)
 {
-  for (int index = 0; index < count; index++)
-    work (index, data);
+  g_atomic_int_set (&pool->closing, TRUE);
+  wake (&pool->idle_workers);
+  for (guint i = 0; i < pool->workers->len; i++)
+    g_thread_join (pool->workers->pdata[i]);
+  g_ptr_array_unref (pool->workers);
+  g_aligned_free (pool);
+}
+
+int
+fsc_thread_pool_get_width (const FscThreadPool *pool)
+{
+  return pool->width;
 }
 
 static Loop *
-take_slot (void)
+take_slot (FscThreadPool *pool)
 {
-  for (Loop *loop = loops; loop < loops + SLOTS; loop++)
+  for (Loop *loop = pool->loops; loop < pool->loops + SLOTS; loop++)
     if (g_atomic_int_compare_and_exchange (&loop->taken, FALSE, TRUE))
       return loop;
   return NULL;
 }
 
 void
-fsc_parallel_for (int count, FscWorkFunc work, gpointer data)
+fsc_thread_pool_for_each (FscThreadPool *pool, int count, FscWorkFunc work, gpointer data)
 {
-  static GOnce once = G_ONCE_INIT;
-  Loop *loop = MIN (count, fsc_parallel_get_width ()) > 1 ? take_slot () : NULL;
+  Loop *loop = MIN (count, pool->width) > 1 ? take_slot (pool) : NULL;
 
   if (!loop)
     {
-      fsc_sequential_for (count, work, data);
+      for (int index = 0; index < count; index++)
+        work (index, data);
       return;
     }
-  g_once (&once, start_workers, NULL);
+  if (g_atomic_int_compare_and_exchange (&pool->started, FALSE, TRUE))
+    start_workers (pool);
   loop->work = work;
   loop->data = data;
   loop->count = count;
   g_atomic_int_set (&loop->unfinished, count);
   g_atomic_int_set (&loop->unstarted, count);
-  wake (&idle_workers);
-  drain (loop);
-  wait_until (&waiting_callers, is_finished, loop);
+  wake (&pool->idle_workers);
+  drain (pool, loop);
+  wait_until (&pool->waiting_callers, is_finished, loop);
   g_atomic_int_set (&loop->taken, FALSE);
 }

@@ -1,7 +1,11 @@
 /* What lets one header serve C, AVX2 and CUDA alike. */
 #pragma once
 
+/* CUDA before 13 defines this as a macro, which breaks GLib's test for the attribute. */
+#pragma push_macro("__noinline__")
+#undef __noinline__
 #include <glib.h>
+#pragma pop_macro("__noinline__")
 
 /* A function that both host code and kernels call. */
 #ifdef __CUDACC__

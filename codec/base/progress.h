@@ -2,6 +2,8 @@
  * NULL for a job that nobody watches. */
 #pragma once
 
+#include "codec/base/portable.h"
+
 #include <gio/gio.h>
 
 G_BEGIN_DECLS

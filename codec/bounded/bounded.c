@@ -73,14 +73,14 @@ code_section (int index, gpointer data)
 }
 
 static gboolean
-code_sections (Job *job, FscCoder *levels_coder, const FscBackend *backend, GError **error)
+code_sections (Job *job, FscCoder *levels_coder, FscContext *context, GError **error)
 {
   FscLayer *layer = &job->layer;
   g_autoptr (FscLevels) levels = fsc_levels_code (levels_coder, &layer->frame->shape,
                                                   layer->original, &job->area, layer->bound);
 
   layer->levels = levels;
-  backend->for_each (job->sections->len, code_section, job);
+  fsc_context_for_each (context, job->sections->len, code_section, job);
   return fsc_progress_report (layer->progress, 1, error)
          && (!job->damaged || fsc_fail (error, FSC_ERROR_DAMAGED, "The bounded layer is damaged"));
 }
@@ -127,7 +127,7 @@ check_bound (const FscBound *bound, const FscShape *shape, FscError code, GError
 
 GBytes *
 fsc_bounded_encode (const FscImage *original, FscImage *frame, const FscBound *bound,
-                    const FscBackend *backend, const FscProgress *progress, GError **error)
+                    FscContext *context, const FscProgress *progress, GError **error)
 {
   g_return_val_if_fail (fsc_shape_equal (&original->shape, &frame->shape), NULL);
 
@@ -140,7 +140,7 @@ fsc_bounded_encode (const FscImage *original, FscImage *frame, const FscBound *b
   job_init (&job, original, frame, bound, progress);
   g_ptr_array_set_size (job.sections, job.columns * job.rows);
   fsc_coder_init_writer (&coder);
-  if (!code_sections (&job, &coder, backend, error))
+  if (!code_sections (&job, &coder, context, error))
     return NULL;
 
   g_autoptr (GBytes) levels = fsc_coder_finish (&coder);
@@ -153,8 +153,8 @@ fsc_bounded_encode (const FscImage *original, FscImage *frame, const FscBound *b
 }
 
 gboolean
-fsc_bounded_decode (GBytes *bytes, FscImage *frame, const FscBound *bound,
-                    const FscBackend *backend, const FscProgress *progress, GError **error)
+fsc_bounded_decode (GBytes *bytes, FscImage *frame, const FscBound *bound, FscContext *context,
+                    const FscProgress *progress, GError **error)
 {
   if (!check_bound (bound, &frame->shape, FSC_ERROR_DAMAGED, error))
     return FALSE;
@@ -172,5 +172,5 @@ fsc_bounded_decode (GBytes *bytes, FscImage *frame, const FscBound *bound,
       || position != g_bytes_get_size (bytes))
     return fsc_fail (error, FSC_ERROR_DAMAGED, "The parts of the bounded layer do not fill it");
   fsc_coder_init_reader (&coder, g_bytes_get_data (levels, NULL), g_bytes_get_size (levels));
-  return code_sections (&job, &coder, backend, error);
+  return code_sections (&job, &coder, context, error);
 }

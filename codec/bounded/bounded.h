@@ -2,7 +2,7 @@
  * frame within a bound of its original. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/base/progress.h"
 #include "codec/image/image.h"
 
@@ -21,11 +21,10 @@ typedef struct
 /* Codes what takes `frame`, the attractor, within `bound` of `original`, and changes `frame` to
  * what a decoder will get. Decoding is bit-exact on every processor and any number of cores. */
 GBytes *fsc_bounded_encode (const FscImage *original, FscImage *frame, const FscBound *bound,
-                            const FscBackend *backend, const FscProgress *progress, GError **error);
+                            FscContext *context, const FscProgress *progress, GError **error);
 
 /* Changes `frame` from the attractor to the finished frame. Safe on any bytes. */
 gboolean fsc_bounded_decode (GBytes *bytes, FscImage *frame, const FscBound *bound,
-                             const FscBackend *backend, const FscProgress *progress,
-                             GError **error);
+                             FscContext *context, const FscProgress *progress, GError **error);
 
 G_END_DECLS

@@ -20,7 +20,7 @@ typedef struct
 struct FscArchive
 {
   FscReader *reader;
-  const FscBackend *backend;
+  FscContext *context;
   FscArchiveInfo info;
   char *path;         /* NULL for a file without a name */
   GArray *groups;     /* the FscChunk of each */
@@ -155,7 +155,7 @@ load (FscArchive *archive, GError **error)
 }
 
 FscArchive *
-fsc_archive_new_from_stream (GInputStream *seekable, const FscBackend *backend, GError **error)
+fsc_archive_new_from_stream (GInputStream *seekable, FscContext *context, GError **error)
 {
   g_autoptr (FscArchive) archive = g_atomic_rc_box_new0 (FscArchive);
 
@@ -163,22 +163,22 @@ fsc_archive_new_from_stream (GInputStream *seekable, const FscBackend *backend, 
     g_mutex_init (&archive->kept[i].mutex);
   g_mutex_init (&archive->resident_mutex);
   archive->resident = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_stack_group_unref);
-  archive->backend = backend;
+  archive->context = context;
   archive->groups = g_array_new (FALSE, FALSE, sizeof (FscChunk));
   archive->reader = fsc_reader_new (seekable, error);
   return archive->reader && load (archive, error) ? g_steal_pointer (&archive) : NULL;
 }
 
 FscArchive *
-fsc_archive_new (GBytes *bytes, const FscBackend *backend, GError **error)
+fsc_archive_new (GBytes *bytes, FscContext *context, GError **error)
 {
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (bytes);
 
-  return fsc_archive_new_from_stream (stream, backend, error);
+  return fsc_archive_new_from_stream (stream, context, error);
 }
 
 FscArchive *
-fsc_archive_open (const char *path, const FscBackend *backend, GError **error)
+fsc_archive_open (const char *path, FscContext *context, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, error);
@@ -186,7 +186,7 @@ fsc_archive_open (const char *path, const FscBackend *backend, GError **error)
   if (!stream)
     return NULL;
 
-  FscArchive *archive = fsc_archive_new_from_stream (G_INPUT_STREAM (stream), backend, error);
+  FscArchive *archive = fsc_archive_new_from_stream (G_INPUT_STREAM (stream), context, error);
 
   if (archive)
     archive->path = g_strdup (path);
@@ -259,7 +259,7 @@ fsc_archive_read_code (FscArchive *archive, int frame, GError **error)
 
   g_autoptr (GBytes) bytes = fsc_archive_read_bytes (archive, frame, error);
 
-  return bytes ? fsc_code_parse (bytes, &archive->info.shape, archive->backend, error) : NULL;
+  return bytes ? fsc_code_parse (bytes, &archive->info.shape, archive->context, error) : NULL;
 }
 
 static FscStackGroup *
@@ -294,7 +294,7 @@ fsc_archive_read_group (FscArchive *archive, int frame, GError **error)
       kept->index = index;
       if (bytes)
         kept->group
-            = fsc_stack_group_parse (bytes, &archive->info.shape, length, archive->backend, error);
+            = fsc_stack_group_parse (bytes, &archive->info.shape, length, archive->context, error);
     }
   return kept->group ? fsc_stack_group_ref (kept->group) : NULL;
 }
@@ -304,7 +304,7 @@ fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress)
 {
   gsize bytes = 0;
 
-  if (archive->info.codec != FSC_CODEC_STACK || !archive->backend->memory->on_device)
+  if (archive->info.codec != FSC_CODEC_STACK || !archive->context->device)
     return;
   for (guint i = 0; i < archive->groups->len && bytes < MOST_RESIDENT_BYTES
                     && !fsc_progress_is_cancelled (progress);
@@ -339,7 +339,7 @@ decode_frame (FscArchive *archive, int frame, GError **error)
 
   g_autoptr (FscCode) code = fsc_archive_read_code (archive, frame, error);
 
-  return code ? fsc_code_decode (code, archive->backend, NULL, error) : NULL;
+  return code ? fsc_code_decode (code, archive->context, NULL, error) : NULL;
 }
 
 static FscImage *

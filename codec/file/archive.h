@@ -28,11 +28,11 @@ typedef struct
 FscArchiveInfo fsc_archive_info_make (const FscHeader *header, guint64 bytes,
                                       guint64 metadata_bytes);
 
-/* These check every checksum, and so refuse any cut or altered file. `backend` decodes the frames.
+/* These check every checksum, and so refuse any cut or altered file. `context` decodes the frames.
  * The file stays open, and may be replaced or deleted meanwhile. */
-FscArchive *fsc_archive_open (const char *path, const FscBackend *backend, GError **error);
-FscArchive *fsc_archive_new (GBytes *bytes, const FscBackend *backend, GError **error);
-FscArchive *fsc_archive_new_from_stream (GInputStream *seekable, const FscBackend *backend,
+FscArchive *fsc_archive_open (const char *path, FscContext *context, GError **error);
+FscArchive *fsc_archive_new (GBytes *bytes, FscContext *context, GError **error);
+FscArchive *fsc_archive_new_from_stream (GInputStream *seekable, FscContext *context,
                                          GError **error);
 
 FscArchive *fsc_archive_ref (FscArchive *archive);

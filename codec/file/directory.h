@@ -2,6 +2,7 @@
  * docs/file-format.md specifies it. */
 #pragma once
 
+#include "codec/base/options.h"
 #include "codec/image/image.h"
 
 G_BEGIN_DECLS
@@ -13,12 +14,6 @@ G_BEGIN_DECLS
 #define FSC_FORMAT_VERSION 1
 #define FSC_OPENING_BYTES (FSC_SIGNATURE_BYTES + 1)
 #define FSC_CLOSING_BYTES 8
-
-typedef enum
-{
-  FSC_CODEC_FRACTAL,
-  FSC_CODEC_STACK,
-} FscCodec;
 
 /* A reader may pass over a chunk whose type is a small letter. */
 typedef enum

@@ -43,7 +43,7 @@ typedef struct
 } Sample;
 
 static gboolean
-check_stack_settings (const FscSettings *settings, GError **error)
+check_stack_settings (const FscEncodeOptions *settings, GError **error)
 {
   if (settings->bounded || settings->protect.width > 0)
     return fsc_fail (error, FSC_ERROR_REQUEST,
@@ -58,20 +58,20 @@ check_stack_settings (const FscSettings *settings, GError **error)
 gboolean
 fsc_encode_options_check (const FscEncodeOptions *options, GError **error)
 {
-  FscSettings settings = options->settings;
+  FscEncodeOptions settings = *options;
   gboolean has_target = options->target.kind != FSC_TARGET_NONE;
 
   if (has_target && !(isfinite (options->target.value) && options->target.value > 0))
     return fsc_fail (error, FSC_ERROR_REQUEST, "A size, ratio or PSNR must be above zero");
   if (options->codec == FSC_CODEC_STACK)
     return check_stack_settings (&settings, error);
-  settings.goal = (FscGoal){ has_target ? FSC_GOAL_STEP : FSC_GOAL_AUTO, has_target };
+  settings.target = (FscTarget){ has_target ? FSC_TARGET_STEP : FSC_TARGET_NONE, has_target };
   return fsc_settings_check (&settings, error);
 }
 
 /* What the options ask of this series in particular. */
 static gboolean
-check_series (FscSeries *series, const FscSettings *settings, GError **error)
+check_series (FscSeries *series, const FscEncodeOptions *settings, GError **error)
 {
   const FscShape *shape = fsc_series_get_shape (series);
   const FscQuantiser *quantiser = &fsc_meta_or_default (fsc_series_get_meta (series, 0))->quantiser;
@@ -106,7 +106,7 @@ pack_metadata (FscSeries *series, gboolean strip)
 }
 
 static gboolean
-run_pass (Job *job, int count, FscGoal goal, FscGroupFunc func, gpointer data, double share,
+run_pass (Job *job, int count, FscTarget goal, FscGroupFunc func, gpointer data, double share,
           GError **error)
 {
   FscProgress part = fsc_progress_part (&job->progress, 0, share);
@@ -132,7 +132,7 @@ write_group (const FscGroup *group, gpointer data, GError **error)
 
 /* Writes the whole file and its figures, over those of any earlier pass. */
 static gboolean
-write_file (Job *job, FscGoal goal, double share, GError **error)
+write_file (Job *job, FscTarget goal, double share, GError **error)
 {
   GSeekable *seekable = G_SEEKABLE (job->stream);
   FscHeader header = job->encoding.header;
@@ -160,13 +160,13 @@ write_file (Job *job, FscGoal goal, double share, GError **error)
 }
 
 /* The limit on the code of one group, if all are alike. */
-static FscGoal
-share_limit (const Job *job, FscGoal limit)
+static FscTarget
+share_limit (const Job *job, FscTarget limit)
 {
   const FscHeader *header = &job->encoding.header;
   double share = (double)header->group_frames / header->frames;
 
-  if (limit.kind == FSC_GOAL_BYTES)
+  if (limit.kind == FSC_TARGET_BYTES)
     {
       limit.value -= fsc_writer_get_overhead (header, limit.value * share,
                                               g_bytes_get_size (job->metadata));
@@ -190,7 +190,7 @@ sample_group (const FscGroup *group, gpointer data, GError **error)
 
 /* Starts from the step at which the middle group meets its share, and improves it on a sample. */
 static gboolean
-estimate_step (Job *job, FscGoal limit, FscRateSearch *search, GError **error)
+estimate_step (Job *job, FscTarget limit, FscRateSearch *search, GError **error)
 {
   const FscHeader *header = &job->encoding.header;
   int groups = fsc_header_get_n_groups (header);
@@ -205,14 +205,14 @@ estimate_step (Job *job, FscGoal limit, FscRateSearch *search, GError **error)
   /* A sample of half the series or more would save nothing. */
   for (int pass = 0; 2 * count < groups && pass < MOST_SAMPLE_PASSES; pass++)
     {
-      FscGoal goal = { FSC_GOAL_STEP, search->step };
+      FscTarget goal = { FSC_TARGET_STEP, search->step };
       Sample sample = { 0 };
 
       if (!run_pass (job, count, goal, sample_group, &sample, (double)count / (count + groups),
                      error))
         return FALSE;
 
-      double cost = limit.kind == FSC_GOAL_BYTES
+      double cost = limit.kind == FSC_TARGET_BYTES
                         ? sample.chunk_bytes * header->frames / sample.frames
                         : sample.difference.squared_error / sample.difference.samples;
 
@@ -228,14 +228,14 @@ estimate_step (Job *job, FscGoal limit, FscRateSearch *search, GError **error)
 
 /* Leaves the file that comes nearest the limit from below, or else the last one tried. */
 static gboolean
-write_within_limit (Job *job, FscGoal limit, FscRateSearch *search, GError **error)
+write_within_limit (Job *job, FscTarget limit, FscRateSearch *search, GError **error)
 {
   double best_cost = -1, best_step = 0, cost = 0;
   gboolean go_on = TRUE;
 
   for (int pass = 0; go_on && pass < MOST_PASSES; pass++)
     {
-      if (!write_file (job, (FscGoal){ FSC_GOAL_STEP, search->step }, PASS_SHARE, error))
+      if (!write_file (job, (FscTarget){ FSC_TARGET_STEP, search->step }, PASS_SHARE, error))
         return FALSE;
       cost = fsc_limit_get_cost (limit, job->report);
       if (fsc_limit_is_met (limit, cost))
@@ -246,13 +246,13 @@ write_within_limit (Job *job, FscGoal limit, FscRateSearch *search, GError **err
           best_step = search->step;
         }
 
-      gboolean at_its_best = limit.kind == FSC_GOAL_BYTES && cost <= limit.value
+      gboolean at_its_best = limit.kind == FSC_TARGET_BYTES && cost <= limit.value
                              && job->report->info.largest_error == 0;
 
       go_on = !at_its_best && fsc_rate_search_advance (search, cost);
     }
   return best_cost < 0 || best_cost == cost
-         || write_file (job, (FscGoal){ FSC_GOAL_STEP, best_step }, 1, error);
+         || write_file (job, (FscTarget){ FSC_TARGET_STEP, best_step }, 1, error);
 }
 
 static gboolean
@@ -260,18 +260,18 @@ write_series (Job *job, GError **error)
 {
   const FscEncodeOptions *options = job->encoding.options;
   gboolean has_target = options->target.kind != FSC_TARGET_NONE;
-  FscGoal limit = fsc_target_get_limit (options->target, &job->encoding.header);
-  FscGoal automatic = { FSC_GOAL_AUTO };
+  FscTarget limit = fsc_target_get_limit (options->target, &job->encoding.header);
+  FscTarget automatic = { FSC_TARGET_NONE };
   FscRateSearch search;
 
   if (fsc_header_get_n_groups (&job->encoding.header) == 1)
     return write_file (job, has_target ? share_limit (job, limit) : automatic, 1, error);
-  if (options->settings.bounded || options->settings.preset != FSC_PRESET_NONE)
+  if (options->bounded || options->preset != FSC_PRESET_NONE)
     return write_file (job, automatic, 1, error);
   if (!estimate_step (job, limit, &search, error))
     return FALSE;
   if (!has_target)
-    return write_file (job, (FscGoal){ FSC_GOAL_STEP, search.step }, 1, error);
+    return write_file (job, (FscTarget){ FSC_TARGET_STEP, search.step }, 1, error);
   return write_within_limit (job, limit, &search, error);
 }
 
@@ -308,13 +308,12 @@ make_header (FscSeries *series, const FscEncodeOptions *options)
 }
 
 FscReport *
-fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, const FscBackend *backend,
+fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, FscContext *context,
                    GOutputStream *stream, const FscProgress *progress, GError **error)
 {
   g_return_val_if_fail (G_IS_SEEKABLE (stream), NULL);
 
-  if (!fsc_encode_options_check (options, error)
-      || !check_series (series, &options->settings, error))
+  if (!fsc_encode_options_check (options, error) || !check_series (series, options, error))
     return NULL;
 
   gint64 start_us = g_get_monotonic_time ();
@@ -326,7 +325,7 @@ fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, const Fsc
   report->notices = g_ptr_array_new_with_free_func (g_free);
 
   Job job = {
-    .encoding = { series, options, header, backend, report->notices },
+    .encoding = { series, options, header, context, report->notices },
     .metadata = metadata,
     .stream = stream,
     .report = report,
@@ -337,14 +336,14 @@ fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, const Fsc
       || !fsc_progress_report (progress, 1, error))
     return NULL;
   add_notices (report, fsc_series_get_meta (series, 0));
-  report->backend = job.encoding.backend;
+  report->context = job.encoding.context;
   report->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   return g_steal_pointer (&report);
 }
 
 FscReport *
 fsc_series_encode_to_archive (FscSeries *series, const FscEncodeOptions *options,
-                              const FscBackend *backend, FscArchive **archive,
+                              FscContext *context, FscArchive **archive,
                               const FscProgress *progress, GError **error)
 {
   g_autoptr (GFileIOStream) stream = NULL;
@@ -356,12 +355,12 @@ fsc_series_encode_to_archive (FscSeries *series, const FscEncodeOptions *options
     return NULL;
 
   g_autoptr (FscReport) report
-      = fsc_series_encode (series, options, backend,
+      = fsc_series_encode (series, options, context,
                            g_io_stream_get_output_stream (G_IO_STREAM (stream)), progress, error);
 
   if (!report)
     return NULL;
-  *archive = fsc_archive_new_from_stream (G_INPUT_STREAM (input), report->backend, error);
+  *archive = fsc_archive_new_from_stream (G_INPUT_STREAM (input), report->context, error);
   return *archive ? g_steal_pointer (&report) : NULL;
 }
 

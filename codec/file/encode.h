@@ -7,32 +7,6 @@
 
 G_BEGIN_DECLS
 
-/* Sizes count the whole file less the kept metadata. */
-typedef enum
-{
-  FSC_TARGET_NONE,  /* about 10:1; under an error bound, the smallest file */
-  FSC_TARGET_BPP,   /* at most this many bits a pixel */
-  FSC_TARGET_RATIO, /* at least this ratio, on the bits stored */
-  FSC_TARGET_PSNR,  /* at least this many dB, over all frames */
-} FscTargetKind;
-
-typedef struct
-{
-  FscTargetKind kind;
-  double value;
-} FscTarget;
-
-/* All zero is the default Fractal mode. */
-typedef struct
-{
-  FscCodec codec;
-  FscTarget target;
-  FscSettings settings; /* its goal is ignored: the target sets it */
-  gboolean strip_metadata;
-  gboolean fall_back; /* go on with the CPU, with a notice, where the device fails */
-  guint32 stamp;      /* kept in the file, so that a batch knows its own work again */
-} FscEncodeOptions;
-
 /* Every figure comes from decoded pixels. */
 typedef struct
 {
@@ -41,8 +15,8 @@ typedef struct
   FscDifference *frame_differences; /* info.frames of them */
   FscCodeSummary summary;           /* of all frames; zero with the stack codec */
   double seconds;
-  const FscBackend *backend; /* the one that finished the work */
-  GPtrArray *notices;        /* sentences for the user, those of fsc_guidance_warn () among them */
+  FscContext *context; /* the one that finished the work */
+  GPtrArray *notices;  /* sentences for the user, those of fsc_guidance_warn () among them */
 } FscReport;
 
 /* Refuses options that contradict each other, with FSC_ERROR_REQUEST. */
@@ -53,13 +27,13 @@ gboolean fsc_encode_options_check (const FscEncodeOptions *options, GError **err
  * series that misses its target is written again. A target that nothing meets is
  * FSC_ERROR_REQUEST, with a message that names what can be met. */
 FscReport *fsc_series_encode (FscSeries *series, const FscEncodeOptions *options,
-                              const FscBackend *backend, GOutputStream *stream,
+                              FscContext *context, GOutputStream *stream,
                               const FscProgress *progress, GError **error);
 
 /* The same into a nameless temporary file, which is then opened as `archive`, for a caller that
  * looks first and may call fsc_archive_save () later. */
 FscReport *fsc_series_encode_to_archive (FscSeries *series, const FscEncodeOptions *options,
-                                         const FscBackend *backend, FscArchive **archive,
+                                         FscContext *context, FscArchive **archive,
                                          const FscProgress *progress, GError **error);
 
 void fsc_report_free (FscReport *report);

@@ -11,7 +11,7 @@ typedef struct
 {
   FscSeries *series;
   int first;
-  const FscBackend *backend;
+  FscContext *context;
   const FscProgress *progress;
   FscGroup *group;
   FscStackGroup *parsed;
@@ -36,7 +36,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Draft, draft_clear)
 static gboolean
 for_each_frame (Draft *draft, FscWorkFunc work, GError **error)
 {
-  draft->backend->for_each (draft->group->frames, work, draft);
+  fsc_context_for_each (draft->context, draft->group->frames, work, draft);
   for (int i = 0; i < draft->group->frames; i++)
     if (draft->errors[i])
       {
@@ -76,16 +76,16 @@ measure_slice (int index, gpointer data)
 }
 
 static GBytes *
-encode_slices (Draft *draft, FscGoal goal, GError **error)
+encode_slices (Draft *draft, FscTarget goal, GError **error)
 {
   int count = draft->group->frames;
-  g_autoptr (GBytes) code = fsc_stack_encode (draft->frames, count, goal, draft->backend,
+  g_autoptr (GBytes) code = fsc_stack_encode (draft->frames, count, goal, draft->context,
                                               &draft->group->step, draft->progress, error);
 
   if (!code)
     return NULL;
   draft->parsed
-      = fsc_stack_group_parse (code, &draft->frames[0]->shape, count, draft->backend, error);
+      = fsc_stack_group_parse (code, &draft->frames[0]->shape, count, draft->context, error);
   if (!draft->parsed || !for_each_frame (draft, measure_slice, error))
     return NULL;
   return g_steal_pointer (&code);
@@ -93,12 +93,12 @@ encode_slices (Draft *draft, FscGoal goal, GError **error)
 
 /* Measures the frame as a decoder gets it from `bytes`, and not as the encoder remembers it. */
 static gboolean
-check_promises (Draft *draft, GBytes *bytes, const FscSettings *settings, GError **error)
+check_promises (Draft *draft, GBytes *bytes, const FscEncodeOptions *settings, GError **error)
 {
   const FscImage *original = draft->frames[0];
   FscProgress part = fsc_progress_part (draft->progress, 1 - CHECK_SHARE, 1);
-  g_autoptr (FscCode) code = fsc_code_parse (bytes, &original->shape, draft->backend, error);
-  g_autoptr (FscImage) decoded = code ? fsc_code_decode (code, draft->backend, &part, error) : NULL;
+  g_autoptr (FscCode) code = fsc_code_parse (bytes, &original->shape, draft->context, error);
+  g_autoptr (FscImage) decoded = code ? fsc_code_decode (code, draft->context, &part, error) : NULL;
 
   if (!decoded)
     return FALSE;
@@ -114,15 +114,15 @@ check_promises (Draft *draft, GBytes *bytes, const FscSettings *settings, GError
 }
 
 static GBytes *
-encode_frame (Draft *draft, FscSettings settings, FscGoal goal, GError **error)
+encode_frame (Draft *draft, FscEncodeOptions settings, FscTarget goal, GError **error)
 {
   gboolean promises = settings.bounded || settings.protect.width > 0;
   FscProgress part = fsc_progress_part (draft->progress, 0, promises ? 1 - CHECK_SHARE : 1);
 
-  settings.goal = goal;
+  settings.target = goal;
 
   g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (draft->frames[0], &settings, draft->backend, &part, error);
+      = fsc_fractal_encode (draft->frames[0], &settings, draft->context, &part, error);
 
   if (!encoded)
     return NULL;
@@ -137,11 +137,10 @@ encode_frame (Draft *draft, FscSettings settings, FscGoal goal, GError **error)
 
 FscGroup *
 fsc_group_encode (FscSeries *series, int first, int count, const FscEncodeOptions *options,
-                  FscGoal goal, const FscBackend *backend, const FscProgress *progress,
-                  GError **error)
+                  FscTarget goal, FscContext *context, const FscProgress *progress, GError **error)
 {
   g_autoptr (FscGroup) group = g_new0 (FscGroup, 1);
-  g_auto (Draft) draft = { series, first, backend, progress, group };
+  g_auto (Draft) draft = { series, first, context, progress, group };
 
   group->frames = count;
   if (!for_each_frame (&draft, read_frame, error))
@@ -149,7 +148,7 @@ fsc_group_encode (FscSeries *series, int first, int count, const FscEncodeOption
 
   g_autoptr (GBytes) code = options->codec == FSC_CODEC_STACK
                                 ? encode_slices (&draft, goal, error)
-                                : encode_frame (&draft, options->settings, goal, error);
+                                : encode_frame (&draft, *options, goal, error);
 
   if (!code)
     return NULL;

@@ -11,14 +11,14 @@ typedef struct
   int frames;
   FscDifference differences[FSC_STACK_MAX_SLICES];
   FscCodeSummary summary;
-  double step; /* as FSC_GOAL_STEP takes it */
+  double step; /* as FSC_TARGET_STEP takes it */
 } FscGroup;
 
 /* Encodes `count` frames from `first` on. `goal` is that of the whole group's code. An error bound
  * or a protected region is checked on a fresh decode of the bytes. */
 FscGroup *fsc_group_encode (FscSeries *series, int first, int count,
-                            const FscEncodeOptions *options, FscGoal goal,
-                            const FscBackend *backend, const FscProgress *progress, GError **error);
+                            const FscEncodeOptions *options, FscTarget goal, FscContext *context,
+                            const FscProgress *progress, GError **error);
 
 void fsc_group_free (FscGroup *group);
 

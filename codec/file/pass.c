@@ -9,7 +9,7 @@ typedef struct
 {
   FscEncoding *encoding;
   int count;
-  FscGoal goal;
+  FscTarget goal;
   FscGroupFunc func;
   gpointer data;
   const FscProgress *progress;
@@ -55,7 +55,7 @@ encode_once (Pass *pass, int index, const FscProgress *progress, GError **error)
 
   return fsc_group_encode (encoding->series, group * header->group_frames,
                            fsc_header_get_group_length (header, group), encoding->options,
-                           pass->goal, encoding->backend, progress, error);
+                           pass->goal, encoding->context, progress, error);
 }
 
 /* After a failure of the device: first with no other group on it, and then on the CPU. */
@@ -71,7 +71,7 @@ encode_alone (Pass *pass, int index, const FscProgress *progress, GError **error
   g_ptr_array_add (encoding->notices,
                    g_strdup_printf ("%s. The CPU took over.", (*error)->message));
   g_clear_error (error);
-  encoding->backend = &fsc_backend_cpu;
+  encoding->context = encoding->context->host;
   return encode_once (pass, index, progress, error);
 }
 
@@ -133,19 +133,19 @@ run_lane (int lane, gpointer data)
 }
 
 gboolean
-fsc_pass_run (FscEncoding *encoding, int count, FscGoal goal, FscGroupFunc func, gpointer data,
+fsc_pass_run (FscEncoding *encoding, int count, FscTarget goal, FscGroupFunc func, gpointer data,
               const FscProgress *progress, GError **error)
 {
   const FscHeader *header = &encoding->header;
   gsize group_samples = fsc_shape_get_n_samples (&header->shape) * header->group_frames;
-  gsize lanes = MIN (count, fsc_parallel_get_width ());
+  gsize lanes = MIN (count, fsc_context_get_width (encoding->context));
   g_autofree FscGroup **waiting = g_new0 (FscGroup *, count);
   Pass pass = { encoding, count, goal, func, data, progress, .waiting = waiting };
 
   g_mutex_init (&pass.mutex);
   g_rw_lock_init (&pass.device);
-  encoding->backend->for_each (CLAMP (MAX_SAMPLES_AT_ONCE / group_samples, 1, lanes), run_lane,
-                               &pass);
+  fsc_context_for_each (encoding->context, CLAMP (MAX_SAMPLES_AT_ONCE / group_samples, 1, lanes),
+                        run_lane, &pass);
   g_rw_lock_clear (&pass.device);
   g_mutex_clear (&pass.mutex);
 

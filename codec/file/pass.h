@@ -12,7 +12,7 @@ typedef struct
   FscSeries *series;
   const FscEncodeOptions *options;
   FscHeader header;
-  const FscBackend *backend; /* becomes the CPU's where the device fails and the options allow */
+  FscContext *context; /* becomes the CPU's where the device fails and the options allow */
   GPtrArray *notices;
 } FscEncoding;
 
@@ -20,7 +20,7 @@ typedef struct
 typedef gboolean (*FscGroupFunc) (const FscGroup *group, gpointer data, GError **error);
 
 /* Encodes `count` groups, spread evenly over the series, each with `goal`. */
-gboolean fsc_pass_run (FscEncoding *encoding, int count, FscGoal goal, FscGroupFunc func,
+gboolean fsc_pass_run (FscEncoding *encoding, int count, FscTarget goal, FscGroupFunc func,
                        gpointer data, const FscProgress *progress, GError **error);
 
 G_END_DECLS

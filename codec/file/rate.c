@@ -20,9 +20,9 @@
 #define LEAST_COST 1e-9
 
 FscRateSearch
-fsc_rate_search_make (FscGoal limit, double first_step)
+fsc_rate_search_make (FscTarget limit, double first_step)
 {
-  gboolean size = limit.kind == FSC_GOAL_BYTES;
+  gboolean size = limit.kind == FSC_TARGET_BYTES;
 
   return (FscRateSearch){
     .step = CLAMP (first_step, FINEST_STEP, COARSEST_STEP),

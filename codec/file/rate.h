@@ -2,7 +2,7 @@
  * of the step, so the search follows secants between logarithms, inside a shrinking bracket. */
 #pragma once
 
-#include "codec/base/goal.h"
+#include "codec/base/options.h"
 
 #include <glib.h>
 
@@ -19,8 +19,8 @@ typedef struct
   double too_fine, too_coarse; /* 0 while unknown */
 } FscRateSearch;
 
-/* `limit` is of kind FSC_GOAL_BYTES or FSC_GOAL_ERROR. */
-FscRateSearch fsc_rate_search_make (FscGoal limit, double first_step);
+/* `limit` is of kind FSC_TARGET_BYTES or FSC_TARGET_ERROR. */
+FscRateSearch fsc_rate_search_make (FscTarget limit, double first_step);
 
 /* Takes the cost at `step`, and moves `step` on. FALSE where no other step is worth trying. */
 gboolean fsc_rate_search_advance (FscRateSearch *search, double cost);

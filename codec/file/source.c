@@ -3,15 +3,15 @@
 #include "codec/file/reader.h"
 
 static FscSeries *
-open_archive (const char *path, const FscBackend *backend, GError **error)
+open_archive (const char *path, FscContext *context, GError **error)
 {
-  g_autoptr (FscArchive) archive = fsc_archive_open (path, backend, error);
+  g_autoptr (FscArchive) archive = fsc_archive_open (path, context, error);
 
   return archive ? fsc_archive_to_series (archive) : NULL;
 }
 
 FscCatalogue *
-fsc_source_scan (const char *const *paths, const FscBackend *backend, const FscProgress *progress,
+fsc_source_scan (const char *const *paths, FscContext *context, const FscProgress *progress,
                  GError **error)
 {
   g_autoptr (FscCatalogue) catalogue = fsc_catalogue_scan (paths, progress, error);
@@ -28,7 +28,7 @@ fsc_source_scan (const char *const *paths, const FscBackend *backend, const FscP
 
       g_autofree char *path = g_ptr_array_steal_index (catalogue->strays, i);
       FscFailure failure = { 0 };
-      FscSeries *series = open_archive (path, backend, &failure.error);
+      FscSeries *series = open_archive (path, context, &failure.error);
 
       if (series)
         g_ptr_array_add (catalogue->series, series);
@@ -42,8 +42,8 @@ fsc_source_scan (const char *const *paths, const FscBackend *backend, const FscP
 }
 
 FscSeries *
-fsc_source_open (const char *path, const FscBackend *backend, GError **error)
+fsc_source_open (const char *path, FscContext *context, GError **error)
 {
-  return fsc_reader_sniff (path) ? open_archive (path, backend, error)
+  return fsc_reader_sniff (path) ? open_archive (path, context, error)
                                  : fsc_open_series (path, error);
 }

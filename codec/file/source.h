@@ -1,4 +1,4 @@
-/* codec/io/open.h with .fsc files among the formats. `backend` decodes their frames. */
+/* codec/io/open.h with .fsc files among the formats. `context` decodes their frames. */
 #pragma once
 
 #include "codec/file/archive.h"
@@ -8,10 +8,10 @@ G_BEGIN_DECLS
 
 /* As fsc_catalogue_scan (). The series of .fsc files come after the others, and
  * fsc_series_get_archive () tells them apart. */
-FscCatalogue *fsc_source_scan (const char *const *paths, const FscBackend *backend,
+FscCatalogue *fsc_source_scan (const char *const *paths, FscContext *context,
                                const FscProgress *progress, GError **error);
 
 /* As fsc_open_series (). */
-FscSeries *fsc_source_open (const char *path, const FscBackend *backend, GError **error);
+FscSeries *fsc_source_open (const char *path, FscContext *context, GError **error);
 
 G_END_DECLS

@@ -15,13 +15,13 @@
 /* No file is larger, and a double holds it exactly. */
 #define MOST_BYTES 0x1p40
 
-static FscGoal
+static FscTarget
 size_limit (double bytes)
 {
-  return (FscGoal){ FSC_GOAL_BYTES, floor (MIN (bytes, MOST_BYTES)) };
+  return (FscTarget){ FSC_TARGET_BYTES, floor (MIN (bytes, MOST_BYTES)) };
 }
 
-FscGoal
+FscTarget
 fsc_target_get_limit (FscTarget target, const FscHeader *header)
 {
   double peak = fsc_shape_get_peak (&header->shape);
@@ -33,22 +33,23 @@ fsc_target_get_limit (FscTarget target, const FscHeader *header)
     case FSC_TARGET_RATIO:
       return size_limit (fsc_header_get_raw_bytes (header) / target.value);
     case FSC_TARGET_PSNR:
-      return (FscGoal){ FSC_GOAL_ERROR, ERROR_MARGIN * peak * peak * pow (10, -target.value / 10) };
+      return (FscTarget){ FSC_TARGET_ERROR,
+                          ERROR_MARGIN * peak * peak * pow (10, -target.value / 10) };
     default:
       return size_limit (fsc_header_get_raw_bytes (header) / DEFAULT_RATIO);
     }
 }
 
 double
-fsc_limit_get_cost (FscGoal limit, const FscReport *report)
+fsc_limit_get_cost (FscTarget limit, const FscReport *report)
 {
-  if (limit.kind == FSC_GOAL_BYTES)
+  if (limit.kind == FSC_TARGET_BYTES)
     return report->info.bytes - report->info.metadata_bytes;
   return report->difference.squared_error / report->difference.samples;
 }
 
 gboolean
-fsc_limit_is_met (FscGoal limit, double cost)
+fsc_limit_is_met (FscTarget limit, double cost)
 {
   return cost <= limit.value && cost >= LEAST_SHARE * limit.value;
 }
@@ -57,7 +58,7 @@ fsc_limit_is_met (FscGoal limit, double cost)
 static gboolean
 refuse (const FscEncodeOptions *options, const FscReport *report, GError **error)
 {
-  const FscSettings *settings = &options->settings;
+  const FscEncodeOptions *settings = options;
   const FscArchiveInfo *info = &report->info;
 
   if (options->target.kind == FSC_TARGET_PSNR)
@@ -83,12 +84,12 @@ fsc_target_check (const FscEncodeOptions *options, const FscHeader *header, FscR
   if (options->target.kind == FSC_TARGET_NONE)
     return TRUE;
 
-  FscGoal limit = fsc_target_get_limit (options->target, header);
+  FscTarget limit = fsc_target_get_limit (options->target, header);
   double cost = fsc_limit_get_cost (limit, report);
 
   if (cost > limit.value)
     return refuse (options, report, error);
-  if (limit.kind == FSC_GOAL_BYTES && !fsc_limit_is_met (limit, cost))
+  if (limit.kind == FSC_TARGET_BYTES && !fsc_limit_is_met (limit, cost))
     g_ptr_array_add (report->notices,
                      g_strdup_printf ("The file takes %.0f of the %.0f bytes allowed: these "
                                       "settings have no use for the rest.",

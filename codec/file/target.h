@@ -5,13 +5,13 @@
 
 G_BEGIN_DECLS
 
-/* Of kind FSC_GOAL_BYTES or FSC_GOAL_ERROR. Without a target it is the size at about 10:1. */
-FscGoal fsc_target_get_limit (FscTarget target, const FscHeader *header);
+/* Of kind FSC_TARGET_BYTES or FSC_TARGET_ERROR. Without a target it is the size at about 10:1. */
+FscTarget fsc_target_get_limit (FscTarget target, const FscHeader *header);
 
-double fsc_limit_get_cost (FscGoal limit, const FscReport *report);
+double fsc_limit_get_cost (FscTarget limit, const FscReport *report);
 
 /* Whether `cost` is within the limit, and so near it that another try is not worth its time. */
-gboolean fsc_limit_is_met (FscGoal limit, double cost);
+gboolean fsc_limit_is_met (FscTarget limit, double cost);
 
 /* Refuses a result that misses the target, naming what can be met, and adds a notice to one that
  * is much smaller than was allowed. */

@@ -20,7 +20,7 @@ typedef struct
 gint32 *
 fsc_canvas_new (const FscLayout *layout, GError **error)
 {
-  return fsc_backend_cpu.memory->allocate (fsc_layout_get_area (layout) * sizeof (gint32), error);
+  return fsc_host_allocate (fsc_layout_get_area (layout) * sizeof (gint32), error);
 }
 
 FSC_INLINE void
@@ -65,7 +65,7 @@ fill_band (int band, gpointer data)
 
 gboolean
 fsc_canvases_init (FscCanvases *canvases, const FscImage *image, const FscLayout *layout,
-                   const FscBackend *backend, GError **error)
+                   FscContext *context, GError **error)
 {
   Conversion job = { canvases, image, layout };
 
@@ -76,7 +76,7 @@ fsc_canvases_init (FscCanvases *canvases, const FscImage *image, const FscLayout
       if (!canvases->planes[channel])
         return FALSE;
     }
-  backend->for_each (fsc_layout_count_bands (layout), fill_band, &job);
+  fsc_context_for_each (context, fsc_layout_count_bands (layout), fill_band, &job);
   return TRUE;
 }
 
@@ -116,13 +116,13 @@ round_band (int band, gpointer data)
 
 FscImage *
 fsc_canvases_to_image (const FscCanvases *canvases, const FscShape *shape, const FscLayout *layout,
-                       const FscBackend *backend, GError **error)
+                       FscContext *context, GError **error)
 {
   FscImage *image = fsc_image_new (shape, error);
   Conversion job = { canvases, image, layout };
 
   if (image)
-    backend->for_each (fsc_divide_up (shape->height, FSC_BAND_ROWS), round_band, &job);
+    fsc_context_for_each (context, fsc_divide_up (shape->height, FSC_BAND_ROWS), round_band, &job);
   return image;
 }
 
@@ -187,9 +187,9 @@ fill_hidden_band (int band, gpointer data)
 
 void
 fsc_canvas_fill_hidden (gint32 *canvas, const guint8 *hidden, const FscShape *shape,
-                        const FscLayout *layout, const FscBackend *backend)
+                        const FscLayout *layout, FscContext *context)
 {
   Filling job = { canvas, hidden, shape, layout };
 
-  backend->for_each (fsc_layout_count_bands (layout), fill_hidden_band, &job);
+  fsc_context_for_each (context, fsc_layout_count_bands (layout), fill_hidden_band, &job);
 }

@@ -189,14 +189,14 @@ read_strip (int index, gpointer data)
 }
 
 static gboolean
-read_plane (FscPlane *plane, GArray *strips, const FscLayout *layout, const FscBackend *backend,
+read_plane (FscPlane *plane, GArray *strips, const FscLayout *layout, FscContext *context,
             GError **error)
 {
   Reading job = { layout, plane, &g_array_index (strips, FscStrip, 0) };
 
   if (!fsc_plane_allocate (plane, layout, error))
     return FALSE;
-  backend->for_each (strips->len, read_strip, &job);
+  fsc_context_for_each (context, strips->len, read_strip, &job);
   if (job.damaged)
     return fsc_fail (error, FSC_ERROR_DAMAGED, "The blocks of the fractal code are damaged");
   for (guint i = 0; i < strips->len; i++)
@@ -206,7 +206,7 @@ read_plane (FscPlane *plane, GArray *strips, const FscLayout *layout, const FscB
 }
 
 FscCode *
-fsc_code_parse (GBytes *bytes, const FscShape *shape, const FscBackend *backend, GError **error)
+fsc_code_parse (GBytes *bytes, const FscShape *shape, FscContext *context, GError **error)
 {
   g_autoptr (FscCode) code = fsc_code_new (shape);
 
@@ -218,7 +218,7 @@ fsc_code_parse (GBytes *bytes, const FscShape *shape, const FscBackend *backend,
       return NULL;
     }
   for (int channel = 0; channel < shape->channels; channel++)
-    if (!read_plane (&code->planes[channel], code->strips[channel], &code->layout, backend, error))
+    if (!read_plane (&code->planes[channel], code->strips[channel], &code->layout, context, error))
       return NULL;
   if (code->padding_bytes)
     {

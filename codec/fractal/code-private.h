@@ -34,7 +34,7 @@ void fsc_code_summarise (FscCode *code, gsize size);
 
 /* The frame from its smoothed planes, with its padding but before the bounded layer. */
 FscImage *fsc_code_make_frame (const FscCode *code, const FscCanvases *canvases,
-                               const FscBackend *backend, GError **error);
+                               FscContext *context, GError **error);
 
 FscBound fsc_code_get_bound (const FscCode *code);
 

@@ -1,7 +1,7 @@
 /* The fractal code of one frame, parsed. It is read-only, and safe to share between threads. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/base/progress.h"
 #include "codec/image/image.h"
 
@@ -34,8 +34,7 @@ typedef struct
 } FscBlockInfo;
 
 /* Safe on any bytes. */
-FscCode *fsc_code_parse (GBytes *bytes, const FscShape *shape, const FscBackend *backend,
-                         GError **error);
+FscCode *fsc_code_parse (GBytes *bytes, const FscShape *shape, FscContext *context, GError **error);
 
 FscCode *fsc_code_ref (FscCode *code);
 void fsc_code_unref (FscCode *code);
@@ -50,8 +49,8 @@ FscBlockInfo fsc_code_get_block (const FscCode *code, gsize index);
 FscBlockInfo fsc_code_find_block (const FscCode *code, int x, int y);
 
 /* The finished frame at its own size, the same on every back end. It has no metadata. */
-FscImage *fsc_code_decode (const FscCode *code, const FscBackend *backend,
-                           const FscProgress *progress, GError **error);
+FscImage *fsc_code_decode (const FscCode *code, FscContext *context, const FscProgress *progress,
+                           GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscCode, fsc_code_unref)
 

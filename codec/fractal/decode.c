@@ -3,16 +3,16 @@
 #include "codec/fractal/orbit.h"
 
 static gint32 *
-decode_plane (const FscCode *code, const FscPlane *plane, const FscBackend *backend,
+decode_plane (const FscCode *code, const FscPlane *plane, FscContext *context,
               const FscProgress *progress, GError **error)
 {
   g_autofree gint32 *canvas = fsc_plane_iterate (plane, &code->layout, code->summary.iterations,
-                                                 backend, progress, error);
+                                                 context, progress, error);
   g_auto (FscSmoother) smoother = { 0 };
 
   if (canvas && plane->smoothing.enabled)
     {
-      if (!fsc_smoother_init (&smoother, &code->layout, plane, canvas, backend, error))
+      if (!fsc_smoother_init (&smoother, &code->layout, plane, canvas, context, error))
         return NULL;
       fsc_smoother_apply (&smoother, &plane->smoothing);
     }
@@ -20,10 +20,10 @@ decode_plane (const FscCode *code, const FscPlane *plane, const FscBackend *back
 }
 
 FscImage *
-fsc_code_make_frame (const FscCode *code, const FscCanvases *canvases, const FscBackend *backend,
+fsc_code_make_frame (const FscCode *code, const FscCanvases *canvases, FscContext *context,
                      GError **error)
 {
-  FscImage *frame = fsc_canvases_to_image (canvases, &code->shape, &code->layout, backend, error);
+  FscImage *frame = fsc_canvases_to_image (canvases, &code->shape, &code->layout, context, error);
 
   if (frame && code->padding)
     fsc_padding_mask_apply (code->padding, frame);
@@ -31,7 +31,7 @@ fsc_code_make_frame (const FscCode *code, const FscCanvases *canvases, const Fsc
 }
 
 FscImage *
-fsc_code_decode (const FscCode *code, const FscBackend *backend, const FscProgress *progress,
+fsc_code_decode (const FscCode *code, FscContext *context, const FscProgress *progress,
                  GError **error)
 {
   g_auto (FscCanvases) canvases = { 0 };
@@ -41,19 +41,19 @@ fsc_code_decode (const FscCode *code, const FscBackend *backend, const FscProgre
     {
       FscProgress part = fsc_progress_part (progress, channel * share, (channel + 1) * share);
 
-      canvases.planes[channel] = decode_plane (code, &code->planes[channel], backend, &part, error);
+      canvases.planes[channel] = decode_plane (code, &code->planes[channel], context, &part, error);
       if (!canvases.planes[channel])
         return NULL;
     }
 
-  g_autoptr (FscImage) frame = fsc_code_make_frame (code, &canvases, backend, error);
+  g_autoptr (FscImage) frame = fsc_code_make_frame (code, &canvases, context, error);
   FscProgress rest = fsc_progress_part (progress, code->shape.channels * share, 1);
   FscBound bound = fsc_code_get_bound (code);
 
   if (!frame)
     return NULL;
   if (code->bounded_bytes
-      && !fsc_bounded_decode (code->bounded_bytes, frame, &bound, backend, &rest, error))
+      && !fsc_bounded_decode (code->bounded_bytes, frame, &bound, context, &rest, error))
     return NULL;
   return g_steal_pointer (&frame);
 }

@@ -36,7 +36,7 @@ init_plane (FscDraft *draft, int channel, GError **error)
   FscSurvey *survey = &draft->surveys[channel];
   FscPlane *plane = &code->planes[channel];
 
-  if (!fsc_survey_init (survey, draft->canvases.planes[channel], &code->layout, draft->backend,
+  if (!fsc_survey_init (survey, draft->canvases.planes[channel], &code->layout, draft->context,
                         error))
     return FALSE;
   plane->low = survey->low;
@@ -46,22 +46,22 @@ init_plane (FscDraft *draft, int channel, GError **error)
 }
 
 gboolean
-fsc_draft_init (FscDraft *draft, const FscImage *image, const FscSettings *settings,
-                const FscBackend *backend, const FscProgress *progress, GError **error)
+fsc_draft_init (FscDraft *draft, const FscImage *image, const FscEncodeOptions *settings,
+                FscContext *context, const FscProgress *progress, GError **error)
 {
   FscCode *code = fsc_code_new (&image->shape);
 
-  *draft = (FscDraft){ image, backend, progress, code };
+  *draft = (FscDraft){ image, context, progress, code };
   fsc_layout_init (&code->layout, &image->shape, settings);
   code->summary.iterations = code->layout.classic ? CLASSIC_ITERATIONS : QUADTREE_ITERATIONS;
-  if (!fsc_canvases_init (&draft->canvases, image, &code->layout, backend, error))
+  if (!fsc_canvases_init (&draft->canvases, image, &code->layout, context, error))
     return FALSE;
   code->padding = fsc_padding_mask_new (image);
   if (code->padding)
     {
       code->padding_bytes = fsc_padding_mask_encode (code->padding);
       fsc_canvas_fill_hidden (draft->canvases.planes[0], code->padding->skip, &image->shape,
-                              &code->layout, backend);
+                              &code->layout, context);
     }
   for (int channel = 0; channel < image->shape.channels; channel++)
     if (!init_plane (draft, channel, error))
@@ -160,7 +160,7 @@ iterate (const FscDraft *draft, int channel, GError **error)
       = fsc_progress_make (draft->progress ? draft->progress->cancellable : NULL, NULL, NULL);
 
   return fsc_plane_iterate (&draft->code->planes[channel], &draft->code->layout,
-                            draft->code->summary.iterations, draft->backend, &quiet, error);
+                            draft->code->summary.iterations, draft->context, &quiet, error);
 }
 
 gboolean
@@ -229,7 +229,7 @@ fsc_draft_write (FscDraft *draft)
 
       cut_strips (code->strips[channel], &code->planes[channel], &code->layout,
                   draft->row_bits[channel]);
-      draft->backend->for_each (code->strips[channel]->len, write_strip, &job);
+      fsc_context_for_each (draft->context, code->strips[channel]->len, write_strip, &job);
       code->planes[channel].smoothing.enabled = FALSE;
     }
 }
@@ -248,7 +248,7 @@ smooth (FscDraft *draft, int channel, gint32 *canvas, double max_size, GError **
   FscPlane *plane = &draft->code->planes[channel];
   g_auto (FscSmoother) smoother = { 0 };
 
-  if (!fsc_smoother_init (&smoother, &draft->code->layout, plane, canvas, draft->backend, error))
+  if (!fsc_smoother_init (&smoother, &draft->code->layout, plane, canvas, draft->context, error))
     return FALSE;
 
   g_autofree FscSmoothingSums *sums
@@ -281,5 +281,5 @@ fsc_draft_decode (FscDraft *draft, double max_size, GError **error)
           && !smooth (draft, channel, decoded.planes[channel], max_size, error))
         return NULL;
     }
-  return fsc_code_make_frame (code, &decoded, draft->backend, error);
+  return fsc_code_make_frame (code, &decoded, draft->context, error);
 }

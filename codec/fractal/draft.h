@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 typedef struct
 {
   const FscImage *image;
-  const FscBackend *backend;
+  FscContext *context;
   const FscProgress *progress; /* watched for cancellation only */
   FscCode *code;
   FscCanvases canvases;
@@ -24,8 +24,8 @@ typedef struct
 } FscDraft;
 
 /* Borrows its arguments. Clear the draft after a failure too. */
-gboolean fsc_draft_init (FscDraft *draft, const FscImage *image, const FscSettings *settings,
-                         const FscBackend *backend, const FscProgress *progress, GError **error);
+gboolean fsc_draft_init (FscDraft *draft, const FscImage *image, const FscEncodeOptions *settings,
+                         FscContext *context, const FscProgress *progress, GError **error);
 
 void fsc_draft_clear (FscDraft *draft);
 

@@ -47,7 +47,7 @@
 /* A measure is accepted between `least` and `most`, and the search aims between the two. */
 typedef struct
 {
-  FscGoalKind kind;
+  FscTargetKind kind;
   double least, most;
   double max_size; /* with the filter */
   double min_step;
@@ -56,7 +56,7 @@ typedef struct
 typedef struct
 {
   FscDraft draft;
-  const FscSettings *settings;
+  const FscEncodeOptions *settings;
   FscProgress progress;
   double level; /* a grey level in work units */
   double slope; /* of the goal's measure against the step, as last seen */
@@ -77,30 +77,30 @@ aim_at_size (const Encoder *encoder, double bytes)
 {
   double most = bytes - MIN (FILTER_SHARE * bytes, FILTER_MAX_BYTES);
 
-  return (Target){ FSC_GOAL_BYTES, 0.97 * most, most, bytes, MIN_STEP * encoder->level };
+  return (Target){ FSC_TARGET_BYTES, 0.97 * most, most, bytes, MIN_STEP * encoder->level };
 }
 
 static Target
 get_target (const Encoder *encoder)
 {
   const FscShape *shape = &encoder->draft.code->shape;
-  FscGoal goal = encoder->settings->goal;
+  FscTarget goal = encoder->settings->target;
   double samples = (double)fsc_shape_get_n_samples (shape);
   double min_step = MIN_STEP * encoder->level;
 
-  if (goal.kind == FSC_GOAL_BYTES)
+  if (goal.kind == FSC_TARGET_BYTES)
     return aim_at_size (encoder, goal.value);
-  if (goal.kind == FSC_GOAL_ERROR)
+  if (goal.kind == FSC_TARGET_ERROR)
     return (Target){ goal.kind, 0.96 * goal.value * samples, goal.value * samples, INFINITY,
                      min_step };
-  if (goal.kind == FSC_GOAL_STEP)
+  if (goal.kind == FSC_TARGET_STEP)
     return (Target){ goal.kind, .max_size = INFINITY, .min_step = min_step };
 
   double bytes = encoder->settings->bounded
                      ? MAX (samples * BOUNDED_BITS_PER_PIXEL / 8, BOUNDED_MIN_BYTES)
                      : MAX (samples * fsc_shape_get_bits (shape) / 8 / AUTO_RATIO, AUTO_MIN_BYTES);
 
-  return (Target){ FSC_GOAL_BYTES, 0.9 * bytes, 1.05 * bytes, INFINITY,
+  return (Target){ FSC_TARGET_BYTES, 0.9 * bytes, 1.05 * bytes, INFINITY,
                    AUTO_MIN_STEP * encoder->level };
 }
 
@@ -140,11 +140,11 @@ estimate_step (Encoder *encoder, const Target *target, double *step, GError **er
 
       if (!fsc_draft_choose (&encoder->draft, *step, &estimate, error))
         return FALSE;
-      if (target->kind == FSC_GOAL_STEP)
+      if (target->kind == FSC_TARGET_STEP)
         break;
 
       double measure
-          = target->kind == FSC_GOAL_ERROR
+          = target->kind == FSC_TARGET_ERROR
                 ? estimate.error / get_error_unit (encoder)
                 : estimate.bits * ADAPTED_SHARE / 8 + (padding ? g_bytes_get_size (padding) : 0);
       double tried = *step;
@@ -177,7 +177,7 @@ try_step (Encoder *encoder, const Target *target, double step, double *measure, 
     return FALSE;
   fsc_draft_write (draft);
   *measure = fsc_draft_get_size (draft);
-  if (target->kind != FSC_GOAL_ERROR)
+  if (target->kind != FSC_TARGET_ERROR)
     return TRUE;
   if (!decode_draft (encoder, target, error))
     return FALSE;
@@ -197,7 +197,7 @@ meet_target (Encoder *encoder, const Target *target, double step, GError **error
       if (!try_step (encoder, target, step, &measure, error)
           || !fsc_progress_report (&encoder->progress, 1 - (1 - SEARCH_SHARE) / (trial + 2), error))
         return FALSE;
-      if (target->kind == FSC_GOAL_STEP || (measure >= target->least && measure <= target->most))
+      if (target->kind == FSC_TARGET_STEP || (measure >= target->least && measure <= target->most))
         return TRUE;
       if (measure <= target->most && measure > best)
         {
@@ -212,7 +212,7 @@ meet_target (Encoder *encoder, const Target *target, double step, GError **error
         break;
     }
   if (best < 0)
-    best_step = target->kind == FSC_GOAL_BYTES ? FSC_MAX_STEP : search.min_step;
+    best_step = target->kind == FSC_TARGET_BYTES ? FSC_MAX_STEP : search.min_step;
   return best_step == encoder->draft.step || try_step (encoder, target, best_step, &measure, error);
 }
 
@@ -220,16 +220,16 @@ static gboolean
 encode_quadtree (Encoder *encoder, const Target *target, GError **error)
 {
   FscDraft *draft = &encoder->draft;
-  FscGoal goal = { target->kind, get_aim (target) };
+  FscTarget goal = { target->kind, get_aim (target) };
   /* Cosine terms correct a map against the original, and leave nothing to refit. */
   gboolean refits = !encoder->settings->without_maps && !encoder->settings->detail;
 
-  if (goal.kind == FSC_GOAL_ERROR)
+  if (goal.kind == FSC_TARGET_ERROR)
     goal.value *= get_error_unit (encoder);
 
   double step
-      = goal.kind == FSC_GOAL_STEP
-            ? encoder->settings->goal.value * encoder->level
+      = goal.kind == FSC_TARGET_STEP
+            ? encoder->settings->target.value * encoder->level
             : fsc_step_guess (draft->surveys, draft->code->shape.channels, goal, &encoder->slope);
 
   step = CLAMP (step, target->min_step, FSC_MAX_STEP);
@@ -270,7 +270,7 @@ add_layer (Encoder *encoder, const FscProgress *progress, GError **error)
   FscBound bound = fsc_code_get_bound (code);
 
   code->bounded_bytes = fsc_bounded_encode (encoder->draft.image, encoder->decoded, &bound,
-                                            encoder->draft.backend, progress, error);
+                                            encoder->draft.context, progress, error);
   return code->bounded_bytes != NULL;
 }
 
@@ -279,7 +279,7 @@ static gboolean
 make_room_for_layer (Encoder *encoder, GError **error)
 {
   FscDraft *draft = &encoder->draft;
-  double bytes = encoder->settings->goal.value;
+  double bytes = encoder->settings->target.value;
   double room = bytes;
 
   for (int trial = 0; trial < PROTECT_TRIALS && room > 0; trial++)
@@ -303,7 +303,7 @@ make_room_for_layer (Encoder *encoder, GError **error)
 static gboolean
 encode (Encoder *encoder, const FscProgress *progress, GError **error)
 {
-  const FscSettings *settings = encoder->settings;
+  const FscEncodeOptions *settings = encoder->settings;
   double share = settings->bounded ? 1 - LAYER_SHARE : 1;
   FscProgress rest = fsc_progress_part (progress, share, 1);
   Target target = get_target (encoder);
@@ -315,11 +315,11 @@ encode (Encoder *encoder, const FscProgress *progress, GError **error)
   if (!settings->bounded && settings->protect.width == 0)
     return TRUE;
   return add_layer (encoder, &rest, error)
-         && (settings->goal.kind != FSC_GOAL_BYTES || make_room_for_layer (encoder, error));
+         && (settings->target.kind != FSC_TARGET_BYTES || make_room_for_layer (encoder, error));
 }
 
 FscEncoded *
-fsc_fractal_encode (const FscImage *image, const FscSettings *settings, const FscBackend *backend,
+fsc_fractal_encode (const FscImage *image, const FscEncodeOptions *settings, FscContext *context,
                     const FscProgress *progress, GError **error)
 {
   g_auto (Encoder) encoder = { .settings = settings };
@@ -328,7 +328,7 @@ fsc_fractal_encode (const FscImage *image, const FscSettings *settings, const Fs
   if (!fsc_settings_check (settings, error)
       || (settings->protect.width != 0
           && !fsc_region_check (&settings->protect, &image->shape, error))
-      || !fsc_draft_init (&encoder.draft, image, settings, backend, progress, error)
+      || !fsc_draft_init (&encoder.draft, image, settings, context, progress, error)
       || !encode (&encoder, progress, error) || !fsc_progress_report (progress, 1, error))
     return NULL;
 

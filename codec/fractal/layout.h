@@ -34,7 +34,7 @@ typedef struct
 } FscLayout;
 
 /* From settings that fsc_settings_check () has passed. */
-void fsc_layout_init (FscLayout *layout, const FscShape *shape, const FscSettings *settings);
+void fsc_layout_init (FscLayout *layout, const FscShape *shape, const FscEncodeOptions *settings);
 
 void fsc_layout_init_quadtree (FscLayout *layout, const FscShape *shape, gboolean detail,
                                FscEffort effort);

@@ -175,8 +175,8 @@ fsc_maps_choose (const FscMaps *maps, double lambda)
   /* Infinite bits must stay dear where bits are free. */
   Job job = { maps, MAX (lambda, G_MINFLOAT) };
 
-  maps->survey->backend->for_each (fsc_layout_count_bands (maps->survey->layout), choose_band,
-                                   &job);
+  fsc_context_for_each (maps->survey->context, fsc_layout_count_bands (maps->survey->layout),
+                        choose_band, &job);
 }
 
 gboolean
@@ -193,11 +193,11 @@ fsc_maps_search (FscMaps *maps, FscSurvey *survey, double lambda, int keep_perce
   *maps = (FscMaps){ survey };
   if (!narrow)
     return FALSE;
-  survey->backend->for_each (fsc_layout_count_bands (layout), narrow_band, &job);
+  fsc_context_for_each (survey->context, fsc_layout_count_bands (layout), narrow_band, &job);
   for (int level = layout->min_level; level <= layout->root_level; level++)
     for (int tier = 0; tier < layout->n_tiers; tier++)
       {
-        FscMatch *matches = maps->matches[level][tier] = fsc_backend_cpu.memory->allocate (
+        FscMatch *matches = maps->matches[level][tier] = fsc_host_allocate (
             fsc_layout_count_blocks (layout, level) * sizeof (FscMatch), error);
 
         if (!matches)
@@ -210,7 +210,7 @@ fsc_maps_search (FscMaps *maps, FscSurvey *survey, double lambda, int keep_perce
           .matches = matches,
         };
       }
-  if (!fsc_search_run (survey->backend, &search, progress, error))
+  if (!fsc_search_run (survey->context, &search, progress, error))
     return FALSE;
   fsc_maps_choose (maps, lambda);
   return TRUE;
@@ -247,7 +247,7 @@ fsc_maps_refit (const FscMaps *maps, const FscPlane *plane, const gint32 *decode
 {
   Job job = { maps, lambda, .decoded = decoded };
 
-  fsc_plane_for_each_leaf (plane, maps->survey->backend, refit_around_leaf, &job);
+  fsc_plane_for_each_leaf (plane, maps->survey->context, refit_around_leaf, &job);
 }
 
 void

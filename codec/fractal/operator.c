@@ -83,7 +83,7 @@ draw_piece (int piece, gpointer data)
 }
 
 static gboolean
-fill (gint32 *canvas, gsize count, int value, GError **error)
+fill (FscContext *context, gint32 *canvas, gsize count, int value, GError **error)
 {
   for (gsize i = 0; i < count; i++)
     canvas[i] = value;
@@ -91,52 +91,26 @@ fill (gint32 *canvas, gsize count, int value, GError **error)
 }
 
 static gboolean
-wait_on_host (GError **error)
+wait_on_host (FscContext *context, GError **error)
 {
   return TRUE;
 }
 
 static gboolean
-iterate_on (const FscBackend *backend, Iteration job)
+iterate (FscContext *context, const FscOperator *op, const gint32 *from, gint32 *to,
+         gint32 *domain_means, GError **error)
 {
-  backend->for_each (fsc_divide_up (job.op->n_leaves, LEAVES_PER_PIECE), iterate_piece, &job);
+  fsc_context_for_each (context, fsc_divide_up (op->n_leaves, LEAVES_PER_PIECE), iterate_piece,
+                        &(Iteration){ op, from, to, domain_means });
   return TRUE;
 }
 
 static gboolean
-draw_on (const FscBackend *backend, Sheet sheet)
+draw (FscContext *context, const FscDrawing *drawing, float *values, GError **error)
 {
-  backend->for_each (fsc_divide_up (sheet.drawing->view.height, ROWS_PER_PIECE), draw_piece,
-                     &sheet);
+  fsc_context_for_each (context, fsc_divide_up (drawing->view.height, ROWS_PER_PIECE), draw_piece,
+                        &(Sheet){ drawing, values });
   return TRUE;
 }
 
-static gboolean
-iterate_reference (const FscOperator *op, const gint32 *from, gint32 *to, gint32 *domain_means,
-                   GError **error)
-{
-  return iterate_on (&fsc_backend_reference, (Iteration){ op, from, to, domain_means });
-}
-
-static gboolean
-iterate_cpu (const FscOperator *op, const gint32 *from, gint32 *to, gint32 *domain_means,
-             GError **error)
-{
-  return iterate_on (&fsc_backend_cpu, (Iteration){ op, from, to, domain_means });
-}
-
-static gboolean
-draw_reference (const FscDrawing *drawing, float *values, GError **error)
-{
-  return draw_on (&fsc_backend_reference, (Sheet){ drawing, values });
-}
-
-static gboolean
-draw_cpu (const FscDrawing *drawing, float *values, GError **error)
-{
-  return draw_on (&fsc_backend_cpu, (Sheet){ drawing, values });
-}
-
-const FscOperatorOps fsc_operator_ops_reference
-    = { fill, iterate_reference, wait_on_host, draw_reference };
-const FscOperatorOps fsc_operator_ops_cpu = { fill, iterate_cpu, wait_on_host, draw_cpu };
+const FscOperatorOps fsc_operator_ops_host = { fill, iterate, wait_on_host, draw };

@@ -45,16 +45,16 @@ struct FscOperatorOps
 {
   /* A device may return from these two before it is done: what the same thread asks of it next
    * comes after. The second applies the operator, and notes each leaf's domain mean. */
-  gboolean (*fill) (gint32 *canvas, gsize count, int value, GError **error);
-  gboolean (*iterate) (const FscOperator *op, const gint32 *from, gint32 *to, gint32 *domain_means,
-                       GError **error);
+  gboolean (*fill) (FscContext *context, gint32 *canvas, gsize count, int value, GError **error);
+  gboolean (*iterate) (FscContext *context, const FscOperator *op, const gint32 *from, gint32 *to,
+                       gint32 *domain_means, GError **error);
   /* Returns when they are done, after which another thread may go on. */
-  gboolean (*wait) (GError **error);
+  gboolean (*wait) (FscContext *context, GError **error);
   /* Fills a picture's values. */
-  gboolean (*draw) (const FscDrawing *drawing, float *values, GError **error);
+  gboolean (*draw) (FscContext *context, const FscDrawing *drawing, float *values, GError **error);
 };
 
-extern const FscOperatorOps fsc_operator_ops_reference, fsc_operator_ops_cpu;
+extern const FscOperatorOps fsc_operator_ops_host;
 
 /* Pixel (u, v) of the leaf's shrunk domain, before its isometry. */
 FSC_INLINE int

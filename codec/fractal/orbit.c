@@ -28,44 +28,42 @@ synthesise_leaf (const FscLeaf *leaf, gsize index, gpointer data)
 }
 
 static gint32 *
-make_base (const FscPlane *plane, const FscLayout *layout, const FscBackend *backend,
-           GError **error)
+make_base (const FscPlane *plane, const FscLayout *layout, FscContext *context, GError **error)
 {
   g_autofree gint32 *base = fsc_canvas_new (layout, error);
   Synthesis job = { plane, base, layout->width };
 
   if (!base)
     return NULL;
-  fsc_plane_for_each_leaf (plane, backend, synthesise_leaf, &job);
-  if (!backend->memory->on_device)
+  fsc_plane_for_each_leaf (plane, context, synthesise_leaf, &job);
+  if (!context->device)
     return g_steal_pointer (&base);
-  return fsc_memory_copy_in (backend->memory, base, fsc_layout_get_area (layout) * sizeof *base,
-                             error);
+  return fsc_context_copy_in (context, base, fsc_layout_get_area (layout) * sizeof *base, error);
 }
 
 gboolean
 fsc_orbit_init (FscOrbit *orbit, const FscLayout *layout, const FscPlane *plane,
-                const gint32 *start, const FscBackend *backend, GError **error)
+                const gint32 *start, FscContext *context, GError **error)
 {
-  const FscMemoryOps *memory = backend->memory;
   FscOperator *op = &orbit->op;
 
   *orbit = (FscOrbit){
-    .backend = backend,
+    .context = context,
     .op = { layout->width, layout->height, plane->low, plane->high, layout->shrink_bits,
             layout->contrast_bits, layout->classic, plane->n_leaves },
     .start = start,
     .iteration = -1,
   };
-  op->leaves = fsc_memory_copy_in (memory, plane->leaves, op->n_leaves * sizeof (FscLeaf), error);
+  op->leaves = fsc_context_copy_in (context, plane->leaves, op->n_leaves * sizeof (FscLeaf), error);
   if (!op->leaves)
     return FALSE;
-  op->base = layout->detail ? make_base (plane, layout, backend, error) : NULL;
+  op->base = layout->detail ? make_base (plane, layout, context, error) : NULL;
   if (layout->detail && !op->base)
     return FALSE;
-  return fsc_memory_ensure (memory, &orbit->current, get_canvas_bytes (op), error)
-         && fsc_memory_ensure (memory, &orbit->spare, get_canvas_bytes (op), error)
-         && fsc_memory_ensure (memory, &orbit->domain_means, op->n_leaves * sizeof (gint32), error);
+  return (orbit->current = fsc_context_allocate (context, get_canvas_bytes (op), error))
+         && (orbit->spare = fsc_context_allocate (context, get_canvas_bytes (op), error))
+         && (orbit->domain_means
+             = fsc_context_allocate (context, op->n_leaves * sizeof (gint32), error));
 }
 
 void
@@ -74,8 +72,8 @@ fsc_orbit_clear (FscOrbit *orbit)
   gconstpointer owned[]
       = { orbit->op.leaves, orbit->op.base, orbit->current, orbit->spare, orbit->domain_means };
 
-  for (gsize i = 0; orbit->backend && i < G_N_ELEMENTS (owned); i++)
-    orbit->backend->memory->release ((gpointer)owned[i]);
+  for (gsize i = 0; orbit->context && i < G_N_ELEMENTS (owned); i++)
+    fsc_context_release (orbit->context, (gpointer)owned[i]);
   *orbit = (FscOrbit){ 0 };
 }
 
@@ -85,10 +83,11 @@ restart (FscOrbit *orbit, GError **error)
   const FscOperator *op = &orbit->op;
 
   if (orbit->start)
-    return orbit->backend->memory->upload (orbit->current, orbit->start, get_canvas_bytes (op),
-                                           error);
-  return orbit->backend->fractal->fill (orbit->current, (gsize)op->width * op->height,
-                                        (op->low + op->high) / 2, error);
+    return fsc_context_upload (orbit->context, orbit->current, orbit->start, get_canvas_bytes (op),
+                               error);
+  return orbit->context->backend->fractal->fill (orbit->context, orbit->current,
+                                                 (gsize)op->width * op->height,
+                                                 (op->low + op->high) / 2, error);
 }
 
 gboolean
@@ -105,8 +104,8 @@ fsc_orbit_seek (FscOrbit *orbit, int iteration, const FscProgress *progress, GEr
       gint32 *next = orbit->spare;
 
       if (!fsc_progress_report (progress, (double)orbit->iteration / iteration, error)
-          || !orbit->backend->fractal->iterate (&orbit->op, orbit->current, next,
-                                                orbit->domain_means, error))
+          || !orbit->context->backend->fractal->iterate (orbit->context, &orbit->op, orbit->current,
+                                                         next, orbit->domain_means, error))
         return FALSE;
       orbit->spare = orbit->current;
       orbit->current = next;
@@ -118,22 +117,21 @@ gint32 *
 fsc_orbit_download (const FscOrbit *orbit, GError **error)
 {
   gsize size = get_canvas_bytes (&orbit->op);
-  g_autofree gint32 *canvas = fsc_backend_cpu.memory->allocate (size, error);
+  g_autofree gint32 *canvas = fsc_host_allocate (size, error);
 
-  if (!canvas || !orbit->backend->memory->download (canvas, orbit->current, size, error))
+  if (!canvas || !fsc_context_download (orbit->context, canvas, orbit->current, size, error))
     return NULL;
   return g_steal_pointer (&canvas);
 }
 
 gint32 *
 fsc_plane_iterate (const FscPlane *plane, const FscLayout *layout, int iterations,
-                   const FscBackend *backend, const FscProgress *progress, GError **error)
+                   FscContext *context, const FscProgress *progress, GError **error)
 {
   g_auto (FscOrbit) orbit = { 0 };
 
-  if (!fsc_orbit_init (&orbit, layout, plane, NULL, backend, error)
+  if (!fsc_orbit_init (&orbit, layout, plane, NULL, context, error)
       || !fsc_orbit_seek (&orbit, iterations, progress, error))
     return NULL;
-  return backend->memory->on_device ? fsc_orbit_download (&orbit, error)
-                                    : g_steal_pointer (&orbit.current);
+  return context->device ? fsc_orbit_download (&orbit, error) : g_steal_pointer (&orbit.current);
 }

@@ -8,7 +8,7 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-  const FscBackend *backend;
+  FscContext *context;
   FscOperator op;
   const gint32 *start; /* a canvas on the host; NULL for the fixed start, a flat mid-grey */
   int iteration;       /* of `current`; -1 before the first seek */
@@ -18,7 +18,7 @@ typedef struct
 
 /* Borrows `start`. Clear the orbit after a failure too. */
 gboolean fsc_orbit_init (FscOrbit *orbit, const FscLayout *layout, const FscPlane *plane,
-                         const gint32 *start, const FscBackend *backend, GError **error);
+                         const gint32 *start, FscContext *context, GError **error);
 
 void fsc_orbit_clear (FscOrbit *orbit);
 
@@ -31,7 +31,7 @@ gint32 *fsc_orbit_download (const FscOrbit *orbit, GError **error);
 
 /* The iterate that is `iterations` from the fixed start, likewise. */
 gint32 *fsc_plane_iterate (const FscPlane *plane, const FscLayout *layout, int iterations,
-                           const FscBackend *backend, const FscProgress *progress, GError **error);
+                           FscContext *context, const FscProgress *progress, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FscOrbit, fsc_orbit_clear)
 

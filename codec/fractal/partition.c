@@ -301,9 +301,10 @@ fsc_partition_choose (FscPlane *plane, const FscSurvey *survey, double step, flo
   };
   FscEstimate total = { 0 };
 
-  survey->backend->for_each (fsc_divide_up (layout->width, TILE_WIDTH)
-                                 * fsc_divide_up (layout->height, TILE_HEIGHT),
-                             choose_tile, &chooser);
+  fsc_context_for_each (survey->context,
+                        fsc_divide_up (layout->width, TILE_WIDTH)
+                            * fsc_divide_up (layout->height, TILE_HEIGHT),
+                        choose_tile, &chooser);
   plane->n_leaves = 0;
   for (int row = 0; row < down; row++)
     {

@@ -18,7 +18,7 @@ fsc_plane_allocate (FscPlane *plane, const FscLayout *layout, GError **error)
 {
   gsize room = fsc_layout_get_area (layout) >> 2 * layout->min_level;
 
-  plane->leaves = fsc_backend_cpu.memory->allocate (room * sizeof (FscLeaf), error);
+  plane->leaves = fsc_host_allocate (room * sizeof (FscLeaf), error);
   if (!plane->leaves || !layout->detail)
     return plane->leaves != NULL;
   plane->terms = fsc_canvas_new (layout, error);
@@ -58,10 +58,10 @@ visit_piece (int piece, gpointer data)
 }
 
 void
-fsc_plane_for_each_leaf (const FscPlane *plane, const FscBackend *backend, FscLeafFunc func,
+fsc_plane_for_each_leaf (const FscPlane *plane, FscContext *context, FscLeafFunc func,
                          gpointer data)
 {
-  LeafLoop loop = { plane, func, data, PIECES_PER_CORE * fsc_parallel_get_width () };
+  LeafLoop loop = { plane, func, data, PIECES_PER_CORE * fsc_context_get_width (context) };
 
-  backend->for_each (loop.pieces, visit_piece, &loop);
+  fsc_context_for_each (context, loop.pieces, visit_piece, &loop);
 }

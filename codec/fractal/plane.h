@@ -34,7 +34,7 @@ void fsc_plane_append (FscPlane *plane, const FscLeaf *leaves, gsize count);
 typedef void (*FscLeafFunc) (const FscLeaf *leaf, gsize index, gpointer data);
 
 /* Calls `func` for every leaf, in no fixed order, on the back end's host threads. */
-void fsc_plane_for_each_leaf (const FscPlane *plane, const FscBackend *backend, FscLeafFunc func,
+void fsc_plane_for_each_leaf (const FscPlane *plane, FscContext *context, FscLeafFunc func,
                               gpointer data);
 
 G_END_DECLS

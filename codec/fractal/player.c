@@ -23,7 +23,7 @@ typedef struct
 struct FscPlayer
 {
   FscCode *code;
-  const FscBackend *backend;
+  FscContext *context;
   FscCanvases start; /* empty for the fixed start */
   FscImage *finished;
   Track tracks[3];
@@ -51,40 +51,38 @@ set_start (FscPlayer *player, const FscImage *start, GError **error)
       code->shape.lowest + (code->planes[0].high >> bits), error);
 
   return stretched
-         && fsc_canvases_init (&player->start, stretched, &code->layout, player->backend, error);
+         && fsc_canvases_init (&player->start, stretched, &code->layout, player->context, error);
 }
 
 FscPlayer *
-fsc_player_new (FscCode *code, const FscImage *start, const FscBackend *backend, GError **error)
+fsc_player_new (FscCode *code, const FscImage *start, FscContext *context, GError **error)
 {
   g_autoptr (FscPlayer) player = g_new0 (FscPlayer, 1);
 
   player->code = fsc_code_ref (code);
-  player->backend = backend;
+  player->context = context;
   if (start && !set_start (player, start, error))
     return NULL;
   for (int channel = 0; channel < code->shape.channels; channel++)
     if (!fsc_orbit_init (&player->tracks[channel].orbit, &code->layout, &code->planes[channel],
-                         NULL, backend, error))
+                         NULL, context, error))
       return NULL;
-  return backend->fractal->wait (error) ? g_steal_pointer (&player) : NULL;
+  return context->backend->fractal->wait (context, error) ? g_steal_pointer (&player) : NULL;
 }
 
 void
 fsc_player_free (FscPlayer *player)
 {
-  void (*release) (gpointer) = player->backend->memory->release;
-
   for (Track *track = player->tracks; track < player->tracks + G_N_ELEMENTS (player->tracks);
        track++)
     {
       fsc_orbit_clear (&track->orbit);
-      release (track->owners);
-      release (track->finished);
-      release (track->finish);
-      release (track->scratch);
+      fsc_context_release (player->context, track->owners);
+      fsc_context_release (player->context, track->finished);
+      fsc_context_release (player->context, track->finish);
+      fsc_context_release (player->context, track->scratch);
       for (int i = 0; i < FSC_MAX_DEPTH; i++)
-        release (track->domain_means[i]);
+        fsc_context_release (player->context, track->domain_means[i]);
     }
   fsc_canvases_clear (&player->start);
   g_clear_pointer (&player->finished, fsc_image_unref);
@@ -124,38 +122,44 @@ ensure_owners (FscPlayer *player, int channel, GError **error)
   if (track->owners)
     return TRUE;
 
-  g_autofree guint32 *owners = fsc_backend_cpu.memory->allocate (size, error);
+  g_autofree guint32 *owners = fsc_host_allocate (size, error);
   Owning job = { owners, player->code->layout.width / 2 };
 
   if (!owners)
     return FALSE;
-  fsc_plane_for_each_leaf (&player->code->planes[channel], player->backend, own_cells, &job);
-  track->owners = fsc_memory_copy_in (player->backend->memory, owners, size, error);
+  fsc_plane_for_each_leaf (&player->code->planes[channel], player->context, own_cells, &job);
+  track->owners = fsc_context_copy_in (player->context, owners, size, error);
   return track->owners != NULL;
+}
+
+static gboolean
+ensure (FscPlayer *player, gint32 **values, gsize size, GError **error)
+{
+  if (!*values)
+    *values = fsc_context_allocate (player->context, size, error);
+  return *values != NULL;
 }
 
 static gboolean
 ensure_domain_means (FscPlayer *player, Track *track, int depth, const FscProgress *progress,
                      GError **error)
 {
-  const FscMemoryOps *memory = player->backend->memory;
   const FscOrbit *orbit = &track->orbit;
   const gint32 *from = orbit->current;
 
   if (track->means_after == orbit->iteration && track->means_depth >= depth)
     return TRUE;
   track->means_depth = 0;
-  if (!fsc_memory_ensure (memory, &track->scratch, get_canvas_bytes (player), error))
+  if (!ensure (player, &track->scratch, get_canvas_bytes (player), error))
     return FALSE;
   for (int i = 0; i < depth; i++)
     {
       gint32 *to = i % 2 ? track->scratch : orbit->spare;
 
       if (!fsc_progress_report (progress, 1, error)
-          || !fsc_memory_ensure (memory, &track->domain_means[i],
-                                 orbit->op.n_leaves * sizeof (gint32), error)
-          || !player->backend->fractal->iterate (&orbit->op, from, to, track->domain_means[i],
-                                                 error))
+          || !ensure (player, &track->domain_means[i], orbit->op.n_leaves * sizeof (gint32), error)
+          || !player->context->backend->fractal->iterate (player->context, &orbit->op, from, to,
+                                                          track->domain_means[i], error))
         return FALSE;
       from = to;
     }
@@ -168,7 +172,7 @@ static gboolean
 ensure_finished_frame (FscPlayer *player, const FscProgress *progress, GError **error)
 {
   if (!player->finished)
-    player->finished = fsc_code_decode (player->code, player->backend, progress, error);
+    player->finished = fsc_code_decode (player->code, player->context, progress, error);
   return player->finished != NULL;
 }
 
@@ -183,7 +187,7 @@ ensure_finished_plane (FscPlayer *player, int channel, gboolean difference, gint
   if (*uploaded)
     return TRUE;
   if (!ensure_finished_frame (player, progress, error)
-      || !fsc_canvases_init (&canvases, player->finished, &code->layout, player->backend, error))
+      || !fsc_canvases_init (&canvases, player->finished, &code->layout, player->context, error))
     return FALSE;
 
   gint32 *canvas = canvases.planes[channel];
@@ -192,15 +196,14 @@ ensure_finished_plane (FscPlayer *player, int channel, gboolean difference, gint
     {
       g_autofree gint32 *last
           = fsc_plane_iterate (&code->planes[channel], &code->layout, code->summary.iterations,
-                               player->backend, progress, error);
+                               player->context, progress, error);
 
       if (!last)
         return FALSE;
       for (gsize i = 0; i < fsc_layout_get_area (&code->layout); i++)
         canvas[i] -= last[i];
     }
-  *uploaded
-      = fsc_memory_copy_in (player->backend->memory, canvas, get_canvas_bytes (player), error);
+  *uploaded = fsc_context_copy_in (player->context, canvas, get_canvas_bytes (player), error);
   return *uploaded != NULL;
 }
 
@@ -268,7 +271,7 @@ FscPicture *
 fsc_player_draw (FscPlayer *player, int iteration, const FscView *view, const FscProgress *progress,
                  GError **error)
 {
-  const FscBackend *backend = player->backend;
+  FscContext *context = player->context;
   FscDrawing drawing = { .view = *view, .shape = player->code->shape };
   gboolean ready = check_iteration (iteration, error);
 
@@ -277,13 +280,13 @@ fsc_player_draw (FscPlayer *player, int iteration, const FscView *view, const Fs
                            progress, error);
   if (!ready)
     {
-      backend->fractal->wait (NULL);
+      context->backend->fractal->wait (context, NULL);
       return NULL;
     }
 
-  g_autoptr (FscPicture) picture = fsc_picture_new (backend, view, drawing.shape.channels, error);
+  g_autoptr (FscPicture) picture = fsc_picture_new (context, view, drawing.shape.channels, error);
 
-  if (!picture || !backend->fractal->draw (&drawing, picture->values, error))
+  if (!picture || !context->backend->fractal->draw (context, &drawing, picture->values, error))
     return NULL;
   return g_steal_pointer (&picture);
 }
@@ -307,9 +310,9 @@ fsc_player_get_image (FscPlayer *player, int iteration, const FscProgress *progr
         canvases.planes[channel] = fsc_orbit_download (&track->orbit, error);
       if (!canvases.planes[channel])
         {
-          player->backend->fractal->wait (NULL);
+          player->context->backend->fractal->wait (player->context, NULL);
           return NULL;
         }
     }
-  return fsc_code_make_frame (code, &canvases, player->backend, error);
+  return fsc_code_make_frame (code, &canvases, player->context, error);
 }

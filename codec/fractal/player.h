@@ -23,7 +23,7 @@ FscImage *fsc_start_image_stretch (const FscImage *start, const FscShape *shape,
                                    int brightest, GError **error);
 
 /* `start` may have any shape, and is stretched to the frame's size and range; NULL is grey. */
-FscPlayer *fsc_player_new (FscCode *code, const FscImage *start, const FscBackend *backend,
+FscPlayer *fsc_player_new (FscCode *code, const FscImage *start, FscContext *context,
                            GError **error);
 
 void fsc_player_free (FscPlayer *player);

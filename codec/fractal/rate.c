@@ -83,7 +83,7 @@ add_to_histogram (const FscSurvey *survey, double *histogram)
 /* The bytes or the error of a Gaussian source with that histogram. The factors are least-squares
  * fits on the images that trained the priors, and miss by about a third. */
 static double
-predict (const double *histogram, FscGoalKind kind, double step, gboolean detail)
+predict (const double *histogram, FscTargetKind kind, double step, gboolean detail)
 {
   double total = 0;
 
@@ -91,7 +91,7 @@ predict (const double *histogram, FscGoalKind kind, double step, gboolean detail
     {
       double energy = ldexp (G_SQRT2, bin) / (step * step);
 
-      if (histogram[bin] > 0 && kind == FSC_GOAL_BYTES)
+      if (histogram[bin] > 0 && kind == FSC_TARGET_BYTES)
         total += histogram[bin]
                  * (detail ? 0.96 * log2 (1 + energy / 0.3) : 1.4 * log2 (1 + energy / 0.53)) / 8;
       else
@@ -101,7 +101,7 @@ predict (const double *histogram, FscGoalKind kind, double step, gboolean detail
 }
 
 double
-fsc_step_guess (const FscSurvey *surveys, int count, FscGoal goal, double *slope)
+fsc_step_guess (const FscSurvey *surveys, int count, FscTarget goal, double *slope)
 {
   double histogram[BINS] = { 0 }, fine = 1, coarse = FSC_MAX_STEP;
   gboolean detail = surveys->layout->detail;
@@ -113,7 +113,7 @@ fsc_step_guess (const FscSurvey *surveys, int count, FscGoal goal, double *slope
       double step = sqrt (fine * coarse);
       double predicted = predict (histogram, goal.kind, step, detail);
 
-      if (goal.kind == FSC_GOAL_BYTES ? predicted > goal.value : predicted < goal.value)
+      if (goal.kind == FSC_TARGET_BYTES ? predicted > goal.value : predicted < goal.value)
         fine = step;
       else
         coarse = step;
@@ -122,6 +122,7 @@ fsc_step_guess (const FscSurvey *surveys, int count, FscGoal goal, double *slope
   double here = predict (histogram, goal.kind, fine, detail);
   double doubled = predict (histogram, goal.kind, 2 * fine, detail);
 
-  *slope = limit_slope (here > 0 ? log2 (doubled / here) : 0, goal.kind == FSC_GOAL_BYTES ? -1 : 1);
+  *slope
+      = limit_slope (here > 0 ? log2 (doubled / here) : 0, goal.kind == FSC_TARGET_BYTES ? -1 : 1);
   return fine;
 }

@@ -16,7 +16,7 @@ typedef struct
 
 /* A first guess from the blocks' energies alone, for a goal in bytes or in total squared work
  * units. `*slope` is that of the same model there. */
-double fsc_step_guess (const FscSurvey *surveys, int count, FscGoal goal, double *slope);
+double fsc_step_guess (const FscSurvey *surveys, int count, FscTarget goal, double *slope);
 
 FscStepSearch fsc_step_search_make (double min_step, double slope);
 

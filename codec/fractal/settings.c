@@ -11,8 +11,8 @@ is_power_of_two (int value)
   return value > 0 && (value & (value - 1)) == 0;
 }
 
-static FscSettings
-fill_in_preset (FscSettings settings)
+static FscEncodeOptions
+fill_in_preset (FscEncodeOptions settings)
 {
   if (!settings.range)
     settings.range = PRESET_RANGE;
@@ -24,9 +24,9 @@ fill_in_preset (FscSettings settings)
 }
 
 static gboolean
-check_preset (FscSettings settings, GError **error)
+check_preset (FscEncodeOptions settings, GError **error)
 {
-  if (settings.goal.kind != FSC_GOAL_AUTO)
+  if (settings.target.kind != FSC_TARGET_NONE)
     return fsc_fail (error, FSC_ERROR_REQUEST,
                      "A preset has one quality: it takes no size, ratio or PSNR");
   if (settings.detail)
@@ -47,12 +47,12 @@ check_preset (FscSettings settings, GError **error)
 }
 
 gboolean
-fsc_settings_check (const FscSettings *settings, GError **error)
+fsc_settings_check (const FscEncodeOptions *settings, GError **error)
 {
   if (settings->bounded && (settings->max_error < 0 || settings->max_error > G_MAXUINT16))
     return fsc_fail (error, FSC_ERROR_REQUEST, "The largest error is from 0 to %d, not %d",
                      G_MAXUINT16, settings->max_error);
-  if (settings->goal.kind != FSC_GOAL_AUTO && !(settings->goal.value >= 0))
+  if (settings->target.kind != FSC_TARGET_NONE && !(settings->target.value >= 0))
     return fsc_fail (error, FSC_ERROR_REQUEST, "A size, error or step cannot be negative");
   if (settings->preset != FSC_PRESET_NONE)
     return check_preset (fill_in_preset (*settings), error);
@@ -63,9 +63,9 @@ fsc_settings_check (const FscSettings *settings, GError **error)
 }
 
 void
-fsc_layout_init (FscLayout *layout, const FscShape *shape, const FscSettings *settings)
+fsc_layout_init (FscLayout *layout, const FscShape *shape, const FscEncodeOptions *settings)
 {
-  FscSettings preset = fill_in_preset (*settings);
+  FscEncodeOptions preset = fill_in_preset (*settings);
 
   if (settings->preset == FSC_PRESET_NONE)
     fsc_layout_init_quadtree (layout, shape, settings->detail, settings->effort);

@@ -100,7 +100,7 @@ fsc_smoothing_measure (const FscSmoother *smoother, const gint32 *original)
   Measuring job = { smoother, original, sampling, totals };
   FscSmoothingSums *all = g_new0 (FscSmoothingSums, 1);
 
-  smoother->backend->for_each (PIECES, measure_piece, &job);
+  fsc_context_for_each (smoother->context, PIECES, measure_piece, &job);
   for (int kind = 0; kind < FSC_CLASSES; kind++)
     for (int a = 0, pair = 0; a < COLUMNS; a++)
       for (int b = 0; b <= a; b++, pair++)

@@ -54,17 +54,17 @@ copy_band (int band, gpointer data)
 
 gboolean
 fsc_smoother_init (FscSmoother *smoother, const FscLayout *layout, const FscPlane *plane,
-                   gint32 *iterate, const FscBackend *backend, GError **error)
+                   gint32 *iterate, FscContext *context, GError **error)
 {
   gssize stride = layout->width + 2 * MARGIN;
   int rows = layout->height + 2 * MARGIN;
 
-  *smoother = (FscSmoother){ layout, plane, backend, iterate, .stride = stride };
-  if (!fsc_memory_ensure (fsc_backend_cpu.memory, &smoother->storage,
-                          stride * rows * sizeof (gint32), error))
+  *smoother = (FscSmoother){ layout, plane, context, iterate, .stride = stride };
+  smoother->storage = fsc_host_allocate (stride * rows * sizeof (gint32), error);
+  if (!smoother->storage)
     return FALSE;
   smoother->source = smoother->storage + MARGIN * (stride + 1);
-  backend->for_each (fsc_divide_up (rows, BAND_ROWS), copy_band, smoother);
+  fsc_context_for_each (context, fsc_divide_up (rows, BAND_ROWS), copy_band, smoother);
   return TRUE;
 }
 
@@ -204,6 +204,6 @@ fsc_smoother_apply (const FscSmoother *smoother, const FscSmoothing *smoothing)
   Filtering job = { smoother, smoothing };
 
   if (smoothing->enabled)
-    smoother->backend->for_each (fsc_divide_up (smoother->layout->height, BAND_ROWS), filter_band,
-                                 &job);
+    fsc_context_for_each (smoother->context, fsc_divide_up (smoother->layout->height, BAND_ROWS),
+                          filter_band, &job);
 }

@@ -31,7 +31,7 @@ typedef struct
 {
   const FscLayout *layout;
   const FscPlane *plane;
-  const FscBackend *backend;
+  FscContext *context;
   gint32 *iterate;
   gint32 *source; /* a copy of it, inside a margin that repeats the edge */
   gssize stride;
@@ -40,7 +40,7 @@ typedef struct
 
 /* Borrows `iterate`. Only for the quadtree's layouts. */
 gboolean fsc_smoother_init (FscSmoother *smoother, const FscLayout *layout, const FscPlane *plane,
-                            gint32 *iterate, const FscBackend *backend, GError **error);
+                            gint32 *iterate, FscContext *context, GError **error);
 
 void fsc_smoother_clear (FscSmoother *smoother);
 

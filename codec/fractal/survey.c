@@ -57,20 +57,20 @@ measure_band (int band, gpointer data)
 
 gboolean
 fsc_survey_init (FscSurvey *survey, const gint32 *canvas, const FscLayout *layout,
-                 const FscBackend *backend, GError **error)
+                 FscContext *context, GError **error)
 {
   g_autofree gpointer ranges = g_new (int, 2 * (gsize)fsc_layout_count_bands (layout));
   Measuring job = { survey, ranges };
 
-  *survey = (FscSurvey){ layout, backend, canvas, .low = FSC_WORK_MAX };
+  *survey = (FscSurvey){ layout, context, canvas, .low = FSC_WORK_MAX };
   for (int level = FSC_MIN_LEVEL; level <= layout->root_level; level++)
     {
-      survey->blocks[level] = fsc_backend_cpu.memory->allocate (
+      survey->blocks[level] = fsc_host_allocate (
           fsc_layout_count_blocks (layout, level) * sizeof (FscCandidate), error);
       if (!survey->blocks[level])
         return FALSE;
     }
-  backend->for_each (fsc_layout_count_bands (layout), measure_band, &job);
+  fsc_context_for_each (context, fsc_layout_count_bands (layout), measure_band, &job);
   for (int band = 0; band < fsc_layout_count_bands (layout); band++)
     {
       survey->low = MIN (survey->low, job.ranges[band][0]);

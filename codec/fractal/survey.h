@@ -21,7 +21,7 @@ typedef struct
 typedef struct
 {
   const FscLayout *layout;
-  const FscBackend *backend;
+  FscContext *context;
   const gint32 *canvas;
   int low, high;
   FscCandidate *blocks[FSC_LEVELS]; /* those that lie wholly on the canvas, in rows */
@@ -29,7 +29,7 @@ typedef struct
 
 /* Without maps. Borrows `canvas`. Clear the survey after a failure too. */
 gboolean fsc_survey_init (FscSurvey *survey, const gint32 *canvas, const FscLayout *layout,
-                          const FscBackend *backend, GError **error);
+                          FscContext *context, GError **error);
 
 void fsc_survey_clear (FscSurvey *survey);
 

@@ -2,16 +2,11 @@
  * between threads from then on. */
 #pragma once
 
-#include <glib.h>
+#include "codec/base/rect.h"
 
 G_BEGIN_DECLS
 
 typedef struct FscMeta FscMeta;
-
-typedef struct
-{
-  int x, y, width, height;
-} FscRect;
 
 /* What a decoder must know of a frame before it reads its code. */
 typedef struct

@@ -141,7 +141,9 @@ fsc_catalogue_scan (const char *const *paths, const FscProgress *progress, GErro
 
   g_array_set_clear_func (entries, entry_clear);
   fsc_walk (paths, add_entry, &scan);
-  fsc_parallel_for (entries->len, open_entry, &scan);
+  g_autoptr (FscThreadPool) threads = fsc_thread_pool_new (0);
+
+  fsc_thread_pool_for_each (threads, entries->len, open_entry, &scan);
 
   g_autoptr (GPtrArray) groups = group_entries (entries, catalogue);
   FscProgress rest = fsc_progress_part (progress, HEADER_SHARE, 1);

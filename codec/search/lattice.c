@@ -78,7 +78,7 @@ shrink_rows (int task, gpointer data)
 
 gboolean
 fsc_lattice_build (FscLattice *lattice, const FscSearch *search, const FscPlan *plan,
-                   const FscBackend *backend, GError **error)
+                   FscContext *context, GError **error)
 {
   Shrinking shrinking = { search, lattice };
 
@@ -90,6 +90,7 @@ fsc_lattice_build (FscLattice *lattice, const FscSearch *search, const FscPlan *
   if (!lattice->values)
     return fsc_fail (error, FSC_ERROR_LIMIT, "Not enough memory to search an image of %dx%d",
                      search->width, search->height);
-  backend->for_each (fsc_divide_up (lattice->rows, ROWS_PER_TASK), shrink_rows, &shrinking);
+  fsc_context_for_each (context, fsc_divide_up (lattice->rows, ROWS_PER_TASK), shrink_rows,
+                        &shrinking);
   return TRUE;
 }

@@ -29,7 +29,7 @@ gsize fsc_lattice_get_length (const FscLattice *lattice);
 
 /* The whole lattice in host memory. The caller frees `values`, which is NULL without domains. */
 gboolean fsc_lattice_build (FscLattice *lattice, const FscSearch *search, const FscPlan *plan,
-                            const FscBackend *backend, GError **error);
+                            FscContext *context, GError **error);
 
 /* The mean of the `shrink` by `shrink` pixels from `corner`. */
 FSC_INLINE float

@@ -30,5 +30,5 @@ extern const FscScanOps fsc_scan_ops_portable, fsc_scan_ops_avx2;
 
 /* The CPU search with the given loops, so that tests reach those that this processor passes over.
  */
-gboolean fsc_search_scan (const FscScanOps *ops, const FscSearch *search,
+gboolean fsc_search_scan (FscContext *context, const FscScanOps *ops, const FscSearch *search,
                           const FscProgress *progress, GError **error);

@@ -47,7 +47,7 @@ match_patch (int index, gpointer data)
 }
 
 static gboolean
-answer (const FscScanOps *ops, const FscSearch *search, const FscQuery *query,
+answer (FscContext *context, const FscScanOps *ops, const FscSearch *search, const FscQuery *query,
         const FscProgress *progress, GError **error)
 {
   FscPlan plan = fsc_plan_make (search, query);
@@ -57,39 +57,40 @@ answer (const FscScanOps *ops, const FscSearch *search, const FscQuery *query,
     .side = MIN (FSC_PATCH_SIDE, PATCH_MOST_PIXELS / plan.pool.size),
   };
 
-  if (!fsc_lattice_build (&job.scan.lattice, search, &plan, &fsc_backend_cpu, error))
+  if (!fsc_lattice_build (&job.scan.lattice, search, &plan, context, error))
     return FALSE;
   if (plan.kept < plan.domains)
     {
       job.scan.least_kept = job.least_kept = g_new (float, (gsize)plan.x.tiles *plan.y.tiles);
-      fsc_parallel_for (plan.y.tiles, prune_tile_row, &job);
+      fsc_context_for_each (context, plan.y.tiles, prune_tile_row, &job);
     }
   job.columns = fsc_divide_up (plan.x.ranges, job.side);
   job.count = job.columns * fsc_divide_up (plan.y.ranges, job.side);
-  fsc_parallel_for (job.count, match_patch, &job);
+  fsc_context_for_each (context, job.count, match_patch, &job);
   g_free (job.least_kept);
   g_free (job.scan.lattice.values);
   return fsc_progress_report (progress, (double)job.finished / MAX (job.count, 1), error);
 }
 
 gboolean
-fsc_search_scan (const FscScanOps *ops, const FscSearch *search, const FscProgress *progress,
-                 GError **error)
+fsc_search_scan (FscContext *context, const FscScanOps *ops, const FscSearch *search,
+                 const FscProgress *progress, GError **error)
 {
   for (int i = 0; i < search->n_queries; i++)
     {
       FscProgress part = fsc_search_get_progress (search, i, progress);
 
-      if (!answer (ops, search, &search->queries[i], &part, error))
+      if (!answer (context, ops, search, &search->queries[i], &part, error))
         return FALSE;
     }
   return TRUE;
 }
 
 static gboolean
-search_cpu (const FscSearch *search, const FscProgress *progress, GError **error)
+search_cpu (FscContext *context, const FscSearch *search, const FscProgress *progress,
+            GError **error)
 {
-  return fsc_search_scan (FSC_LANES_CHOOSE (fsc_scan_ops), search, progress, error);
+  return fsc_search_scan (context, FSC_LANES_CHOOSE (fsc_scan_ops), search, progress, error);
 }
 
 const FscSearchOps fsc_search_ops_cpu = { search_cpu };

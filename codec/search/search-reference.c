@@ -116,12 +116,13 @@ match_range (Job *job, int column, int row)
 }
 
 static gboolean
-answer (const FscSearch *search, const FscQuery *query, const FscProgress *progress, GError **error)
+answer (FscContext *context, const FscSearch *search, const FscQuery *query,
+        const FscProgress *progress, GError **error)
 {
   Job job = { .search = search, .plan = fsc_plan_make (search, query), .first_column = -1 };
   int columns = job.plan.x.ranges, count = columns * job.plan.y.ranges;
 
-  if (!fsc_lattice_build (&job.lattice, search, &job.plan, &fsc_backend_reference, error))
+  if (!fsc_lattice_build (&job.lattice, search, &job.plan, context, error))
     return FALSE;
 
   gboolean going = TRUE;
@@ -138,13 +139,14 @@ answer (const FscSearch *search, const FscQuery *query, const FscProgress *progr
 }
 
 static gboolean
-search_reference (const FscSearch *search, const FscProgress *progress, GError **error)
+search_reference (FscContext *context, const FscSearch *search, const FscProgress *progress,
+                  GError **error)
 {
   for (int i = 0; i < search->n_queries; i++)
     {
       FscProgress part = fsc_search_get_progress (search, i, progress);
 
-      if (!answer (search, &search->queries[i], &part, error))
+      if (!answer (context, search, &search->queries[i], &part, error))
         return FALSE;
     }
   return TRUE;

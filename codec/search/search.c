@@ -24,13 +24,13 @@ query_is_valid (const FscQuery *query)
 }
 
 gboolean
-fsc_search_run (const FscBackend *backend, const FscSearch *search, const FscProgress *progress,
+fsc_search_run (FscContext *context, const FscSearch *search, const FscProgress *progress,
                 GError **error)
 {
   for (int i = 0; i < search->n_queries; i++)
     g_return_val_if_fail (query_is_valid (&search->queries[i]), FALSE);
 
   return fsc_progress_report (progress, 0, error)
-         && backend->search->search (search, progress, error)
+         && context->backend->search->search (context, search, progress, error)
          && fsc_progress_report (progress, 1, error);
 }

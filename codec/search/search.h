@@ -1,7 +1,7 @@
 /* The search for each range's best domain. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/base/progress.h"
 #include "codec/search/pool.h"
 
@@ -40,13 +40,14 @@ typedef struct
 
 struct FscSearchOps
 {
-  gboolean (*search) (const FscSearch *search, const FscProgress *progress, GError **error);
+  gboolean (*search) (FscContext *context, const FscSearch *search, const FscProgress *progress,
+                      GError **error);
 };
 
 extern const FscSearchOps fsc_search_ops_reference, fsc_search_ops_cpu;
 
 /* Answers every query. The reference is exact; other back ends may take a near tie. */
-gboolean fsc_search_run (const FscBackend *backend, const FscSearch *search,
-                         const FscProgress *progress, GError **error);
+gboolean fsc_search_run (FscContext *context, const FscSearch *search, const FscProgress *progress,
+                         GError **error);
 
 G_END_DECLS

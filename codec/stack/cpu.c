@@ -27,7 +27,7 @@ typedef struct
 } Resample;
 
 static gboolean
-search_cpu (const FscStackSearch *search, GError **error)
+search_cpu (FscContext *context, const FscStackSearch *search, GError **error)
 {
   FSC_LANES_CHOOSE (fsc_stack_search) (search);
   return TRUE;
@@ -168,14 +168,15 @@ decode_band (int index, gpointer data)
 }
 
 static gboolean
-decode_cpu (const FscStackSlice *slice, int level, const FscRect *area, float *samples,
-            const FscBackend *backend, GError **error)
+decode_cpu (FscContext *context, const FscStackSlice *slice, int level, const FscRect *area,
+            float *samples, GError **error)
 {
   Decode decode = { slice, level, *area, grow_to_blocks (*area), samples };
 
-  backend->for_each (fsc_divide_up (decode.blocks.width, BAND_WIDTH)
-                         * fsc_divide_up (decode.blocks.height, BAND_HEIGHT),
-                     decode_band, &decode);
+  fsc_context_for_each (context,
+                        fsc_divide_up (decode.blocks.width, BAND_WIDTH)
+                            * fsc_divide_up (decode.blocks.height, BAND_HEIGHT),
+                        decode_band, &decode);
   return TRUE;
 }
 
@@ -193,12 +194,12 @@ resample_row (int row, gpointer data)
 }
 
 static gboolean
-resample_cpu (const FscStackSampling *sampling, int channels, const float *samples, float *values,
-              GError **error)
+resample_cpu (FscContext *context, const FscStackSampling *sampling, int channels,
+              const float *samples, float *values, GError **error)
 {
   Resample resample = { sampling, samples, values };
 
-  fsc_parallel_for (channels * sampling->height, resample_row, &resample);
+  fsc_context_for_each (context, channels * sampling->height, resample_row, &resample);
   return TRUE;
 }
 

@@ -53,7 +53,7 @@ static const Stage LARGE_GROUP[] = {
 typedef struct
 {
   FscImage *const *frames;
-  FscGoal goal;
+  FscTarget goal;
   double aim;
   FscStackQuantiser quantiser;
   GPtrArray *masks; /* of GBytes, one for each slice */
@@ -103,7 +103,7 @@ measure_error (const Encoder *encoder, GBytes *payload, double *mean, const FscP
 {
   const FscStackLayout *layout = &encoder->quantiser.header.layout;
   g_autoptr (FscStackGroup) group = fsc_stack_group_parse (payload, &layout->shape, layout->slices,
-                                                           encoder->quantiser.backend, error);
+                                                           encoder->quantiser.context, error);
 
   *mean = 0;
   for (int slice = 0; slice < layout->slices; slice++)
@@ -127,7 +127,7 @@ beats_best (const Encoder *encoder, GBytes *payload, double value)
     return TRUE;
   if (value > encoder->goal.value || encoder->best_value > encoder->goal.value)
     return value < encoder->best_value;
-  return encoder->goal.kind == FSC_GOAL_BYTES
+  return encoder->goal.kind == FSC_TARGET_BYTES
              ? value > encoder->best_value
              : g_bytes_get_size (payload) < g_bytes_get_size (encoder->best);
 }
@@ -149,14 +149,14 @@ try_step (Encoder *encoder, FscStackPassKind kind, double *value, const FscProgr
       = fsc_stack_payload_join (&encoder->quantiser.header, encoder->masks, streams);
 
   *value = g_bytes_get_size (payload) + pass.unwritten_bytes;
-  if (encoder->goal.kind == FSC_GOAL_ERROR)
+  if (encoder->goal.kind == FSC_TARGET_ERROR)
     *value = pass.mean_squared_error;
   if (kind != FSC_STACK_PASS_WHOLE)
     return TRUE;
-  if (encoder->goal.kind == FSC_GOAL_ERROR
+  if (encoder->goal.kind == FSC_TARGET_ERROR
       && !measure_error (encoder, payload, value, progress, error))
     return FALSE;
-  if (encoder->goal.kind == FSC_GOAL_BYTES && *value > encoder->goal.value)
+  if (encoder->goal.kind == FSC_TARGET_BYTES && *value > encoder->goal.value)
     encoder->too_fine = MAX (encoder->too_fine, encoder->step);
   if (beats_best (encoder, payload, *value))
     {
@@ -175,7 +175,7 @@ expect_slope (const Encoder *encoder, double value)
 {
   double bits = 8 * value / count_samples (&encoder->quantiser.header.layout);
 
-  return encoder->goal.kind == FSC_GOAL_ERROR ? 1.5 : 1 / fmax (0.6, G_LN2 * bits);
+  return encoder->goal.kind == FSC_TARGET_ERROR ? 1.5 : 1 / fmax (0.6, G_LN2 * bits);
 }
 
 /* A secant step, which stays between the nearest trials on either side of the aim. */
@@ -194,7 +194,7 @@ choose_step (Trial trial, const Trial sides[2], double slope)
 static gboolean
 run_stage (Encoder *encoder, Stage stage, const FscProgress *progress, GError **error)
 {
-  double aim = encoder->aim, sign = encoder->goal.kind == FSC_GOAL_ERROR ? 1 : -1;
+  double aim = encoder->aim, sign = encoder->goal.kind == FSC_TARGET_ERROR ? 1 : -1;
   Trial last = { 0 }, sides[2] = { { -INFINITY }, { INFINITY } };
 
   for (int i = 0; i < stage.most_passes; i++)
@@ -206,7 +206,7 @@ run_stage (Encoder *encoder, Stage stage, const FscProgress *progress, GError **
       stage.start = end;
       if (!try_step (encoder, stage.kind, &value, &part, error))
         return FALSE;
-      if (encoder->goal.kind == FSC_GOAL_STEP)
+      if (encoder->goal.kind == FSC_TARGET_STEP)
         break;
 
       Trial trial = { log (step), sign * log ((value + G_MINFLOAT) / (aim + G_MINFLOAT)) };
@@ -247,20 +247,20 @@ ease_into_size (Encoder *encoder, const FscProgress *progress, GError **error)
 }
 
 static void
-set_goal (Encoder *encoder, FscGoal goal)
+set_goal (Encoder *encoder, FscTarget goal)
 {
   const FscStackLayout *layout = &encoder->quantiser.header.layout;
   double raw_bytes = count_samples (layout) * fsc_shape_get_bits (&layout->shape) / 8;
   double step = goal.value;
 
-  if (goal.kind == FSC_GOAL_AUTO)
-    goal = (FscGoal){ FSC_GOAL_BYTES, MAX (raw_bytes / DEFAULT_RATIO, DEFAULT_LEAST_BYTES) };
+  if (goal.kind == FSC_TARGET_NONE)
+    goal = (FscTarget){ FSC_TARGET_BYTES, MAX (raw_bytes / DEFAULT_RATIO, DEFAULT_LEAST_BYTES) };
   goal.value = MAX (goal.value, 0);
 
   /* First guesses: about a uniform quantiser's error, and a typical scan's rate. */
-  if (goal.kind == FSC_GOAL_ERROR)
+  if (goal.kind == FSC_TARGET_ERROR)
     step = sqrt (14 * goal.value);
-  else if (goal.kind == FSC_GOAL_BYTES)
+  else if (goal.kind == FSC_TARGET_BYTES)
     step = (layout->highest - layout->lowest) / 10.0
            / exp2 (8 * goal.value / count_samples (layout));
   encoder->goal = goal;
@@ -277,7 +277,7 @@ search_step (Encoder *encoder, const FscProgress *progress, GError **error)
   encoder->aim = encoder->goal.value * (1 - stages[count - 1].tolerance);
   for (int i = 0; i < count; i++)
     {
-      if (encoder->goal.kind == FSC_GOAL_STEP && stages[i].kind == FSC_STACK_PASS_SAMPLE)
+      if (encoder->goal.kind == FSC_TARGET_STEP && stages[i].kind == FSC_STACK_PASS_SAMPLE)
         continue;
       if (!run_stage (encoder, stages[i], progress, error))
         return FALSE;
@@ -286,7 +286,7 @@ search_step (Encoder *encoder, const FscProgress *progress, GError **error)
 }
 
 GBytes *
-fsc_stack_encode (FscImage *const *frames, int count, FscGoal goal, const FscBackend *backend,
+fsc_stack_encode (FscImage *const *frames, int count, FscTarget goal, FscContext *context,
                   double *step, const FscProgress *progress, GError **error)
 {
   g_return_val_if_fail (count >= 1 && count <= fsc_stack_get_group_length (&frames[0]->shape),
@@ -294,13 +294,13 @@ fsc_stack_encode (FscImage *const *frames, int count, FscGoal goal, const FscBac
   for (int i = 1; i < count; i++)
     g_return_val_if_fail (fsc_shape_equal (&frames[i]->shape, &frames[0]->shape), NULL);
 
-  g_autoptr (FscStackPyramid) source = fsc_stack_pyramid_analyse (frames, count, backend, error);
+  g_autoptr (FscStackPyramid) source = fsc_stack_pyramid_analyse (frames, count, context, error);
   g_autoptr (Encoder) encoder = g_new0 (Encoder, 1);
   FscStackQuantiser *quantiser = &encoder->quantiser;
 
   if (!source)
     return NULL;
-  quantiser->backend = backend;
+  quantiser->context = context;
   quantiser->source = source;
   quantiser->header.layout = source->layout;
   quantiser->decoded = fsc_stack_pyramid_new (&source->layout, FSC_STACK_FINEST, error);
@@ -309,7 +309,7 @@ fsc_stack_encode (FscImage *const *frames, int count, FscGoal goal, const FscBac
   encoder->frames = frames;
   encoder->masks = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
   g_ptr_array_set_size (encoder->masks, count);
-  backend->for_each (count, encode_mask, encoder);
+  fsc_context_for_each (context, count, encode_mask, encoder);
   set_goal (encoder, goal);
   if (!search_step (encoder, progress, error))
     return NULL;

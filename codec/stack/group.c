@@ -11,8 +11,8 @@ group_clear (gpointer data)
 {
   FscStackGroup *group = data;
 
-  group->backend->memory->release (group->words);
-  group->backend->memory->release (group->vectors);
+  fsc_context_release (group->context, group->words);
+  fsc_context_release (group->context, group->vectors);
 }
 
 void
@@ -39,15 +39,15 @@ static FscPicture *
 decode_area (const FscStackGroup *group, int slice, const FscStackSampling *sampling,
              GError **error)
 {
-  const FscBackend *backend = group->backend;
+  FscContext *context = group->context;
   FscStackSlice source = fsc_stack_group_get_slice (group, slice);
   FscView size = { .width = sampling->area.width, .height = sampling->area.height };
   g_autoptr (FscPicture) area
-      = fsc_picture_new (backend, &size, group->layout.shape.channels, error);
+      = fsc_picture_new (context, &size, group->layout.shape.channels, error);
 
   if (!area
-      || !backend->stack->decode (&source, sampling->level, &sampling->area, area->values, backend,
-                                  error))
+      || !context->backend->stack->decode (context, &source, sampling->level, &sampling->area,
+                                           area->values, error))
     return NULL;
   return g_steal_pointer (&area);
 }
@@ -72,11 +72,11 @@ fsc_stack_group_draw (const FscStackGroup *group, int slice, const FscView *view
       return g_steal_pointer (&area);
     }
 
-  g_autoptr (FscPicture) picture = fsc_picture_new (group->backend, view, area->channels, error);
+  g_autoptr (FscPicture) picture = fsc_picture_new (group->context, view, area->channels, error);
 
   if (!picture
-      || !group->backend->stack->resample (&sampling, area->channels, area->values, picture->values,
-                                           error))
+      || !group->context->backend->stack->resample (group->context, &sampling, area->channels,
+                                                    area->values, picture->values, error))
     return NULL;
   return g_steal_pointer (&picture);
 }

@@ -7,7 +7,7 @@ G_BEGIN_DECLS
 
 struct FscStackGroup
 {
-  const FscBackend *backend;
+  FscContext *context;
   guint serial; /* tells it from every other group of this process */
   FscStackLayout layout;
   FscPadding paddings[FSC_STACK_MAX_SLICES];

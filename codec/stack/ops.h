@@ -28,12 +28,12 @@ typedef struct
 struct FscStackOps
 {
   /* All of it is in host memory. Works on the calling thread alone. */
-  gboolean (*search) (const FscStackSearch *search, GError **error);
+  gboolean (*search) (FscContext *context, const FscStackSearch *search, GError **error);
   /* These two work in the back end's memory, on planes without gaps. */
-  gboolean (*decode) (const FscStackSlice *slice, int level, const FscRect *area, float *samples,
-                      const FscBackend *backend, GError **error);
-  gboolean (*resample) (const FscStackSampling *sampling, int channels, const float *samples,
-                        float *values, GError **error);
+  gboolean (*decode) (FscContext *context, const FscStackSlice *slice, int level,
+                      const FscRect *area, float *samples, GError **error);
+  gboolean (*resample) (FscContext *context, const FscStackSampling *sampling, int channels,
+                        const float *samples, float *values, GError **error);
 };
 
 extern const FscStackOps fsc_stack_ops_reference, fsc_stack_ops_cpu;

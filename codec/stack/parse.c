@@ -44,12 +44,12 @@ parser_free (Parser *parser)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Parser, parser_free)
 
 static FscStackGroup *
-group_new (const FscBackend *backend, const FscStackGroup *like)
+group_new (FscContext *context, const FscStackGroup *like)
 {
   FscStackGroup *group = g_atomic_rc_box_new (FscStackGroup);
 
   *group = *like;
-  group->backend = backend;
+  group->context = context;
   group->words = NULL;
   group->vectors = NULL;
   return group;
@@ -58,7 +58,7 @@ group_new (const FscBackend *backend, const FscStackGroup *like)
 static gboolean
 part_reserve (Part *part, gsize count)
 {
-  part->vectors = fsc_backend_cpu.memory->allocate (count * sizeof *part->vectors, &part->error);
+  part->vectors = fsc_host_allocate (count * sizeof *part->vectors, &part->error);
   return part->vectors != NULL;
 }
 
@@ -259,18 +259,19 @@ expand_codebooks (const Parser *parser)
 }
 
 static gboolean
-read_parts (Parser *parser, const FscBackend *backend, GError **error)
+read_parts (Parser *parser, FscContext *context, GError **error)
 {
   static gint serial;
   const FscStackLayout *layout = &parser->header.layout;
   FscStackGroup blank = { .serial = g_atomic_int_add (&serial, 1), .layout = *layout };
-  FscStackGroup *group = parser->group = group_new (&fsc_backend_cpu, &blank);
+  FscStackGroup *group = parser->group = group_new (context->host, &blank);
 
   group->n_words = layout->first_padding_word;
   for (int slice = 0; slice < layout->slices; slice++)
     if (g_bytes_get_size (parser->bytes->pdata[slice]) > 0)
       group->n_words = fsc_stack_locate_padding_word (layout, slice + 1, 0, 0);
-  group->words = group->backend->memory->allocate (group->n_words * sizeof *group->words, error);
+  group->words
+      = fsc_context_allocate (group->context, group->n_words * sizeof *group->words, error);
   if (!group->words)
     return FALSE;
   memset (group->words + layout->first_padding_word, 0,
@@ -281,12 +282,12 @@ read_parts (Parser *parser, const FscBackend *backend, GError **error)
     parser->first_entries[level + 1]
         = parser->first_entries[level] + 2 * parser->header.codebooks[level].size;
   parser->parts = g_new0 (Part, parser->bytes->len);
-  backend->for_each (parser->bytes->len, read_part, parser);
+  fsc_context_for_each (context, parser->bytes->len, read_part, parser);
   return TRUE;
 }
 
 static gboolean
-merge_parts (Parser *parser, const FscBackend *backend, GError **error)
+merge_parts (Parser *parser, FscContext *context, GError **error)
 {
   FscStackGroup *group = parser->group;
   guint added = 0;
@@ -303,35 +304,35 @@ merge_parts (Parser *parser, const FscBackend *backend, GError **error)
     }
   group->n_vectors = parser->first_entries[FSC_STACK_LEVELS] + added;
   group->vectors
-      = group->backend->memory->allocate (group->n_vectors * sizeof *group->vectors, error);
+      = fsc_context_allocate (group->context, group->n_vectors * sizeof *group->vectors, error);
   if (!group->vectors)
     return FALSE;
   expand_codebooks (parser);
-  backend->for_each (parser->bytes->len, merge_part, parser);
+  fsc_context_for_each (context, parser->bytes->len, merge_part, parser);
   return TRUE;
 }
 
 static FscStackGroup *
-move_group (FscStackGroup *host, const FscBackend *backend, GError **error)
+move_group (FscStackGroup *host, FscContext *context, GError **error)
 {
-  g_autoptr (FscStackGroup) group = group_new (backend, host);
+  g_autoptr (FscStackGroup) group = group_new (context, host);
 
-  if (!backend->memory->on_device)
+  if (!context->device)
     {
       group->words = g_steal_pointer (&host->words);
       group->vectors = g_steal_pointer (&host->vectors);
       return g_steal_pointer (&group);
     }
-  group->words = fsc_memory_copy_in (backend->memory, host->words,
-                                     host->n_words * sizeof *host->words, error);
+  group->words
+      = fsc_context_copy_in (context, host->words, host->n_words * sizeof *host->words, error);
   if (group->words)
-    group->vectors = fsc_memory_copy_in (backend->memory, host->vectors,
-                                         host->n_vectors * sizeof *host->vectors, error);
+    group->vectors = fsc_context_copy_in (context, host->vectors,
+                                          host->n_vectors * sizeof *host->vectors, error);
   return group->vectors ? g_steal_pointer (&group) : NULL;
 }
 
 FscStackGroup *
-fsc_stack_group_parse (GBytes *bytes, const FscShape *shape, int count, const FscBackend *backend,
+fsc_stack_group_parse (GBytes *bytes, const FscShape *shape, int count, FscContext *context,
                        GError **error)
 {
   g_autoptr (Parser) parser = g_new0 (Parser, 1);
@@ -346,8 +347,8 @@ fsc_stack_group_parse (GBytes *bytes, const FscShape *shape, int count, const Fs
     }
   fsc_stack_layout_init (&parser->header.layout, shape, count);
   parser->bytes = fsc_stack_payload_split (bytes, &parser->header, error);
-  if (!parser->bytes || !read_parts (parser, backend, error)
-      || !merge_parts (parser, backend, error))
+  if (!parser->bytes || !read_parts (parser, context, error)
+      || !merge_parts (parser, context, error))
     return NULL;
-  return move_group (parser->group, backend, error);
+  return move_group (parser->group, context, error);
 }

@@ -123,7 +123,7 @@ train_level (FscStackQuantiser *quantiser, const Sweep *sweep, double weight,
     }
   return fsc_stack_train ((FscStackExample *)chosen->data, chosen->len, weight * stride,
                           &quantiser->header.codebooks[sweep->level],
-                          quantiser->entry_bits[sweep->level], quantiser->backend, progress, error);
+                          quantiser->entry_bits[sweep->level], quantiser->context, progress, error);
 }
 
 /* Lists the streams that take part, and returns how many blocks each of theirs stands for. */
@@ -184,7 +184,7 @@ run_level (FscStackPass *pass, FscStackQuantiser *quantiser, FscStackPassKind ki
   Sweep sweep = { quantiser, level, chosen, .progress = &sweeping };
   double weight = choose_streams (&sweep, streams, kind), bytes_before = count_bytes (&sweep);
 
-  quantiser->backend->for_each (sweep.count, sweep_stream, &sweep);
+  fsc_context_for_each (quantiser->context, sweep.count, sweep_stream, &sweep);
   if (sweep.error)
     {
       g_propagate_error (error, sweep.error);

@@ -34,7 +34,7 @@ fsc_stack_pyramid_new (const FscStackLayout *layout, int levels, GError **error)
     {
       gsize area = (gsize)layout->levels[level].width * layout->levels[level].height;
 
-      pyramid->planes[level] = fsc_backend_cpu.memory->allocate (
+      pyramid->planes[level] = fsc_host_allocate (
           area * layout->slices * layout->shape.channels * sizeof (gint16), error);
       if (!pyramid->planes[level])
         return NULL;
@@ -229,17 +229,16 @@ analyse_plane (int plane, gpointer data)
 }
 
 FscStackPyramid *
-fsc_stack_pyramid_analyse (FscImage *const *frames, int count, const FscBackend *backend,
-                           GError **error)
+fsc_stack_pyramid_analyse (FscImage *const *frames, int count, FscContext *context, GError **error)
 {
   Analysis analysis = { frames };
   FscStackLayout layout;
 
   fsc_stack_layout_init (&layout, &frames[0]->shape, count);
-  backend->for_each (count, survey_frame, &analysis);
+  fsc_context_for_each (context, count, survey_frame, &analysis);
   choose_range (&layout, analysis.surveys);
   analysis.pyramid = fsc_stack_pyramid_new (&layout, FSC_STACK_LEVELS, error);
   if (analysis.pyramid)
-    backend->for_each (count * layout.shape.channels, analyse_plane, &analysis);
+    fsc_context_for_each (context, count * layout.shape.channels, analyse_plane, &analysis);
   return analysis.pyramid;
 }

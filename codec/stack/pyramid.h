@@ -14,8 +14,8 @@ typedef struct
 FscStackPyramid *fsc_stack_pyramid_new (const FscStackLayout *layout, int levels, GError **error);
 
 /* Chooses the layout's range and precision. Padding is painted over, so that it costs no bits. */
-FscStackPyramid *fsc_stack_pyramid_analyse (FscImage *const *frames, int count,
-                                            const FscBackend *backend, GError **error);
+FscStackPyramid *fsc_stack_pyramid_analyse (FscImage *const *frames, int count, FscContext *context,
+                                            GError **error);
 
 void fsc_stack_pyramid_free (FscStackPyramid *pyramid);
 

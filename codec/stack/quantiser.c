@@ -301,7 +301,8 @@ search_entries (Quadrant *quadrant, GError **error)
     return TRUE;
   fsc_stack_make_biases (codebook, quadrant->quantiser->entry_bits[quadrant->level],
                          quadrant->lambda * quadrant->fineness * quadrant->fineness, biases);
-  return quadrant->quantiser->backend->stack->search (&search, error);
+  return quadrant->quantiser->context->backend->stack->search (quadrant->quantiser->context,
+                                                               &search, error);
 }
 
 /* Fills in the nearest entry, and returns its cost. */

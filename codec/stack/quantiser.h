@@ -9,7 +9,7 @@
 /* What all the streams of one pass share. */
 typedef struct
 {
-  const FscBackend *backend;
+  FscContext *context;
   const FscStackPyramid *source;
   FscStackPyramid *decoded; /* all but the finest level; a stream writes its own quadrant */
   FscStackHeader header;

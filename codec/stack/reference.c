@@ -2,7 +2,7 @@
 #include "codec/stack/ops.h"
 
 static gboolean
-search_reference (const FscStackSearch *search, GError **error)
+search_reference (FscContext *context, const FscStackSearch *search, GError **error)
 {
   for (int i = 0; i < search->n_vectors; i++)
     {
@@ -41,8 +41,8 @@ decode_patch (const FscStackSlice *slice, int level, int channel, FscRect area)
 }
 
 static gboolean
-decode_reference (const FscStackSlice *slice, int level, const FscRect *area, float *samples,
-                  const FscBackend *backend, GError **error)
+decode_reference (FscContext *context, const FscStackSlice *slice, int level, const FscRect *area,
+                  float *samples, GError **error)
 {
   int channels = slice->layout.shape.channels;
   gsize count = (gsize)area->width * area->height;
@@ -66,8 +66,8 @@ decode_reference (const FscStackSlice *slice, int level, const FscRect *area, fl
 }
 
 static gboolean
-resample_reference (const FscStackSampling *sampling, int channels, const float *samples,
-                    float *values, GError **error)
+resample_reference (FscContext *context, const FscStackSampling *sampling, int channels,
+                    const float *samples, float *values, GError **error)
 {
   gsize count = (gsize)sampling->area.width * sampling->area.height;
 

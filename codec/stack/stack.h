@@ -4,7 +4,7 @@
 #pragma once
 
 #include "codec/backend/picture.h"
-#include "codec/base/goal.h"
+#include "codec/base/options.h"
 #include "codec/base/progress.h"
 
 G_BEGIN_DECLS
@@ -20,16 +20,16 @@ typedef struct FscStackGroup FscStackGroup;
 int fsc_stack_get_group_length (const FscShape *shape);
 
 /* Encodes `count` frames of one shape, at most the group length. The goal's bytes and mean squared
- * error are those of the whole group. `step` (optional) receives the value with which FSC_GOAL_STEP
- * gives the same quality. To learn what was kept, parse the result and decode its slices. */
-GBytes *fsc_stack_encode (FscImage *const *frames, int count, FscGoal goal,
-                          const FscBackend *backend, double *step, const FscProgress *progress,
-                          GError **error);
+ * error are those of the whole group. `step` (optional) receives the value with which
+ * FSC_TARGET_STEP gives the same quality. To learn what was kept, parse the result and decode its
+ * slices. */
+GBytes *fsc_stack_encode (FscImage *const *frames, int count, FscTarget goal, FscContext *context,
+                          double *step, const FscProgress *progress, GError **error);
 
-/* Undoes the entropy coding, on all cores, and moves the result into the memory of `backend`.
+/* Undoes the entropy coding, on all cores, and moves the result into the memory of `context`.
  * `shape` and `count` are those that were encoded, which the caller stores. Safe on any bytes. */
 FscStackGroup *fsc_stack_group_parse (GBytes *bytes, const FscShape *shape, int count,
-                                      const FscBackend *backend, GError **error);
+                                      FscContext *context, GError **error);
 
 FscStackGroup *fsc_stack_group_ref (FscStackGroup *group);
 void fsc_stack_group_unref (FscStackGroup *group);

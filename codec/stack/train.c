@@ -36,7 +36,7 @@ typedef struct
   const FscStackExample *examples;
   int count;
   double weight;
-  const FscBackend *backend;
+  FscContext *context;
   FscStackCodebook *codebook;
   float *entry_bits;
   gint32 biases[FSC_STACK_MAX_ENTRIES];
@@ -69,7 +69,7 @@ assign_batch (int batch, gpointer data)
                             trainer->codebook->size,   trainer->nearest + first };
   GError *error = NULL;
 
-  if (!trainer->backend->stack->search (&search, &error))
+  if (!trainer->context->backend->stack->search (trainer->context, &search, &error))
     {
       fsc_stack_keep_first_error (&trainer->error, error);
       return;
@@ -172,13 +172,13 @@ choose_least_bits (int round)
 
 gboolean
 fsc_stack_train (const FscStackExample *examples, int count, double weight,
-                 FscStackCodebook *codebook, float *entry_bits, const FscBackend *backend,
+                 FscStackCodebook *codebook, float *entry_bits, FscContext *context,
                  const FscProgress *progress, GError **error)
 {
   g_autofree FscStackVector *points = g_new0 (FscStackVector, count);
   g_autofree guint16 *nearest = g_new (guint16, count);
   g_autofree Vote *votes = g_new (Vote, count);
-  Trainer trainer = { examples,         count,   weight, backend, codebook, entry_bits,
+  Trainer trainer = { examples,         count,   weight, context, codebook, entry_bits,
                       .points = points, nearest, votes };
   double lambda = 0;
 
@@ -193,7 +193,7 @@ fsc_stack_train (const FscStackExample *examples, int count, double weight,
       if (!fsc_progress_report (progress, (double)round / ROUNDS, error))
         return FALSE;
       fsc_stack_make_biases (codebook, entry_bits, lambda, trainer.biases);
-      backend->for_each (fsc_divide_up (count, BATCH), assign_batch, &trainer);
+      fsc_context_for_each (context, fsc_divide_up (count, BATCH), assign_batch, &trainer);
       if (trainer.error)
         {
           g_propagate_error (error, trainer.error);

@@ -17,7 +17,7 @@ typedef struct
 /* Sets the entries of `codebook`, and the bits that each is expected to cost. Each example stands
  * for `weight` blocks. Only entries that save more than it costs to store them are kept. */
 gboolean fsc_stack_train (const FscStackExample *examples, int count, double weight,
-                          FscStackCodebook *codebook, float *entry_bits, const FscBackend *backend,
+                          FscStackCodebook *codebook, float *entry_bits, FscContext *context,
                           const FscProgress *progress, GError **error);
 
 /* For jobs that run in parallel: takes `error`, and keeps it if `first` holds none. */

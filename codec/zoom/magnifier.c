@@ -20,7 +20,7 @@
 
 struct FscMagnifier
 {
-  const FscBackend *backend;
+  FscContext *context;
   FscShape shape;
   float *pixels;
   FscTileCache *cache;
@@ -38,28 +38,31 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FscLevel, level_clear)
 static gboolean
 upload_pixels (FscMagnifier *magnifier, const FscImage *image, GError **error)
 {
-  const FscMemoryOps *memory = magnifier->backend->memory;
+  FscContext *context = magnifier->context;
   gsize count = fsc_shape_get_n_samples (&image->shape);
-  g_autofree float *host = fsc_backend_cpu.memory->allocate (count * sizeof (float), error);
+  g_autofree float *host = fsc_host_allocate (count * sizeof (float), error);
 
   if (!host)
     return FALSE;
   for (gsize i = 0; i < count; i++)
     host[i] = image->samples[i];
-  magnifier->pixels = memory->on_device ? memory->allocate (count * sizeof (float), error)
-                                        : g_steal_pointer (&host);
+  magnifier->pixels = context->device
+                          ? fsc_context_allocate (context, count * sizeof (float), error)
+                          : g_steal_pointer (&host);
   return magnifier->pixels
-         && (!host || memory->upload (magnifier->pixels, host, count * sizeof (float), error));
+         && (!host
+             || fsc_context_upload (context, magnifier->pixels, host, count * sizeof (float),
+                                    error));
 }
 
 FscMagnifier *
-fsc_magnifier_new (const FscImage *image, const FscBackend *backend, GError **error)
+fsc_magnifier_new (const FscImage *image, FscContext *context, GError **error)
 {
   g_autoptr (FscMagnifier) magnifier = g_new0 (FscMagnifier, 1);
 
-  magnifier->backend = backend;
+  magnifier->context = context;
   magnifier->shape = image->shape;
-  magnifier->cache = fsc_tile_cache_new (backend->memory);
+  magnifier->cache = fsc_tile_cache_new (context);
   return upload_pixels (magnifier, image, error) ? g_steal_pointer (&magnifier) : NULL;
 }
 
@@ -67,7 +70,7 @@ void
 fsc_magnifier_free (FscMagnifier *magnifier)
 {
   fsc_tile_cache_free (magnifier->cache);
-  magnifier->backend->memory->release (magnifier->pixels);
+  fsc_context_release (magnifier->context, magnifier->pixels);
   g_free (magnifier);
 }
 
@@ -136,20 +139,22 @@ static gboolean
 make_tiles (FscMagnifier *magnifier, int depth, const FscLevel *source, FscTile *tiles, int count,
             GError **error)
 {
-  const FscBackend *backend = magnifier->backend;
+  FscContext *context = magnifier->context;
   gsize size = sizeof (float) * FSC_TILE_AREA * magnifier->shape.channels;
   int allocated = 0;
 
-  while (allocated < count && (tiles[allocated].values = backend->memory->allocate (size, error)))
+  while (allocated < count
+         && (tiles[allocated].values = fsc_context_allocate (context, size, error)))
     allocated++;
 
-  gboolean made = allocated == count && backend->zoom->double_tiles (source, tiles, count, error);
+  gboolean made = allocated == count
+                  && context->backend->zoom->double_tiles (context, source, tiles, count, error);
 
   for (int i = 0; i < allocated; i++)
     if (made)
       fsc_tile_cache_take (magnifier->cache, depth, &tiles[i]);
     else
-      backend->memory->release (tiles[i].values);
+      fsc_context_release (context, tiles[i].values);
   return made;
 }
 
@@ -172,7 +177,7 @@ provide_level (FscMagnifier *magnifier, int depth, const FscRect *area, FscLevel
   FscProgress here = fsc_progress_part (progress, 0.25, 1);
   FscRect source_area = get_source_area (tiles, count);
   g_auto (FscLevel) source = { 0 };
-  int batch = magnifier->backend->zoom->get_batch_size ();
+  int batch = magnifier->context->backend->zoom->get_batch_size (magnifier->context);
 
   if (!provide_level (magnifier, depth - 1, &source_area, &source, &below, error))
     return FALSE;
@@ -231,7 +236,8 @@ draw_panel (FscMagnifier *magnifier, FscZoomMethod method, FscPicture *picture,
 
   return fsc_progress_report (progress, 0, error)
          && provide_level (magnifier, depth, &area, &level, progress, error)
-         && magnifier->backend->zoom->resample (&level, &resampling, error);
+         && magnifier->context->backend->zoom->resample (magnifier->context, &level, &resampling,
+                                                         error);
 }
 
 static gsize
@@ -252,7 +258,7 @@ fsc_magnifier_draw (FscMagnifier *magnifier, FscZoomMethod method, const FscView
   g_return_val_if_fail (view->scale > 0 && view->scale <= FSC_MAX_SCALE, NULL);
 
   g_autoptr (FscPicture) picture
-      = fsc_picture_new (magnifier->backend, view, magnifier->shape.channels, error);
+      = fsc_picture_new (magnifier->context, view, magnifier->shape.channels, error);
   int columns = fsc_divide_up (view->width, PANEL_SIDE);
   int panels = columns * fsc_divide_up (view->height, PANEL_SIDE);
   gboolean drawn = picture != NULL;

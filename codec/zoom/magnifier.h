@@ -18,7 +18,7 @@ typedef enum
 typedef struct FscMagnifier FscMagnifier;
 
 /* Copies the pixels into the back end's memory, and keeps no reference to `image`. */
-FscMagnifier *fsc_magnifier_new (const FscImage *image, const FscBackend *backend, GError **error);
+FscMagnifier *fsc_magnifier_new (const FscImage *image, FscContext *context, GError **error);
 
 void fsc_magnifier_free (FscMagnifier *magnifier);
 

@@ -20,13 +20,14 @@ typedef struct
 struct FscZoomOps
 {
   /* So many tiles keep the back end busy for a few milliseconds; cancelling waits for them. */
-  int (*get_batch_size) (void);
+  int (*get_batch_size) (FscContext *context);
 
   /* Makes tiles of the level above `source`, which holds FSC_ZOOM_MARGIN pixels around each. */
-  gboolean (*double_tiles) (const FscLevel *source, const FscTile *tiles, int count,
-                            GError **error);
+  gboolean (*double_tiles) (FscContext *context, const FscLevel *source, const FscTile *tiles,
+                            int count, GError **error);
 
-  gboolean (*resample) (const FscLevel *source, const FscResampling *resampling, GError **error);
+  gboolean (*resample) (FscContext *context, const FscLevel *source,
+                        const FscResampling *resampling, GError **error);
 };
 
 extern const FscZoomOps fsc_zoom_ops_reference, fsc_zoom_ops_cpu;

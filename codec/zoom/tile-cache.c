@@ -12,7 +12,7 @@ typedef struct
 
 struct FscTileCache
 {
-  const FscMemoryOps *memory;
+  FscContext *context;
   GHashTable *entries;
   GQueue by_use; /* the most recent first */
 };
@@ -24,11 +24,11 @@ make_key (int level, int column, int row)
 }
 
 FscTileCache *
-fsc_tile_cache_new (const FscMemoryOps *memory)
+fsc_tile_cache_new (FscContext *context)
 {
   FscTileCache *cache = g_new0 (FscTileCache, 1);
 
-  cache->memory = memory;
+  cache->context = context;
   cache->entries = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
   return cache;
 }
@@ -71,7 +71,7 @@ fsc_tile_cache_trim (FscTileCache *cache, gsize most_tiles)
     {
       Entry *entry = g_queue_pop_tail_link (&cache->by_use)->data;
 
-      cache->memory->release (entry->values);
+      fsc_context_release (cache->context, entry->values);
       g_hash_table_remove (cache->entries, &entry->key);
     }
 }

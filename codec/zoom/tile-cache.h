@@ -1,14 +1,14 @@
 /* The tiles of one image that have been made, with the least recently used dropped first. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/zoom/level.h"
 
 G_BEGIN_DECLS
 
 typedef struct FscTileCache FscTileCache;
 
-FscTileCache *fsc_tile_cache_new (const FscMemoryOps *memory);
+FscTileCache *fsc_tile_cache_new (FscContext *context);
 void fsc_tile_cache_free (FscTileCache *cache);
 
 /* The tile's values, lent until the next trim, or NULL. Counts as a use. */

@@ -71,47 +71,42 @@ resample_row (int index, gpointer data)
 }
 
 static int
-get_batch_size_reference (void)
+get_batch_size_reference (FscContext *context)
 {
   return 1;
 }
 
 static int
-get_batch_size_cpu (void)
+get_batch_size_cpu (FscContext *context)
 {
-  return TILES_PER_CORE * fsc_parallel_get_width ();
+  return TILES_PER_CORE * fsc_context_get_width (context);
 }
 
 static gboolean
-double_tiles_reference (const FscLevel *source, const FscTile *tiles, int count, GError **error)
+double_tiles_reference (FscContext *context, const FscLevel *source, const FscTile *tiles,
+                        int count, GError **error)
 {
-  fsc_sequential_for (count, double_tile_reference, &(Job){ source, tiles });
+  fsc_context_for_each (context, count, double_tile_reference, &(Job){ source, tiles });
   return TRUE;
 }
 
 static gboolean
-double_tiles_cpu (const FscLevel *source, const FscTile *tiles, int count, GError **error)
+double_tiles_cpu (FscContext *context, const FscLevel *source, const FscTile *tiles, int count,
+                  GError **error)
 {
-  fsc_parallel_for (count, double_tile_cpu, &(Job){ source, tiles });
+  fsc_context_for_each (context, count, double_tile_cpu, &(Job){ source, tiles });
   return TRUE;
 }
 
 static gboolean
-resample_reference (const FscLevel *source, const FscResampling *resampling, GError **error)
+resample (FscContext *context, const FscLevel *source, const FscResampling *resampling,
+          GError **error)
 {
-  fsc_sequential_for (source->shape.channels * resampling->down.count, resample_row,
-                      &(Job){ source, .resampling = resampling });
-  return TRUE;
-}
-
-static gboolean
-resample_cpu (const FscLevel *source, const FscResampling *resampling, GError **error)
-{
-  fsc_parallel_for (source->shape.channels * resampling->down.count, resample_row,
-                    &(Job){ source, .resampling = resampling });
+  fsc_context_for_each (context, source->shape.channels * resampling->down.count, resample_row,
+                        &(Job){ source, .resampling = resampling });
   return TRUE;
 }
 
 const FscZoomOps fsc_zoom_ops_reference
-    = { get_batch_size_reference, double_tiles_reference, resample_reference };
-const FscZoomOps fsc_zoom_ops_cpu = { get_batch_size_cpu, double_tiles_cpu, resample_cpu };
+    = { get_batch_size_reference, double_tiles_reference, resample };
+const FscZoomOps fsc_zoom_ops_cpu = { get_batch_size_cpu, double_tiles_cpu, resample };

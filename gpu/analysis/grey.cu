@@ -67,16 +67,18 @@ launch_luma (const FscSamples *colour, FscSamples *grey)
 }
 
 gboolean
-fsc_luma_cuda (const FscSamples *colour, FscSamples *grey, GError **error)
+fsc_luma_cuda (FscContext *context, const FscSamples *colour, FscSamples *grey, GError **error)
 {
+  fsc_cuda_enter (context);
   (grey->layout.bytes == 1 ? launch_luma<guint8> : launch_luma<guint16>)(colour, grey);
   return fsc_cuda_check (cudaGetLastError (), error);
 }
 
 gboolean
-fsc_look_up_cuda (const FscSamples *indices, const FscSamples *table, FscSamples *grey,
-                  GError **error)
+fsc_look_up_cuda (FscContext *context, const FscSamples *indices, const FscSamples *table,
+                  FscSamples *grey, GError **error)
 {
+  fsc_cuda_enter (context);
   int packs = fsc_sample_layout_get_plane (&grey->layout) / Bytes::size;
   int blocks = fsc_divide_up (packs, THREADS * LOOK_UP_PACKS);
 

@@ -23,8 +23,10 @@ count_kernel (const guint8 *codes, FscSampleLayout layout, unsigned long long *h
 }
 
 gboolean
-fsc_count_cuda (const FscSamples *codes, FscCodeHistogram *histogram, GError **error)
+fsc_count_cuda (FscContext *context, const FscSamples *codes, FscCodeHistogram *histogram,
+                GError **error)
 {
+  fsc_cuda_enter (context);
   FscDeviceArray<FscCodeHistogram> sums;
 
   if (!sums.upload (histogram, 1, error))
@@ -75,9 +77,10 @@ loss_kernel (CodePair pair, guint8 *loss, int loss_stride)
 }
 
 gboolean
-fsc_map_loss_cuda (FscSamples *const original[FSC_N_PATTERNS],
+fsc_map_loss_cuda (FscContext *context, FscSamples *const original[FSC_N_PATTERNS],
                    FscSamples *const other[FSC_N_PATTERNS], FscSamples *loss, GError **error)
 {
+  fsc_cuda_enter (context);
   CodePair pair = {};
 
   pair.layout = original[0]->layout;

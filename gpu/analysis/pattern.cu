@@ -145,8 +145,10 @@ launch (const FscSamples *grey, FscPattern pattern, FscSamples *codes)
 }
 
 gboolean
-fsc_pattern_cuda (const FscSamples *grey, FscPattern pattern, FscSamples *codes, GError **error)
+fsc_pattern_cuda (FscContext *context, const FscSamples *grey, FscPattern pattern,
+                  FscSamples *codes, GError **error)
 {
+  fsc_cuda_enter (context);
   (grey->layout.bytes == 1 ? launch<guint8> : launch<guint16>)(grey, pattern, codes);
   return fsc_cuda_check (cudaGetLastError (), error);
 }

@@ -71,31 +71,41 @@ draw_kernel (const __grid_constant__ FscDrawing drawing, float *values)
 }
 
 gboolean
-fill (gint32 *canvas, gsize count, int value, GError **error)
+fill (FscContext *context, gint32 *canvas, gsize count, int value, GError **error)
 {
+  fsc_cuda_enter (context);
   fill_kernel<<<fsc_divide_up (count, FILL_THREADS), FILL_THREADS, 0, fsc_cuda_stream ()>>> (
       canvas, count, value);
   return fsc_cuda_check (cudaGetLastError (), error);
 }
 
 gboolean
-iterate (const FscOperator *op, const gint32 *from, gint32 *to, gint32 *domain_means,
-         GError **error)
+iterate (FscContext *context, const FscOperator *op, const gint32 *from, gint32 *to,
+         gint32 *domain_means, GError **error)
 {
+  fsc_cuda_enter (context);
   iterate_kernel<<<fsc_divide_up (op->n_leaves, LEAVES_PER_BLOCK), dim3 (LANES, LEAVES_PER_BLOCK),
                    0, fsc_cuda_stream ()>>> (*op, from, to, domain_means);
   return fsc_cuda_check (cudaGetLastError (), error);
 }
 
 gboolean
-draw (const FscDrawing *drawing, float *values, GError **error)
+draw (FscContext *context, const FscDrawing *drawing, float *values, GError **error)
 {
+  fsc_cuda_enter (context);
   dim3 grid (fsc_divide_up (drawing->view.width, DRAW_SIDE),
              fsc_divide_up (drawing->view.height, DRAW_SIDE));
 
   draw_kernel<<<grid, dim3 (DRAW_SIDE, DRAW_SIDE), 0, fsc_cuda_stream ()>>> (*drawing, values);
   return fsc_cuda_finish (error);
 }
+
+gboolean
+wait (FscContext *context, GError **error)
+{
+  fsc_cuda_enter (context);
+  return fsc_cuda_finish (error);
+}
 }
 
-extern "C" const FscOperatorOps fsc_operator_ops_cuda = { fill, iterate, fsc_cuda_finish, draw };
+extern "C" const FscOperatorOps fsc_operator_ops_cuda = { fill, iterate, wait, draw };

@@ -70,7 +70,7 @@ write_shared (FscGlPicture *self, const FscPicture *picture)
   g_autoptr (GError) error = NULL;
 
   if (!self->shared)
-    self->shared = fsc_shared_texture_new (self->texture, &error);
+    self->shared = fsc_shared_texture_new (picture->context, self->texture, &error);
   if (self->shared && fsc_shared_texture_write (self->shared, picture, &error))
     {
       self->path = FSC_GL_PATH_INTEROP;
@@ -99,7 +99,7 @@ fsc_gl_picture_write (FscGlPicture *self, FscPicture *picture, gboolean *interop
 {
   if (!reserve (self, &picture->view, picture->channels, error))
     return FALSE;
-  if (picture->memory->on_device && *interop)
+  if (picture->context->device && *interop)
     {
       *interop = write_shared (self, picture);
       if (*interop)

@@ -4,7 +4,7 @@
 #include "codec/base/error.h"
 
 FscSharedTexture *
-fsc_shared_texture_new (guint texture, GError **error)
+fsc_shared_texture_new (FscContext *context, guint texture, GError **error)
 {
   fsc_fail (error, FSC_ERROR_DEVICE, "This build has no CUDA");
   return NULL;

@@ -9,6 +9,7 @@
 
 struct FscSharedTexture
 {
+  FscContext *context;
   cudaGraphicsResource_t resource;
 };
 
@@ -38,29 +39,33 @@ copy_planes (cudaGraphicsResource_t resource, const FscPicture *picture, GError 
 }
 
 FscSharedTexture *
-fsc_shared_texture_new (guint texture, GError **error)
+fsc_shared_texture_new (FscContext *context, guint texture, GError **error)
 {
-  FscSharedTexture shared;
+  FscSharedTexture shared = { context };
 
-  /* Makes the chosen device current on this thread. */
-  fsc_cuda_stream ();
+  fsc_cuda_enter (context);
   if (!fsc_cuda_check (cudaGraphicsGLRegisterImage (&shared.resource, texture, GL_TEXTURE_2D_ARRAY,
                                                     cudaGraphicsRegisterFlagsWriteDiscard),
                        error))
     return nullptr;
+  fsc_context_ref (context);
   return new FscSharedTexture (shared);
 }
 
 void
 fsc_shared_texture_free (FscSharedTexture *shared)
 {
+  fsc_cuda_enter (shared->context);
   fsc_cuda_check (cudaGraphicsUnregisterResource (shared->resource), nullptr);
+  fsc_context_unref (shared->context);
   delete shared;
 }
 
 gboolean
 fsc_shared_texture_write (FscSharedTexture *shared, const FscPicture *picture, GError **error)
 {
+  fsc_cuda_enter (picture->context);
+
   cudaStream_t stream = fsc_cuda_stream ();
 
   if (!fsc_cuda_check (cudaGraphicsMapResources (1, &shared->resource, stream), error))

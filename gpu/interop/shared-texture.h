@@ -10,7 +10,7 @@ typedef struct FscSharedTexture FscSharedTexture;
 
 /* `texture` is a GL_TEXTURE_2D_ARRAY of GL_R32F, whose storage must stay as it is while shared.
  * Fails where OpenGL draws on another device than CUDA's, as on hybrid laptops. */
-FscSharedTexture *fsc_shared_texture_new (guint texture, GError **error);
+FscSharedTexture *fsc_shared_texture_new (FscContext *context, guint texture, GError **error);
 
 void fsc_shared_texture_free (FscSharedTexture *shared);
 

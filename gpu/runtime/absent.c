@@ -3,39 +3,39 @@
 
 #include "codec/base/error.h"
 
-const FscBackend *
-fsc_cuda_start (int device, GError **error)
+FscContext *
+fsc_context_new_cuda (int ordinal, GError **error)
 {
   fsc_fail (error, FSC_ERROR_DEVICE, "This build has no CUDA");
   return NULL;
 }
 
 const char *
-fsc_cuda_get_device_name (void)
+fsc_cuda_get_device_name (FscContext *context)
 {
   g_return_val_if_reached (NULL);
 }
 
 gsize
-fsc_cuda_get_used_bytes (void)
+fsc_cuda_get_used_bytes (FscContext *context)
 {
   g_return_val_if_reached (0);
 }
 
 gsize
-fsc_cuda_take_peak_bytes (void)
+fsc_cuda_take_peak_bytes (FscContext *context)
 {
   g_return_val_if_reached (0);
 }
 
 void
-fsc_cuda_limit_memory (gsize bytes)
+fsc_cuda_limit_memory (FscContext *context, gsize bytes)
 {
   g_return_if_reached ();
 }
 
 gboolean
-fsc_cuda_measure_ceilings (FscCeilings *ceilings, GError **error)
+fsc_cuda_measure_ceilings (FscContext *context, FscCeilings *ceilings, GError **error)
 {
   g_return_val_if_reached (FALSE);
 }

@@ -8,7 +8,6 @@ extern const FscStackOps fsc_stack_ops_cuda;
 
 const FscBackend fsc_backend_cuda = {
   .name = "cuda",
-  .for_each = fsc_parallel_for,
   .memory = &fsc_memory_ops_cuda,
   .search = &fsc_search_ops_cuda,
   .fractal = &fsc_operator_ops_cuda,

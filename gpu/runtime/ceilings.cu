@@ -54,8 +54,9 @@ measure_rate (double amount, double *rate, GError **error, Work work)
 }
 
 gboolean
-fsc_cuda_measure_ceilings (FscCeilings *ceilings, GError **error)
+fsc_cuda_measure_ceilings (FscContext *context, FscCeilings *ceilings, GError **error)
 {
+  fsc_cuda_enter (context);
   int blocks = fsc_cuda_count_multiprocessors () * BLOCKS_PER_MULTIPROCESSOR;
   double products = (double)blocks * THREADS / FSC_WARP * CHAINS * STEPS;
   cudaStream_t stream = fsc_cuda_stream ();

@@ -1,22 +1,20 @@
 #include "gpu/runtime/runtime.cuh"
 
 #include "codec/base/error.h"
-
-#include <atomic>
+#include "codec/host/backends.h"
 
 namespace
 {
 /* Freed memory that the pool keeps for the next job. */
 constexpr guint64 POOL_RESERVE_BYTES = 512 << 20;
 
-int chosen_device = -1;
-cudaDeviceProp properties;
-cudaMemPool_t pool;
-std::atomic<gsize> limit_bytes;
+thread_local FscContext *current;
 
 gboolean
-open_device (int device, GError **error)
+open_device (FscDevice *device, GError **error)
 {
+  cudaDeviceProp &properties = device->properties;
+  cudaMemPoolProps pool = {};
   int driver = 0, count = 0;
   guint64 reserve = POOL_RESERVE_BYTES;
 
@@ -24,50 +22,83 @@ open_device (int device, GError **error)
     return fsc_fail (error, FSC_ERROR_DEVICE, "No NVIDIA driver is installed");
   if (!fsc_cuda_check (cudaGetDeviceCount (&count), error))
     return FALSE;
-  if (device < 0 || device >= count)
+  if (device->ordinal < 0 || device->ordinal >= count)
     return fsc_fail (error, FSC_ERROR_DEVICE, "There is no CUDA device %d: this machine has %d",
-                     device, count);
-  if (!fsc_cuda_check (cudaGetDeviceProperties (&properties, device), error))
+                     device->ordinal, count);
+  if (!fsc_cuda_check (cudaGetDeviceProperties (&properties, device->ordinal), error))
     return FALSE;
   if (properties.major * 10 + properties.minor < 75)
     return fsc_fail (error, FSC_ERROR_DEVICE, "The %s is older than compute capability 7.5",
                      properties.name);
-  return fsc_cuda_check (cudaSetDevice (device), error)
-         && fsc_cuda_check (cudaDeviceGetDefaultMemPool (&pool, device), error)
+  pool.allocType = cudaMemAllocationTypePinned;
+  pool.location = { cudaMemLocationTypeDevice, device->ordinal };
+  return fsc_cuda_check (cudaSetDevice (device->ordinal), error)
+         && fsc_cuda_check (cudaFree (nullptr), error)
+         && fsc_cuda_check (cudaMemPoolCreate (&device->pool, &pool), error)
          && fsc_cuda_check (
-             cudaMemPoolSetAttribute (pool, cudaMemPoolAttrReleaseThreshold, &reserve), error);
+             cudaMemPoolSetAttribute (device->pool, cudaMemPoolAttrReleaseThreshold, &reserve),
+             error);
+}
+
+void
+close_device (gpointer data)
+{
+  FscDevice *device = static_cast<FscDevice *> (data);
+
+  g_async_queue_unref (device->idle_stages);
+  if (device->pool)
+    cudaMemPoolDestroy (device->pool);
+  delete device;
 }
 
 gsize
-read_pool (cudaMemPoolAttr attribute)
+read_pool (FscContext *context, cudaMemPoolAttr attribute)
 {
   guint64 bytes = 0;
 
-  cudaMemPoolGetAttribute (pool, attribute, &bytes);
+  cudaMemPoolGetAttribute (context->device->pool, attribute, &bytes);
   return bytes;
 }
 
 gpointer
-allocate (gsize size, GError **error)
+allocate (FscContext *context, gsize size, GError **error)
 {
+  FscDevice *device = context->device;
   void *memory = nullptr;
-  cudaError_t status = limit_bytes > 0 && fsc_cuda_get_used_bytes () + size > limit_bytes
-                           ? cudaErrorMemoryAllocation
-                           : cudaMallocAsync (&memory, MAX (size, 1), fsc_cuda_stream ());
+
+  fsc_cuda_enter (context);
+
+  cudaError_t status
+      = device->limit_bytes > 0 && fsc_cuda_get_used_bytes (context) + size > device->limit_bytes
+            ? cudaErrorMemoryAllocation
+            : cudaMallocFromPoolAsync (&memory, MAX (size, 1), device->pool, fsc_cuda_stream ());
 
   return fsc_cuda_check (status, error) ? memory : nullptr;
 }
 
 void
-release (gpointer memory)
+release (FscContext *context, gpointer memory)
 {
-  if (memory)
-    fsc_cuda_check (cudaFreeAsync (memory, fsc_cuda_stream ()), nullptr);
+  fsc_cuda_enter (context);
+  fsc_cuda_check (cudaFreeAsync (memory, fsc_cuda_stream ()), nullptr);
+}
+
+gboolean
+upload (FscContext *context, gpointer memory, gconstpointer host, gsize size, GError **error)
+{
+  fsc_cuda_enter (context);
+  return fsc_cuda_upload (memory, host, size, error);
+}
+
+gboolean
+download (FscContext *context, gpointer host, gconstpointer memory, gsize size, GError **error)
+{
+  fsc_cuda_enter (context);
+  return fsc_cuda_download (host, memory, size, error);
 }
 }
 
-const FscMemoryOps fsc_memory_ops_cuda
-    = { TRUE, allocate, release, fsc_cuda_upload, fsc_cuda_download };
+const FscMemoryOps fsc_memory_ops_cuda = { allocate, release, upload, download };
 
 gboolean
 fsc_cuda_check (cudaError_t status, GError **error)
@@ -80,13 +111,22 @@ fsc_cuda_check (cudaError_t status, GError **error)
                    "CUDA: %s", cudaGetErrorString (status));
 }
 
+void
+fsc_cuda_enter (FscContext *context)
+{
+  current = context;
+  cudaSetDevice (context->device->ordinal);
+}
+
+FscContext *
+fsc_cuda_get_context (void)
+{
+  return current;
+}
+
 cudaStream_t
 fsc_cuda_stream (void)
 {
-  thread_local bool bound = false;
-
-  if (!bound)
-    bound = cudaSetDevice (chosen_device) == cudaSuccess;
   return cudaStreamPerThread;
 }
 
@@ -97,56 +137,58 @@ fsc_cuda_finish (GError **error)
          && fsc_cuda_check (cudaStreamSynchronize (fsc_cuda_stream ()), error);
 }
 
-const FscBackend *
-fsc_cuda_start (int device, GError **error)
+FscContext *
+fsc_context_new_cuda (int ordinal, GError **error)
 {
-  static GMutex mutex;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  FscDevice *device = new FscDevice ();
 
-  if (chosen_device < 0 && open_device (device, error))
-    chosen_device = device;
-  return chosen_device < 0 ? nullptr : &fsc_backend_cuda;
+  device->ordinal = ordinal;
+  device->idle_stages = g_async_queue_new_full (fsc_cuda_free_stage);
+  if (open_device (device, error))
+    return fsc_context_new_on_device (&fsc_backend_cuda, fsc_context_new_cpu (), device,
+                                      close_device);
+  close_device (device);
+  return nullptr;
 }
 
 const char *
-fsc_cuda_get_device_name (void)
+fsc_cuda_get_device_name (FscContext *context)
 {
-  return properties.name;
+  return context->device->properties.name;
 }
 
 int
 fsc_cuda_count_multiprocessors (void)
 {
-  return properties.multiProcessorCount;
+  return current->device->properties.multiProcessorCount;
 }
 
 gsize
-fsc_cuda_get_used_bytes (void)
+fsc_cuda_get_used_bytes (FscContext *context)
 {
-  fsc_cuda_stream ();
+  fsc_cuda_enter (context);
   cudaDeviceSynchronize ();
-  return read_pool (cudaMemPoolAttrUsedMemCurrent);
+  return read_pool (context, cudaMemPoolAttrUsedMemCurrent);
 }
 
 gsize
-fsc_cuda_take_peak_bytes (void)
+fsc_cuda_take_peak_bytes (FscContext *context)
 {
-  guint64 peak = read_pool (cudaMemPoolAttrUsedMemHigh), none = 0;
+  guint64 peak = read_pool (context, cudaMemPoolAttrUsedMemHigh), none = 0;
 
-  cudaMemPoolSetAttribute (pool, cudaMemPoolAttrUsedMemHigh, &none);
+  cudaMemPoolSetAttribute (context->device->pool, cudaMemPoolAttrUsedMemHigh, &none);
   return peak;
 }
 
 void
-fsc_cuda_limit_memory (gsize bytes)
+fsc_cuda_limit_memory (FscContext *context, gsize bytes)
 {
-  limit_bytes = bytes;
+  context->device->limit_bytes = bytes;
 }
 
 /* A failure here shows in stop (). */
 FscStopwatch::FscStopwatch ()
 {
-  fsc_cuda_stream ();
   cudaEventCreate (&started);
   cudaEventCreate (&stopped);
 }

@@ -5,20 +5,37 @@
 #include "codec/base/portable.h"
 #include "gpu/runtime/device.h"
 
+#include <atomic>
 #include <cuda_runtime.h>
 
 /* Turns a failed call into FSC_ERROR_DEVICE or FSC_ERROR_DEVICE_MEMORY, and clears it. */
 gboolean fsc_cuda_check (cudaError_t status, GError **error);
 
-/* The calling thread's stream; also makes the chosen device current on this thread. */
+struct FscDevice
+{
+  int ordinal;
+  cudaDeviceProp properties;
+  cudaMemPool_t pool;
+  std::atomic<gsize> limit_bytes;
+  GAsyncQueue *idle_stages; /* page-locked buffers for copies */
+};
+
+/* Every entry from C starts with this. CUDA keeps a current device for each thread, and the calls
+ * below work on that device's context. */
+void fsc_cuda_enter (FscContext *context);
+FscContext *fsc_cuda_get_context (void);
+
+/* The calling thread's stream. */
 cudaStream_t fsc_cuda_stream (void);
 
 /* Checks the launches so far, and waits for the calling thread's stream. */
 gboolean fsc_cuda_finish (GError **error);
 
-/* The copies of fsc_memory_ops_cuda. */
+/* Copies that are complete when they return. */
 gboolean fsc_cuda_upload (gpointer memory, gconstpointer host, gsize size, GError **error);
 gboolean fsc_cuda_download (gpointer host, gconstpointer memory, gsize size, GError **error);
+
+void fsc_cuda_free_stage (gpointer stage);
 
 int fsc_cuda_count_multiprocessors (void);
 
@@ -53,25 +70,25 @@ public:
   FscDeviceArray () = default;
   FscDeviceArray (const FscDeviceArray &) = delete;
   FscDeviceArray &operator= (const FscDeviceArray &) = delete;
-  ~FscDeviceArray () { fsc_memory_ops_cuda.release (data); }
+  ~FscDeviceArray () { fsc_context_release (fsc_cuda_get_context (), data); }
 
   bool allocate (gsize count, GError **error)
   {
-    fsc_memory_ops_cuda.release (data);
-    data = static_cast<T *> (fsc_memory_ops_cuda.allocate (count * sizeof (T), error));
+    fsc_context_release (fsc_cuda_get_context (), data);
+    data = static_cast<T *> (
+        fsc_context_allocate (fsc_cuda_get_context (), count * sizeof (T), error));
     return data != nullptr;
   }
 
   /* Allocates, and fills from the host. */
   bool upload (const T *host, gsize count, GError **error)
   {
-    return allocate (count, error)
-           && fsc_memory_ops_cuda.upload (data, host, count * sizeof (T), error);
+    return allocate (count, error) && fsc_cuda_upload (data, host, count * sizeof (T), error);
   }
 
   bool download (T *host, gsize count, GError **error) const
   {
-    return fsc_memory_ops_cuda.download (host, data, count * sizeof (T), error);
+    return fsc_cuda_download (host, data, count * sizeof (T), error);
   }
 
   T *data = nullptr;

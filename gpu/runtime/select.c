@@ -1,29 +1,30 @@
 #include "gpu/runtime/select.h"
 
 #include "codec/base/error.h"
+#include "codec/host/backends.h"
 #include "gpu/runtime/device.h"
 
 const char *const fsc_backend_names[] = { "auto", "cuda", "cpu", "reference", NULL };
 
-static const FscBackend *
-chosen (const FscBackend *backend, char *why, char **reason)
+static FscContext *
+chosen (FscContext *context, char *why, char **reason)
 {
   if (reason)
     *reason = why;
   else
     g_free (why);
-  return backend;
+  return context;
 }
 
-const FscBackend *
-fsc_backend_select (const char *name, int device, char **reason, GError **error)
+FscContext *
+fsc_context_select (const char *name, int device, char **reason, GError **error)
 {
-  int cores = fsc_parallel_get_width ();
+  int cores = fsc_count_cores ();
 
   if (g_str_equal (name, "reference"))
-    return chosen (&fsc_backend_reference, g_strdup ("one core, as asked"), reason);
+    return chosen (fsc_context_new_reference (), g_strdup ("one core, as asked"), reason);
   if (g_str_equal (name, "cpu"))
-    return chosen (&fsc_backend_cpu, g_strdup_printf ("%d cores, as asked", cores), reason);
+    return chosen (fsc_context_new_cpu (), g_strdup_printf ("%d cores, as asked", cores), reason);
   if (!g_str_equal (name, "cuda") && !g_str_equal (name, "auto"))
     {
       fsc_fail (error, FSC_ERROR_REQUEST,
@@ -32,13 +33,13 @@ fsc_backend_select (const char *name, int device, char **reason, GError **error)
     }
 
   g_autoptr (GError) failure = NULL;
-  const FscBackend *cuda = fsc_cuda_start (device, &failure);
+  FscContext *cuda = fsc_context_new_cuda (device, &failure);
 
   if (cuda)
-    return chosen (cuda, g_strdup (fsc_cuda_get_device_name ()), reason);
-  if (g_str_equal (name, "auto"))
-    return chosen (&fsc_backend_cpu, g_strdup_printf ("%d cores. %s", cores, failure->message),
-                   reason);
+    return chosen (cuda, g_strdup (fsc_cuda_get_device_name (cuda)), reason);
+  if (g_str_equal (name, "auto") && device == 0)
+    return chosen (fsc_context_new_cpu (),
+                   g_strdup_printf ("%d cores. %s", cores, failure->message), reason);
   g_propagate_error (error, g_steal_pointer (&failure));
   return NULL;
 }

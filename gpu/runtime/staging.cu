@@ -18,9 +18,7 @@ struct Stage
 GAsyncQueue *
 get_idle_stages ()
 {
-  static GAsyncQueue *idle = g_async_queue_new ();
-
-  return idle;
+  return fsc_cuda_get_context ()->device->idle_stages;
 }
 
 Stage *
@@ -121,6 +119,17 @@ copy (gpointer to, gconstpointer from, gsize size, bool (Copy::*direction) (), G
   g_async_queue_push_front (get_idle_stages (), stage);
   return copied;
 }
+}
+
+void
+fsc_cuda_free_stage (gpointer data)
+{
+  Stage *stage = static_cast<Stage *> (data);
+
+  cudaFreeHost (stage->parts);
+  cudaEventDestroy (stage->moved[0]);
+  cudaEventDestroy (stage->moved[1]);
+  delete stage;
 }
 
 gboolean

@@ -95,8 +95,8 @@ private:
         FscMatch *host = search->queries[i].matches + (gsize)piece.first_row * piece.plan.x.ranges;
 
         if (piece.rows > 0
-            && !fsc_memory_ops_cuda.download (host, piece.matches,
-                                              count_matches (piece) * sizeof (FscMatch), error))
+            && !fsc_cuda_download (host, piece.matches, count_matches (piece) * sizeof (FscMatch),
+                                   error))
           return false;
       }
     return true;
@@ -113,8 +113,10 @@ private:
 
 /* Short of memory, the bands get thinner, and then do without the codebook. */
 gboolean
-search_cuda (const FscSearch *search, const FscProgress *progress, GError **error)
+search_cuda (FscContext *context, const FscSearch *search, const FscProgress *progress,
+             GError **error)
 {
+  fsc_cuda_enter (context);
   int rows
       = fsc_round_up (MIN (BAND_PIXELS / MAX (search->width, 1), search->height), LEAST_BAND_ROWS);
   bool matrix_units = true;

@@ -93,17 +93,19 @@ launch_decode (const FscStackSlice &slice, int level, FscRect area, int side, fl
 }
 
 gboolean
-decode (const FscStackSlice *slice, int level, const FscRect *area, float *samples,
-        const FscBackend *backend, GError **error)
+decode (FscContext *context, const FscStackSlice *slice, int level, const FscRect *area,
+        float *samples, GError **error)
 {
+  fsc_cuda_enter (context);
   launch_decode (*slice, level, *area, FSC_STACK_CUDA_SIDE, samples);
   return fsc_cuda_finish (error);
 }
 
 gboolean
-resample (const FscStackSampling *sampling, int channels, const float *samples, float *values,
-          GError **error)
+resample (FscContext *context, const FscStackSampling *sampling, int channels, const float *samples,
+          float *values, GError **error)
 {
+  fsc_cuda_enter (context);
   constexpr int side = FSC_STACK_CUDA_SIDE;
 
   resample_kernel<<<make_grid (sampling->width, sampling->height, channels, side),
@@ -118,6 +120,8 @@ gboolean
 fsc_stack_cuda_time_decode (const FscStackGroup *group, int slice, int side, FscPicture *picture,
                             double *milliseconds, GError **error)
 {
+  fsc_cuda_enter (group->context);
+
   FscStackSlice source = fsc_stack_group_get_slice (group, slice);
   FscRect whole = { 0, 0, group->layout.shape.width, group->layout.shape.height };
   FscStopwatch stopwatch;

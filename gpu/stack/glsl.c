@@ -317,7 +317,7 @@ gboolean
 fsc_stack_glsl_draw (FscStackGlsl *glsl, const FscStackGroup *group, int slice, const FscView *view,
                      guint texture, GError **error)
 {
-  g_return_val_if_fail (!group->backend->memory->on_device, FALSE);
+  g_return_val_if_fail (!group->context->device, FALSE);
   g_return_val_if_fail (slice >= 0 && slice < group->layout.slices, FALSE);
 
   FscStackSlice source = fsc_stack_group_get_slice (group, slice);

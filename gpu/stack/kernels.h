@@ -8,7 +8,7 @@ G_BEGIN_DECLS
 #define FSC_STACK_CUDA_SIDE 16 /* of the thread blocks that decode */
 #define FSC_STACK_CUDA_MAX_SIDE 32
 
-gboolean fsc_stack_cuda_search (const FscStackSearch *search, GError **error);
+gboolean fsc_stack_cuda_search (FscContext *context, const FscStackSearch *search, GError **error);
 
 /* Decodes a whole slice of a group on the device into `picture`, with thread blocks of the given
  * side, and times the kernel by the device's clock. */

@@ -78,8 +78,9 @@ send (const T *&array, int count, char *&place, GError **error)
 }
 
 gboolean
-fsc_stack_cuda_search (const FscStackSearch *search, GError **error)
+fsc_stack_cuda_search (FscContext *context, const FscStackSearch *search, GError **error)
 {
+  fsc_cuda_enter (context);
   FscStackSearch device = *search;
   FscDeviceArray<char> memory;
   gsize nearest_bytes = search->n_vectors * sizeof *search->nearest;
@@ -98,5 +99,5 @@ fsc_stack_cuda_search (const FscStackSearch *search, GError **error)
   device.nearest = reinterpret_cast<guint16 *> (place);
   search_kernel<<<fsc_divide_up (device.n_vectors, WARPS * TILE_VECTORS), WARPS * FSC_WARP, 0,
                   fsc_cuda_stream ()>>> (device);
-  return fsc_memory_ops_cuda.download (search->nearest, device.nearest, nearest_bytes, error);
+  return fsc_cuda_download (search->nearest, device.nearest, nearest_bytes, error);
 }

@@ -104,14 +104,17 @@ resample_kernel (FscLevel source, FscResampling resampling)
 }
 
 int
-get_batch_size (void)
+get_batch_size (FscContext *context)
 {
+  fsc_cuda_enter (context);
   return TILES_PER_BATCH;
 }
 
 gboolean
-double_tiles (const FscLevel *source, const FscTile *tiles, int count, GError **error)
+double_tiles (FscContext *context, const FscLevel *source, const FscTile *tiles, int count,
+              GError **error)
 {
+  fsc_cuda_enter (context);
   DeviceLevel device_source;
   FscDeviceArray<FscTile> device_tiles;
   FscDeviceArray<FscWorkspace> workspaces;
@@ -132,8 +135,9 @@ double_tiles (const FscLevel *source, const FscTile *tiles, int count, GError **
 }
 
 gboolean
-resample (const FscLevel *source, const FscResampling *host, GError **error)
+resample (FscContext *context, const FscLevel *source, const FscResampling *host, GError **error)
 {
+  fsc_cuda_enter (context);
   FscResampling resampling = *host;
   DeviceLevel device_source;
   DeviceTaps across, down;

@@ -20,17 +20,17 @@ make_threshold (const FscShape *shape)
 
 static void
 add_pair (FscFigures *figures, const FscImage *a, const FscImage *b, const FscRect *region,
-          const FscBackend *backend)
+          FscContext *context)
 {
   g_autoptr (GError) error = NULL;
   g_autofree guint8 *levels = make_threshold (&a->shape);
 
-  fsc_figures_add_pair (figures, a, b, region, levels, backend, &error);
+  fsc_figures_add_pair (figures, a, b, region, levels, context, &error);
   g_assert_no_error (error);
 }
 
 static void
-test_ssim_equals_scikit_image (const FscBackend *backend)
+test_ssim_equals_scikit_image (FscContext *context)
 {
   /* From structural_similarity (a, b, data_range=peak, channel_axis=0) on the pixels below. */
   static const struct
@@ -62,7 +62,7 @@ test_ssim_equals_scikit_image (const FscBackend *backend)
           a->samples[i] = (x * x * 3 + y * 17 + z * 40 + x * y) % values + shape.lowest;
           b->samples[i] = CLAMP (a->samples[i] + noise, shape.lowest, shape.highest);
         }
-      add_pair (&figures, a, b, NULL, backend);
+      add_pair (&figures, a, b, NULL, context);
       g_assert_cmpfloat_with_epsilon (fsc_ssim_get_mean (&figures.ssim), cases[n].ssim, 1e-10);
     }
 }
@@ -77,8 +77,8 @@ test_frames_add_up (void)
 
   b->samples[11] = 30;
   b->samples[88] = -40;
-  add_pair (&figures, a, b, NULL, &fsc_backend_cpu);
-  add_pair (&figures, a, a, NULL, &fsc_backend_cpu);
+  add_pair (&figures, a, b, NULL, fsc_test_cpu ());
+  add_pair (&figures, a, a, NULL, fsc_test_cpu ());
   g_assert_cmpint (figures.stored.largest_error, ==, 40);
   g_assert_cmpfloat_with_epsilon (fsc_difference_get_psnr (&figures.stored),
                                   20 * log10 (4095 / sqrt (2500.0 / 200)), 1e-9);
@@ -89,7 +89,7 @@ test_frames_add_up (void)
 }
 
 static void
-test_region_sees_only_itself (const FscBackend *backend)
+test_region_sees_only_itself (FscContext *context)
 {
   FscShape shape = fsc_shape_make (40, 30, 3, 8, FALSE);
   g_autoptr (FscImage) a = fsc_test_noise_image (shape, 1);
@@ -107,7 +107,7 @@ test_region_sees_only_itself (const FscBackend *backend)
 
             fsc_image_get_plane (b, channel)[at] = fsc_image_get_plane (a, channel)[at];
           }
-      add_pair (&figures, a, b, &region, backend);
+      add_pair (&figures, a, b, &region, context);
       g_assert_true (isinf (fsc_difference_get_psnr (&figures.stored)));
       g_assert_cmpuint (figures.ssim.windows, >, 0);
       g_assert_cmpfloat_with_epsilon (fsc_ssim_get_mean (&figures.ssim), 1, 1e-12);
@@ -129,7 +129,7 @@ test_misfits_are_refused (void)
       g_autoptr (GError) error = NULL;
       FscRect region = { others[i] == a, 0, 8, 8 };
 
-      fsc_figures_add_pair (&figures, a, others[i], &region, NULL, &fsc_backend_cpu, &error);
+      fsc_figures_add_pair (&figures, a, others[i], &region, NULL, fsc_test_cpu (), &error);
       g_assert_error (error, FSC_ERROR, FSC_ERROR_REQUEST);
     }
 }

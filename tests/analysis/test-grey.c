@@ -4,10 +4,10 @@
 #include <math.h>
 
 static void
-assert_is_luma (FscImage *colour, const FscBackend *backend)
+assert_is_luma (FscImage *colour, FscContext *context)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (FscImage) grey = fsc_grey_convert (colour, backend, &error);
+  g_autoptr (FscImage) grey = fsc_grey_convert (colour, context, &error);
 
   g_assert_no_error (error);
   g_assert_cmpint (grey->shape.channels, ==, 1);
@@ -23,7 +23,7 @@ assert_is_luma (FscImage *colour, const FscBackend *backend)
 }
 
 static void
-test_luma_is_rounded (const FscBackend *backend)
+test_luma_is_rounded (FscContext *context)
 {
   for (int round = 0; round < 24; round++)
     {
@@ -32,12 +32,12 @@ test_luma_is_rounded (const FscBackend *backend)
       g_autoptr (FscImage) colour = fsc_test_noise_image (
           fsc_shape_make (width, height, 3, 8 + round % 3 * 4, round % 2), g_test_rand_int ());
 
-      assert_is_luma (colour, backend);
+      assert_is_luma (colour, context);
     }
 }
 
 static void
-test_palette_gives_the_same (const FscBackend *backend)
+test_palette_gives_the_same (FscContext *context)
 {
   for (int round = 0; round < 12; round++)
     {
@@ -55,7 +55,7 @@ test_palette_gives_the_same (const FscBackend *backend)
             fsc_image_get_plane (colour, channel)[i]
                 = palette->colours[palette->indices[i]][channel];
         }
-      assert_is_luma (colour, backend);
+      assert_is_luma (colour, context);
     }
 }
 
@@ -63,7 +63,7 @@ static void
 test_grey_stays (void)
 {
   g_autoptr (FscImage) image = fsc_test_noise_image (fsc_shape_make (5, 4, 1, 12, TRUE), 1);
-  g_autoptr (FscImage) grey = fsc_grey_convert (image, &fsc_backend_cpu, NULL);
+  g_autoptr (FscImage) grey = fsc_grey_convert (image, fsc_test_cpu (), NULL);
 
   fsc_test_assert_same_pixels (image, grey);
 }

@@ -4,17 +4,17 @@
 
 static FscImage *
 find_codes (const FscImage *image, FscPattern pattern, FscCodeHistogram *histogram,
-            const FscBackend *backend)
+            FscContext *context)
 {
   g_autoptr (GError) error = NULL;
-  FscImage *codes = fsc_texture_to_codes (image, pattern, histogram, backend, &error);
+  FscImage *codes = fsc_texture_to_codes (image, pattern, histogram, context, &error);
 
   g_assert_no_error (error);
   return codes;
 }
 
 static void
-test_worked_example (const FscBackend *backend)
+test_worked_example (FscContext *context)
 {
   /* The ring, from east and clockwise, is 5 9 2 2 7 4 6 1, round a 5. */
   static const gint32 pixels[] = { 4, 6, 1, 7, 5, 5, 2, 2, 9 };
@@ -22,8 +22,8 @@ test_worked_example (const FscBackend *backend)
 
   memcpy (image->samples, pixels, sizeof pixels);
 
-  g_autoptr (FscImage) lbp = find_codes (image, FSC_PATTERN_LBP, NULL, backend);
-  g_autoptr (FscImage) lndp = find_codes (image, FSC_PATTERN_LNDP, NULL, backend);
+  g_autoptr (FscImage) lbp = find_codes (image, FSC_PATTERN_LBP, NULL, context);
+  g_autoptr (FscImage) lndp = find_codes (image, FSC_PATTERN_LNDP, NULL, context);
 
   g_assert_cmpuint (fsc_shape_get_area (&lbp->shape), ==, 1);
   g_assert_cmpint (lbp->samples[0], ==, 1 + 2 + 16 + 64);
@@ -40,7 +40,7 @@ draw_shape (int round)
 }
 
 static void
-test_codes_equal_reference (const FscBackend *backend)
+test_codes_equal_reference (FscContext *context)
 {
   for (int round = 0; round < 64; round++)
     {
@@ -48,8 +48,8 @@ test_codes_equal_reference (const FscBackend *backend)
       g_autoptr (FscImage) image = (round % 3 ? fsc_test_noise_image : fsc_test_phantom_image) (
           draw_shape (round), g_test_rand_int ());
       FscCodeHistogram counted = { 0 }, tally = { 0 };
-      g_autoptr (FscImage) expected = find_codes (image, pattern, NULL, &fsc_backend_reference);
-      g_autoptr (FscImage) actual = find_codes (image, pattern, &counted, backend);
+      g_autoptr (FscImage) expected = find_codes (image, pattern, NULL, fsc_test_reference ());
+      g_autoptr (FscImage) actual = find_codes (image, pattern, &counted, context);
 
       fsc_test_assert_same_pixels (expected, actual);
       for (gsize i = 0; i < fsc_shape_get_area (&expected->shape); i++)
@@ -59,22 +59,22 @@ test_codes_equal_reference (const FscBackend *backend)
 }
 
 static void
-test_loss_equals_reference (const FscBackend *backend)
+test_loss_equals_reference (FscContext *context)
 {
   for (int round = 0; round < 16; round++)
     {
       FscShape shape = draw_shape (round);
       g_autoptr (FscImage) a = fsc_test_phantom_image (shape, g_test_rand_int ());
       g_autoptr (FscImage) b = fsc_test_noise_image (shape, g_test_rand_int ());
-      g_autoptr (FscImage) expected = fsc_texture_map_loss (a, b, &fsc_backend_reference, NULL);
-      g_autoptr (FscImage) actual = fsc_texture_map_loss (a, b, backend, NULL);
+      g_autoptr (FscImage) expected = fsc_texture_map_loss (a, b, fsc_test_reference (), NULL);
+      g_autoptr (FscImage) actual = fsc_texture_map_loss (a, b, context, NULL);
 
       fsc_test_assert_same_pixels (expected, actual);
     }
 }
 
 static void
-test_loss_shows_where_grain_went (const FscBackend *backend)
+test_loss_shows_where_grain_went (FscContext *context)
 {
   FscShape shape = fsc_shape_make (130, 34, 1, 12, FALSE);
   g_autoptr (FscImage) grainy = fsc_test_noise_image (shape, 7);
@@ -84,7 +84,7 @@ test_loss_shows_where_grain_went (const FscBackend *backend)
     if (i % shape.width >= shape.width / 2)
       smoothed->samples[i] = 2000;
 
-  g_autoptr (FscImage) loss = fsc_texture_map_loss (grainy, smoothed, backend, NULL);
+  g_autoptr (FscImage) loss = fsc_texture_map_loss (grainy, smoothed, context, NULL);
 
   g_assert_cmpint (loss->shape.width, ==, 16);
   g_assert_cmpint (loss->shape.height, ==, 4);
@@ -93,12 +93,12 @@ test_loss_shows_where_grain_went (const FscBackend *backend)
 }
 
 static void
-test_tiny_image_is_refused (const FscBackend *backend)
+test_tiny_image_is_refused (FscContext *context)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (FscImage) image = fsc_test_flat_image (fsc_shape_make (9, 2, 1, 8, FALSE), 3);
 
-  g_assert_null (fsc_texture_to_codes (image, FSC_PATTERN_LNDP, NULL, backend, &error));
+  g_assert_null (fsc_texture_to_codes (image, FSC_PATTERN_LNDP, NULL, context, &error));
   g_assert_error (error, FSC_ERROR, FSC_ERROR_REQUEST);
 }
 

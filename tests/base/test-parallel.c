@@ -1,4 +1,4 @@
-#include "codec/base/parallel.h"
+#include "tests/support/support.h"
 
 #define SIDE 37
 
@@ -11,7 +11,7 @@ count_call (int index, gpointer calls)
 static void
 count_row (int row, gpointer calls)
 {
-  fsc_parallel_for (SIDE, count_call, ((int (*)[SIDE])calls)[row]);
+  fsc_context_for_each (fsc_test_cpu (), SIDE, count_call, ((int (*)[SIDE])calls)[row]);
 }
 
 static void
@@ -20,7 +20,7 @@ test_nested_loops_visit_each_index_once (void)
   int calls[SIDE][SIDE] = { 0 };
 
   for (int round = 0; round < 100; round++)
-    fsc_parallel_for (SIDE, count_row, calls);
+    fsc_context_for_each (fsc_test_cpu (), SIDE, count_row, calls);
   for (int row = 0; row < SIDE; row++)
     for (int column = 0; column < SIDE; column++)
       g_assert_cmpint (calls[row][column], ==, 100);

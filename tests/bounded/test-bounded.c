@@ -53,10 +53,10 @@ round_trip (const FscImage *original, const FscImage *attractor, FscBound bound)
   g_autoptr (FscImage) encoded = copy_image (attractor);
   g_autoptr (FscImage) decoded = copy_image (attractor);
   g_autoptr (GError) error = NULL;
-  GBytes *bytes = fsc_bounded_encode (original, encoded, &bound, &fsc_backend_cpu, NULL, &error);
+  GBytes *bytes = fsc_bounded_encode (original, encoded, &bound, fsc_test_cpu (), NULL, &error);
 
   g_assert_no_error (error);
-  fsc_bounded_decode (bytes, decoded, &bound, &fsc_backend_reference, NULL, &error);
+  fsc_bounded_decode (bytes, decoded, &bound, fsc_test_reference (), NULL, &error);
   g_assert_no_error (error);
   fsc_test_assert_same_pixels (encoded, decoded);
   assert_bound_holds (original, attractor, decoded, &bound);
@@ -215,7 +215,7 @@ test_attractor_within_the_bound_is_kept (void)
   g_autoptr (FscImage) attractor = disturb (noise, 2);
   g_autoptr (FscImage) frame = copy_image (attractor);
   g_autoptr (GBytes) bytes
-      = fsc_bounded_encode (noise, frame, &(FscBound){ 2 }, &fsc_backend_cpu, NULL, NULL);
+      = fsc_bounded_encode (noise, frame, &(FscBound){ 2 }, fsc_test_cpu (), NULL, NULL);
 
   fsc_test_assert_same_pixels (frame, attractor);
   g_assert_cmpuint (g_bytes_get_size (bytes), <=, 40);
@@ -238,7 +238,7 @@ test_damaged_bytes_stay_in_range (void)
       g_autoptr (GError) error = NULL;
 
       data[pick (0, round % 2 ? 20 : size - 1)] ^= pick (1, 255);
-      if (!fsc_bounded_decode (bytes, frame, &(FscBound){ 1 }, &fsc_backend_cpu, NULL, &error)
+      if (!fsc_bounded_decode (bytes, frame, &(FscBound){ 1 }, fsc_test_cpu (), NULL, &error)
           || cut)
         g_assert_error (error, FSC_ERROR, FSC_ERROR_DAMAGED);
       assert_bound_holds (original, attractor, frame, &(FscBound){ G_MAXUINT16 });
@@ -256,7 +256,7 @@ test_cancelled_encode_fails (void)
 
   g_cancellable_cancel (cancellable);
   g_assert_null (
-      fsc_bounded_encode (original, frame, &(FscBound){ 0 }, &fsc_backend_cpu, &progress, &error));
+      fsc_bounded_encode (original, frame, &(FscBound){ 0 }, fsc_test_cpu (), &progress, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

@@ -8,7 +8,7 @@ write_text (const char *name, const char *text)
 }
 
 static void
-test_reported_figures_are_true (const FscBackend *backend)
+test_reported_figures_are_true (FscContext *context)
 {
   static const char *const modes[] = {
     "",
@@ -25,15 +25,16 @@ test_reported_figures_are_true (const FscBackend *backend)
   fsc_cli_write_phantoms ("a.png", 64, 1);
   for (gsize i = 0; i < G_N_ELEMENTS (modes); i++)
     {
-      JsonObject *encoded
-          = fsc_cli_run ("encode a.png -o a.fsc --force --backend %s %s", backend->name, modes[i]);
+      JsonObject *encoded = fsc_cli_run ("encode a.png -o a.fsc --force --backend %s %s",
+                                         context->backend->name, modes[i]);
 
       fsc_cli_run ("decode a.fsc -o b.png --force");
 
       JsonObject *compared = fsc_cli_run ("compare a.png b.png");
       g_autoptr (GBytes) file = fsc_test_read_file (fsc_test_get_path ("a.fsc"));
 
-      g_assert_cmpstr (json_object_get_string_member (encoded, "backend"), ==, backend->name);
+      g_assert_cmpstr (json_object_get_string_member (encoded, "backend"), ==,
+                       context->backend->name);
       g_assert_cmpfloat (fsc_cli_get (encoded, "bytes"), ==, g_bytes_get_size (file));
       g_assert_cmpfloat (fsc_cli_get (encoded, "psnr"), ==, fsc_cli_get (compared, "psnr"));
       g_assert_cmpfloat (fsc_cli_get (fsc_cli_run ("info a.fsc"), "largest_error"), ==,
@@ -65,16 +66,16 @@ test_decode_at_any_size (void)
 }
 
 static void
-test_small_commands (const FscBackend *backend)
+test_small_commands (FscContext *context)
 {
   write_text ("colour.ppm", "P3 2 1 255  255 0 0  10 200 30");
   write_text ("grey.pgm", "P2 3 3 255  1 9 1  9 5 9  1 1 1");
-  fsc_cli_run ("grey colour.ppm -o luma.pgm --backend %s", backend->name);
+  fsc_cli_run ("grey colour.ppm -o luma.pgm --backend %s", context->backend->name);
   g_assert_cmpint (fsc_cli_read ("luma.pgm")->samples[0], ==, 76);
   g_assert_cmpint (fsc_cli_read ("luma.pgm")->samples[1], ==, 124);
 
-  JsonObject *texture
-      = fsc_cli_run ("texture grey.pgm -o lbp.png --pattern lbp --backend %s", backend->name);
+  JsonObject *texture = fsc_cli_run ("texture grey.pgm -o lbp.png --pattern lbp --backend %s",
+                                     context->backend->name);
 
   g_assert_cmpint (fsc_cli_read ("lbp.png")->samples[0], ==, 1 + 16 + 64);
   g_assert_cmpint (
@@ -82,7 +83,7 @@ test_small_commands (const FscBackend *backend)
   fsc_cli_run ("render grey.pgm -o shown.png --window 5.5,5");
   g_assert_cmpint (fsc_cli_read ("shown.png")->samples[1], ==, 255);
   g_assert_cmpint (fsc_cli_read ("shown.png")->samples[4], ==, 128);
-  fsc_cli_run ("zoom colour.ppm -o large.ppm --scale 2.5 --backend %s", backend->name);
+  fsc_cli_run ("zoom colour.ppm -o large.ppm --scale 2.5 --backend %s", context->backend->name);
   g_assert_cmpint (fsc_cli_read ("large.ppm")->shape.width, ==, 5);
 }
 

@@ -17,19 +17,18 @@ make_series (int side, int n_frames)
 }
 
 static FscReport *
-encode (FscSeries *series, FscEncodeOptions options, const FscBackend *backend,
-        FscArchive **archive)
+encode (FscSeries *series, FscEncodeOptions options, FscContext *context, FscArchive **archive)
 {
   g_autoptr (GError) error = NULL;
   FscReport *report
-      = fsc_series_encode_to_archive (series, &options, backend, archive, NULL, &error);
+      = fsc_series_encode_to_archive (series, &options, context, archive, NULL, &error);
 
   g_assert_no_error (error);
   return report;
 }
 
 static void
-test_targets_are_met (const FscBackend *backend)
+test_targets_are_met (FscContext *context)
 {
   static const FscTarget targets[]
       = { { FSC_TARGET_BPP, 0.6 }, { FSC_TARGET_RATIO, 12 }, { FSC_TARGET_PSNR, 45 } };
@@ -40,8 +39,8 @@ test_targets_are_met (const FscBackend *backend)
       int n_frames = round % 4 < 2 ? 1 : 18;
       g_autoptr (FscSeries) series = make_series (n_frames > 1 ? 48 : 128, n_frames);
       g_autoptr (FscArchive) archive = NULL;
-      g_autoptr (FscReport) report
-          = encode (series, (FscEncodeOptions){ round % 2, target }, backend, &archive);
+      g_autoptr (FscReport) report = encode (
+          series, (FscEncodeOptions){ .codec = round % 2, .target = target }, context, &archive);
       g_autoptr (FscSeries) decoded = fsc_archive_to_series (archive);
       FscDifference total = { 0 };
 
@@ -71,9 +70,9 @@ test_target_out_of_reach (void)
   g_autoptr (FscSeries) series = make_series (32, 1);
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
   g_autoptr (GError) error = NULL;
-  FscEncodeOptions options = { .target = { FSC_TARGET_RATIO, 50 }, .settings.bounded = TRUE };
+  FscEncodeOptions options = { .target = { FSC_TARGET_RATIO, 50 }, .bounded = TRUE };
 
-  g_assert_null (fsc_series_encode (series, &options, &fsc_backend_cpu, stream, NULL, &error));
+  g_assert_null (fsc_series_encode (series, &options, fsc_test_cpu (), stream, NULL, &error));
   g_assert_error (error, FSC_ERROR, FSC_ERROR_REQUEST);
   g_assert_nonnull (strstr (error->message, "the smallest file within this error bound"));
 }
@@ -86,9 +85,9 @@ test_metadata_is_kept_or_stripped (void)
   for (int strip = 0; strip < 2; strip++)
     {
       g_autoptr (FscArchive) archive = NULL;
-      g_autoptr (FscReport) report = encode (
-          series, (FscEncodeOptions){ .settings.bounded = strip, .strip_metadata = strip },
-          &fsc_backend_cpu, &archive);
+      g_autoptr (FscReport) report
+          = encode (series, (FscEncodeOptions){ .bounded = strip, .strip_metadata = strip },
+                    fsc_test_cpu (), &archive);
       g_autoptr (FscSeries) decoded = fsc_archive_to_series (archive);
       const FscMeta *meta = fsc_series_get_meta (decoded, 1);
 
@@ -107,10 +106,11 @@ save_with_notes (FscCodec codec)
   g_autoptr (FscArchive) archive = NULL;
   const char *path = fsc_test_get_path ("a.fsc");
 
-  fsc_report_free (encode (series, (FscEncodeOptions){ codec }, &fsc_backend_cpu, &archive));
+  fsc_report_free (
+      encode (series, (FscEncodeOptions){ .codec = codec }, fsc_test_cpu (), &archive));
   g_assert_true (fsc_archive_save (archive, notes, path, NULL, NULL));
 
-  g_autoptr (FscArchive) again = fsc_archive_open (path, &fsc_backend_cpu, NULL);
+  g_autoptr (FscArchive) again = fsc_archive_open (path, fsc_test_cpu (), NULL);
 
   g_assert_true (g_bytes_equal (fsc_archive_get_notes (again), notes));
   return fsc_test_read_file (path);
@@ -122,7 +122,7 @@ assert_refused (const guint8 *data, gsize size)
   g_autoptr (GBytes) bytes = g_bytes_new (data, size);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (fsc_archive_new (bytes, &fsc_backend_cpu, &error));
+  g_assert_null (fsc_archive_new (bytes, fsc_test_cpu (), &error));
   g_assert_cmpuint (error->domain, ==, FSC_ERROR);
 }
 
@@ -159,7 +159,7 @@ forge (FscHeader header, GBytes *group, GError **error)
   g_autoptr (GBytes) bytes
       = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
 
-  return fsc_archive_new (bytes, &fsc_backend_cpu, error);
+  return fsc_archive_new (bytes, fsc_test_cpu (), error);
 }
 
 static void
@@ -168,7 +168,7 @@ test_false_claims_are_refused (void)
   static const int sides[] = { 24, 16384, 65535 };
   g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (24, 24, 1, 8, FALSE), 1);
   g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (image, &(FscSettings){ 0 }, &fsc_backend_cpu, NULL, NULL);
+      = fsc_fractal_encode (image, &(FscEncodeOptions){ 0 }, fsc_test_cpu (), NULL, NULL);
   GByteArray *chunk = g_bytes_unref_to_array (g_bytes_ref (encoded->bytes));
   g_autoptr (GBytes) group
       = g_byte_array_free_to_bytes (g_byte_array_prepend (chunk, (const guint8 *)"\0\0\0", 4));
@@ -188,7 +188,7 @@ test_false_claims_are_refused (void)
 static void
 test_cpu_takes_over (void)
 {
-  const FscBackend *cuda = fsc_test_require_cuda ();
+  FscContext *cuda = fsc_test_require_cuda ();
 
   if (!cuda)
     return;
@@ -196,20 +196,20 @@ test_cpu_takes_over (void)
   g_autoptr (FscSeries) series = make_series (128, 3);
   g_autoptr (FscArchive) archive = NULL;
 
-  fsc_cuda_limit_memory (1);
+  fsc_cuda_limit_memory (cuda, 1);
 
   g_autoptr (FscReport) report
       = encode (series, (FscEncodeOptions){ .fall_back = TRUE }, cuda, &archive);
 
-  fsc_cuda_limit_memory (0);
-  g_assert_true (report->backend == &fsc_backend_cpu);
+  fsc_cuda_limit_memory (cuda, 0);
+  g_assert_true (report->context == cuda->host);
   g_assert_nonnull (strstr (report->notices->pdata[0], "The CPU took over"));
 }
 
 static void
 test_stack_stays_on_the_device (void)
 {
-  const FscBackend *cuda = fsc_test_require_cuda ();
+  FscContext *cuda = fsc_test_require_cuda ();
 
   if (!cuda)
     return;
@@ -217,7 +217,7 @@ test_stack_stays_on_the_device (void)
   g_autoptr (FscSeries) series = make_series (32, 5 * FSC_STACK_MAX_SLICES);
   g_autoptr (FscArchive) archive = NULL;
 
-  fsc_report_free (encode (series, (FscEncodeOptions){ FSC_CODEC_STACK }, cuda, &archive));
+  fsc_report_free (encode (series, (FscEncodeOptions){ .codec = FSC_CODEC_STACK }, cuda, &archive));
 
   g_autoptr (FscStackGroup) first = fsc_archive_read_group (archive, 0, NULL);
 

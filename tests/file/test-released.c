@@ -5,11 +5,11 @@
 #include "tests/support/support.h"
 
 static void
-check_file (const char *name, const char *checksums, const FscBackend *backend)
+check_file (const char *name, const char *checksums, FscContext *context)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *path = g_test_build_filename (G_TEST_DIST, "file", "version-1", name, NULL);
-  g_autoptr (FscArchive) archive = fsc_archive_open (path, backend, &error);
+  g_autoptr (FscArchive) archive = fsc_archive_open (path, context, &error);
 
   g_assert_no_error (error);
 
@@ -27,7 +27,7 @@ check_file (const char *name, const char *checksums, const FscBackend *backend)
 }
 
 static void
-test_version_1 (const FscBackend *backend)
+test_version_1 (FscContext *context)
 {
   g_autofree char *path
       = g_test_build_filename (G_TEST_DIST, "file", "version-1", "checksums.txt", NULL);
@@ -42,7 +42,7 @@ test_version_1 (const FscBackend *backend)
     {
       g_auto (GStrv) fields = g_strsplit (*line, " ", 2);
 
-      check_file (fields[0], fields[1], backend);
+      check_file (fields[0], fields[1], context);
     }
 }
 

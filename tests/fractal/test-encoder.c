@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const FscSettings modes[] = {
+static const FscEncodeOptions modes[] = {
   { .effort = FSC_EFFORT_FAST },
   { .detail = TRUE },
   { .detail = TRUE, .without_maps = TRUE },
@@ -16,12 +16,11 @@ static const FscSettings modes[] = {
 
 /* Also proves that another back end decodes the bytes to the pixels that the encoder reports. */
 static FscEncoded *
-encode (const FscImage *image, FscSettings settings, const FscBackend *backend)
+encode (const FscImage *image, FscEncodeOptions settings, FscContext *context)
 {
   g_autoptr (GError) error = NULL;
-  FscEncoded *encoded = fsc_fractal_encode (image, &settings, backend, NULL, &error);
-  const FscBackend *other
-      = backend == &fsc_backend_reference ? &fsc_backend_cpu : &fsc_backend_reference;
+  FscEncoded *encoded = fsc_fractal_encode (image, &settings, context, NULL, &error);
+  FscContext *other = context == fsc_test_reference () ? fsc_test_cpu () : fsc_test_reference ();
 
   g_assert_no_error (error);
 
@@ -30,7 +29,7 @@ encode (const FscImage *image, FscSettings settings, const FscBackend *backend)
   g_assert_no_error (error);
 
   g_autoptr (FscImage) theirs = fsc_code_decode (code, other, NULL, NULL);
-  g_autoptr (FscImage) ours = fsc_code_decode (code, backend, NULL, NULL);
+  g_autoptr (FscImage) ours = fsc_code_decode (code, context, NULL, NULL);
 
   fsc_test_assert_same_pixels (theirs, encoded->decoded);
   fsc_test_assert_same_pixels (ours, encoded->decoded);
@@ -69,12 +68,12 @@ draw_image (int round)
 }
 
 static void
-test_any_image (const FscBackend *backend)
+test_any_image (FscContext *context)
 {
   for (int round = 0; round < 42; round++)
     {
       g_autoptr (FscImage) image = draw_image (round / 2);
-      g_autoptr (FscEncoded) encoded = encode (image, modes[round % G_N_ELEMENTS (modes)], backend);
+      g_autoptr (FscEncoded) encoded = encode (image, modes[round % G_N_ELEMENTS (modes)], context);
 
       for (gsize i = 0; i < fsc_shape_get_n_samples (&image->shape); i++)
         {
@@ -85,19 +84,19 @@ test_any_image (const FscBackend *backend)
 }
 
 static void
-test_bound_holds (const FscBackend *backend)
+test_bound_holds (FscContext *context)
 {
   static const int bounds[] = { 0, 1, 2, 8, 300 };
 
   for (int round = 0; round < 42; round++)
     {
       g_autoptr (FscImage) image = draw_image (round);
-      FscSettings settings = modes[round % 4];
+      FscEncodeOptions settings = modes[round % 4];
 
       settings.bounded = TRUE;
       settings.max_error = bounds[g_test_rand_int_range (0, G_N_ELEMENTS (bounds))];
 
-      g_autoptr (FscEncoded) encoded = encode (image, settings, backend);
+      g_autoptr (FscEncoded) encoded = encode (image, settings, context);
 
       g_assert_cmpint (fsc_difference_measure (image, encoded->decoded, NULL).largest_error, <=,
                        settings.max_error);
@@ -105,15 +104,16 @@ test_bound_holds (const FscBackend *backend)
 }
 
 static void
-test_near_the_reference (const FscBackend *backend)
+test_near_the_reference (FscContext *context)
 {
-  const FscSettings cases[] = { { .preset = FSC_PRESET_PAPER }, { .goal = { FSC_GOAL_STEP, 40 } } };
+  const FscEncodeOptions cases[]
+      = { { .preset = FSC_PRESET_PAPER }, { .target = { FSC_TARGET_STEP, 40 } } };
   g_autoptr (FscImage) image = make_scan (128);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (FscEncoded) exact = encode (image, cases[i], &fsc_backend_reference);
-      g_autoptr (FscEncoded) fast = encode (image, cases[i], backend);
+      g_autoptr (FscEncoded) exact = encode (image, cases[i], fsc_test_reference ());
+      g_autoptr (FscEncoded) fast = encode (image, cases[i], context);
 
       g_assert_cmpfloat (get_psnr (image, fast), >, get_psnr (image, exact) - 0.05);
       g_assert_cmpfloat (g_bytes_get_size (fast->bytes), <, 1.01 * g_bytes_get_size (exact->bytes));
@@ -121,7 +121,7 @@ test_near_the_reference (const FscBackend *backend)
 }
 
 static void
-test_goals_are_met (const FscBackend *backend)
+test_goals_are_met (FscContext *context)
 {
   g_autoptr (FscImage) image = make_scan (192);
 
@@ -132,7 +132,7 @@ test_goals_are_met (const FscBackend *backend)
       for (int bytes = 400; bytes < 8000; bytes *= 4)
         {
           g_autoptr (FscEncoded) encoded
-              = encode (image, (FscSettings){ { FSC_GOAL_BYTES, bytes }, detail }, backend);
+              = encode (image, (FscEncodeOptions){ { FSC_TARGET_BYTES, bytes }, detail }, context);
 
           g_assert_cmpuint (g_bytes_get_size (encoded->bytes), <=, bytes);
           g_assert_cmpfloat (g_bytes_get_size (encoded->bytes), >=, 0.9 * bytes);
@@ -141,7 +141,7 @@ test_goals_are_met (const FscBackend *backend)
         }
 
       g_autoptr (FscEncoded) encoded
-          = encode (image, (FscSettings){ { FSC_GOAL_ERROR, 200 }, detail }, backend);
+          = encode (image, (FscEncodeOptions){ { FSC_TARGET_ERROR, 200 }, detail }, context);
       FscDifference difference = fsc_difference_measure (image, encoded->decoded, NULL);
 
       g_assert_cmpfloat_with_epsilon (difference.squared_error / difference.samples, 190, 10);
@@ -152,11 +152,11 @@ static void
 test_maps_and_terms_pay (void)
 {
   g_autoptr (FscImage) image = make_scan (192);
-  FscGoal goal = { FSC_GOAL_BYTES, 1500 };
+  FscTarget goal = { FSC_TARGET_BYTES, 1500 };
   g_autoptr (FscEncoded) means
-      = encode (image, (FscSettings){ goal, .without_maps = TRUE }, &fsc_backend_cpu);
-  g_autoptr (FscEncoded) maps = encode (image, (FscSettings){ goal }, &fsc_backend_cpu);
-  g_autoptr (FscEncoded) terms = encode (image, (FscSettings){ goal, TRUE }, &fsc_backend_cpu);
+      = encode (image, (FscEncodeOptions){ goal, .without_maps = TRUE }, fsc_test_cpu ());
+  g_autoptr (FscEncoded) maps = encode (image, (FscEncodeOptions){ goal }, fsc_test_cpu ());
+  g_autoptr (FscEncoded) terms = encode (image, (FscEncodeOptions){ goal, TRUE }, fsc_test_cpu ());
   const FscCodeSummary *parts = &terms->summary;
 
   g_assert_cmpfloat (get_psnr (image, maps), >, get_psnr (image, means) + 1);
@@ -170,11 +170,11 @@ test_maps_and_terms_pay (void)
 }
 
 static void
-test_protected_region_is_exact (const FscBackend *backend)
+test_protected_region_is_exact (FscContext *context)
 {
   g_autoptr (FscImage) image = make_scan (128);
-  FscSettings settings = { { FSC_GOAL_BYTES, 2000 }, .protect = { 37, 50, 30, 21 } };
-  g_autoptr (FscEncoded) encoded = encode (image, settings, backend);
+  FscEncodeOptions settings = { { FSC_TARGET_BYTES, 2000 }, .protect = { 37, 50, 30, 21 } };
+  g_autoptr (FscEncoded) encoded = encode (image, settings, context);
 
   g_assert_cmpint (
       fsc_difference_measure (image, encoded->decoded, &settings.protect).largest_error, ==, 0);
@@ -183,19 +183,19 @@ test_protected_region_is_exact (const FscBackend *backend)
 }
 
 static void
-test_padding_stays_padding (const FscBackend *backend)
+test_padding_stays_padding (FscContext *context)
 {
   g_autoptr (FscImage) whole = make_scan (128);
   g_autoptr (FscImage) padded = make_scan (128);
-  FscSettings settings = { { FSC_GOAL_STEP, 60 } };
+  FscEncodeOptions settings = { { FSC_TARGET_STEP, 60 } };
 
   padded->padding = (FscPadding){ TRUE, 0, 0 };
   for (int i = 0; i < 128 * 128; i++)
     if (hypot (i % 128 - 63.5, (i >> 7) - 63.5) > 60)
       padded->samples[i] = 0;
 
-  g_autoptr (FscEncoded) plain = encode (whole, settings, backend);
-  g_autoptr (FscEncoded) encoded = encode (padded, settings, backend);
+  g_autoptr (FscEncoded) plain = encode (whole, settings, context);
+  g_autoptr (FscEncoded) encoded = encode (padded, settings, context);
 
   for (int i = 0; i < 128 * 128; i++)
     g_assert_cmpint (encoded->decoded->samples[i] == 0, ==, padded->samples[i] == 0);
@@ -203,16 +203,16 @@ test_padding_stays_padding (const FscBackend *backend)
 }
 
 static void
-test_presets_follow_the_papers (const FscBackend *backend)
+test_presets_follow_the_papers (FscContext *context)
 {
   g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (128, 128, 1, 8, FALSE), 2);
-  const FscSettings presets[]
+  const FscEncodeOptions presets[]
       = { { .preset = FSC_PRESET_PAPER }, { .preset = FSC_PRESET_CMU, .domain = 16 } };
 
   for (int cmu = 0; cmu < 2; cmu++)
     {
-      g_autoptr (FscEncoded) encoded = encode (image, presets[cmu], backend);
-      g_autoptr (FscCode) code = fsc_code_parse (encoded->bytes, &image->shape, backend, NULL);
+      g_autoptr (FscEncoded) encoded = encode (image, presets[cmu], context);
+      g_autoptr (FscCode) code = fsc_code_parse (encoded->bytes, &image->shape, context, NULL);
 
       g_assert_cmpfloat (g_bytes_get_size (encoded->bytes), <, 0.6 * 128 * 128);
       g_assert_cmpfloat (get_psnr (image, encoded), >, 40);
@@ -236,25 +236,25 @@ cancel_half_way (double fraction, gpointer cancellable)
 }
 
 static void
-test_cancel (const FscBackend *backend)
+test_cancel (FscContext *context)
 {
   g_autoptr (FscImage) image = make_scan (96);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   FscProgress progress = fsc_progress_make (cancellable, cancel_half_way, cancellable);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (fsc_fractal_encode (image, &modes[0], backend, &progress, &error));
+  g_assert_null (fsc_fractal_encode (image, &modes[0], context, &progress, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
 static void
-test_altered_code (const FscBackend *backend)
+test_altered_code (FscContext *context)
 {
   g_autoptr (FscImage) image = make_scan (40);
 
   for (gsize mode = 0; mode < G_N_ELEMENTS (modes); mode++)
     {
-      g_autoptr (FscEncoded) encoded = encode (image, modes[mode], backend);
+      g_autoptr (FscEncoded) encoded = encode (image, modes[mode], context);
       gsize size = g_bytes_get_size (encoded->bytes);
 
       for (int round = 0; round < 60; round++)
@@ -265,9 +265,9 @@ test_altered_code (const FscBackend *backend)
 
           data[g_test_rand_int_range (0, round % 2 ? size : 16)] ^= g_test_rand_int_range (1, 256);
 
-          g_autoptr (FscCode) code = fsc_code_parse (bytes, &image->shape, backend, &error);
+          g_autoptr (FscCode) code = fsc_code_parse (bytes, &image->shape, context, &error);
           g_autoptr (FscImage) decoded
-              = code ? fsc_code_decode (code, backend, NULL, &error) : NULL;
+              = code ? fsc_code_decode (code, context, NULL, &error) : NULL;
 
           g_assert_true (decoded || g_error_matches (error, FSC_ERROR, FSC_ERROR_DAMAGED));
         }

@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-static const FscSettings modes[] = { { { FSC_GOAL_STEP, 30 } },
-                                     { { FSC_GOAL_STEP, 30 }, TRUE },
-                                     { .preset = FSC_PRESET_PAPER } };
+static const FscEncodeOptions modes[] = { { { FSC_TARGET_STEP, 30 } },
+                                          { { FSC_TARGET_STEP, 30 }, TRUE },
+                                          { .preset = FSC_PRESET_PAPER } };
 
 static FscCode *
 make_code (gsize mode, int channels)
@@ -15,16 +15,16 @@ make_code (gsize mode, int channels)
   g_autoptr (FscImage) image
       = fsc_test_phantom_image (fsc_shape_make (75, 62, channels, 12, TRUE), 3);
   g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (image, &modes[mode], &fsc_backend_cpu, NULL, NULL);
+      = fsc_fractal_encode (image, &modes[mode], fsc_test_cpu (), NULL, NULL);
 
-  return fsc_code_parse (encoded->bytes, &image->shape, &fsc_backend_cpu, NULL);
+  return fsc_code_parse (encoded->bytes, &image->shape, fsc_test_cpu (), NULL);
 }
 
 static FscImage *
-draw (FscCode *code, const FscBackend *backend, int iteration, const FscRect *region, double scale)
+draw (FscCode *code, FscContext *context, int iteration, const FscRect *region, double scale)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (FscPlayer) player = fsc_player_new (code, NULL, backend, NULL);
+  g_autoptr (FscPlayer) player = fsc_player_new (code, NULL, context, NULL);
   FscView view;
 
   g_assert_true (fsc_view_init (&view, fsc_code_get_shape (code), region, scale, NULL));
@@ -44,7 +44,7 @@ get_rms (const FscImage *a, const FscImage *b)
 }
 
 static void
-test_any_start_converges (const FscBackend *backend)
+test_any_start_converges (FscContext *context)
 {
   static const char *const starts[] = { "black", "noise", "checkerboard" };
 
@@ -52,8 +52,8 @@ test_any_start_converges (const FscBackend *backend)
     {
       g_autoptr (FscCode) code = make_code (mode, 1);
       g_autoptr (FscImage) start = fsc_start_image_new (starts[mode], fsc_code_get_shape (code));
-      g_autoptr (FscPlayer) player = fsc_player_new (code, start, backend, NULL);
-      g_autoptr (FscImage) usual = draw (code, backend, 60, NULL, 1);
+      g_autoptr (FscPlayer) player = fsc_player_new (code, start, context, NULL);
+      g_autoptr (FscImage) usual = draw (code, context, 60, NULL, 1);
       g_autoptr (FscImage) late = fsc_player_get_image (player, 60, NULL, NULL);
       g_autoptr (FscImage) early = fsc_player_get_image (player, 1, NULL, NULL);
 
@@ -78,14 +78,14 @@ halve (const FscImage *large, const FscShape *shape)
 }
 
 static void
-test_scales_agree (const FscBackend *backend)
+test_scales_agree (FscContext *context)
 {
   for (gsize mode = 0; mode < G_N_ELEMENTS (modes); mode++)
     {
       g_autoptr (FscCode) code = make_code (mode, mode ? 1 : 3);
-      g_autoptr (FscImage) decoded = fsc_code_decode (code, backend, NULL, NULL);
-      g_autoptr (FscImage) drawn = draw (code, backend, FSC_ITERATION_FINISHED, NULL, 1);
-      g_autoptr (FscImage) doubled = draw (code, backend, FSC_ITERATION_FINISHED, NULL, 2);
+      g_autoptr (FscImage) decoded = fsc_code_decode (code, context, NULL, NULL);
+      g_autoptr (FscImage) drawn = draw (code, context, FSC_ITERATION_FINISHED, NULL, 1);
+      g_autoptr (FscImage) doubled = draw (code, context, FSC_ITERATION_FINISHED, NULL, 2);
       g_autoptr (FscImage) shrunk = halve (doubled, &decoded->shape);
 
       fsc_test_assert_same_pixels (drawn, decoded);
@@ -94,12 +94,12 @@ test_scales_agree (const FscBackend *backend)
 }
 
 static void
-test_region_is_part_of_the_whole (const FscBackend *backend)
+test_region_is_part_of_the_whole (FscContext *context)
 {
   const FscRect region = { 21, 30, 9, 7 };
   g_autoptr (FscCode) code = make_code (1, 1);
-  g_autoptr (FscImage) whole = draw (code, backend, FSC_ITERATION_FINISHED, NULL, 8);
-  g_autoptr (FscImage) part = draw (code, backend, FSC_ITERATION_FINISHED, &region, 8);
+  g_autoptr (FscImage) whole = draw (code, context, FSC_ITERATION_FINISHED, NULL, 8);
+  g_autoptr (FscImage) part = draw (code, context, FSC_ITERATION_FINISHED, &region, 8);
 
   for (int y = 0; y < part->shape.height; y++)
     for (int x = 0; x < part->shape.width; x++)
@@ -109,7 +109,7 @@ test_region_is_part_of_the_whole (const FscBackend *backend)
 
 /* Scaled pictures are floats, which a device may round differently. */
 static void
-test_equals_the_reference (const FscBackend *backend)
+test_equals_the_reference (FscContext *context)
 {
   static const double scales[] = { 0.3, 1, 2.5, FSC_MAX_SCALE };
   const FscRect region = { 30, 20, 8, 7 };
@@ -123,8 +123,8 @@ test_equals_the_reference (const FscBackend *backend)
           {
             const FscRect *area = scales[i] > 4 ? &region : NULL;
             g_autoptr (FscImage) expected
-                = draw (code, &fsc_backend_reference, iteration, area, scales[i]);
-            g_autoptr (FscImage) actual = draw (code, backend, iteration, area, scales[i]);
+                = draw (code, fsc_test_reference (), iteration, area, scales[i]);
+            g_autoptr (FscImage) actual = draw (code, context, iteration, area, scales[i]);
 
             g_assert_cmpint (fsc_difference_measure (expected, actual, NULL).largest_error, <=,
                              scales[i] != 1);

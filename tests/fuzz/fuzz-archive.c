@@ -7,7 +7,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
   g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
   g_autoptr (FscArchive) archive
-      = fsc_archive_new (bytes, size % 2 ? &fsc_backend_cpu : &fsc_backend_reference, NULL);
+      = fsc_archive_new (bytes, size % 2 ? fsc_test_cpu () : fsc_test_reference (), NULL);
   g_autoptr (FscSeries) series = archive ? fsc_archive_to_series (archive) : NULL;
 
   if (series)

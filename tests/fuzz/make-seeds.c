@@ -9,9 +9,9 @@
 
 static const FscEncodeOptions modes[] = {
   { 0 },
-  { .settings.detail = TRUE },
-  { .settings = { .bounded = TRUE, .max_error = 2, .protect = { 2, 2, 5, 5 } } },
-  { .settings.preset = FSC_PRESET_PAPER },
+  { .detail = TRUE },
+  { .bounded = TRUE, .max_error = 2, .protect = { 2, 2, 5, 5 } },
+  { .preset = FSC_PRESET_PAPER },
   { .codec = FSC_CODEC_STACK },
 };
 
@@ -45,7 +45,7 @@ write_archives (FscSeries *series, int number)
       g_autoptr (FscArchive) archive = NULL;
 
       fsc_report_free (
-          fsc_series_encode_to_archive (series, &modes[i], &fsc_backend_cpu, &archive, NULL, NULL));
+          fsc_series_encode_to_archive (series, &modes[i], fsc_test_cpu (), &archive, NULL, NULL));
       fsc_archive_save (archive, NULL, path, NULL, NULL);
     }
 }

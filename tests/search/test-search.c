@@ -57,7 +57,7 @@ count_ranges (const FscSearch *search, const FscPool *pool)
 
 /* The answer to one query, in memory that was filled with nonsense. */
 static FscMatch *
-answer (const FscBackend *backend, FscSearch search, FscQuery query)
+answer (FscContext *context, FscSearch search, FscQuery query)
 {
   g_autoptr (GError) error = NULL;
   gsize bytes = count_ranges (&search, &query.pool) * sizeof (FscMatch);
@@ -65,7 +65,7 @@ answer (const FscBackend *backend, FscSearch search, FscQuery query)
   query.matches = memset (g_malloc (bytes + 1), 0x55, bytes);
   search.queries = &query;
   search.n_queries = 1;
-  fsc_search_run (backend, &search, NULL, &error);
+  fsc_search_run (context, &search, NULL, &error);
   g_assert_no_error (error);
   return query.matches;
 }
@@ -150,10 +150,10 @@ check_matches (const FscSearch *search, const FscQuery *query, const FscMatch *m
 }
 
 static void
-assert_near_reference (const FscBackend *backend, FscSearch search, FscQuery query)
+assert_near_reference (FscContext *context, FscSearch search, FscQuery query)
 {
-  g_autofree FscMatch *expected = answer (&fsc_backend_reference, search, query);
-  g_autofree FscMatch *actual = answer (backend, search, query);
+  g_autofree FscMatch *expected = answer (fsc_test_reference (), search, query);
+  g_autofree FscMatch *actual = answer (context, search, query);
   Errors exact = check_matches (&search, &query, expected);
   double least = 1e-3 + (query.pool.size == 2 ? ERROR_FLOOR * exact.energy : 0);
   double found = check_matches (&search, &query, actual).ideal;
@@ -186,7 +186,7 @@ draw_query (void)
 }
 
 static void
-test_any_pool (const FscBackend *backend)
+test_any_pool (FscContext *context)
 {
   for (int round = 0; round < 120; round++)
     {
@@ -196,14 +196,15 @@ test_any_pool (const FscBackend *backend)
 
       if (round % CANVAS_KINDS == CANVAS_FAINT)
         query.pool.shrink = MIN (query.pool.shrink, EXACT_SHRINK);
-      assert_near_reference (backend, (FscSearch){ canvas, width, height }, query);
+      assert_near_reference (context, (FscSearch){ canvas, width, height }, query);
     }
 }
 
 static gboolean
-search_portably (const FscSearch *search, const FscProgress *progress, GError **error)
+search_portably (FscContext *context, const FscSearch *search, const FscProgress *progress,
+                 GError **error)
 {
-  return fsc_search_scan (&fsc_scan_ops_portable, search, progress, error);
+  return fsc_search_scan (context, &fsc_scan_ops_portable, search, progress, error);
 }
 
 static void
@@ -213,11 +214,14 @@ test_any_pool_portably (void)
   FscBackend backend = fsc_backend_cpu;
 
   backend.search = &ops;
-  test_any_pool (&backend);
+
+  g_autoptr (FscContext) context = fsc_context_new (&backend, 0);
+
+  test_any_pool (context);
 }
 
 static void
-test_full_search (const FscBackend *backend)
+test_full_search (FscContext *context)
 {
   for (int size = 2; size <= FSC_MAX_RANGE_SIZE; size *= 2)
     for (CanvasKind kind = CANVAS_PHANTOM; kind < CANVAS_FLAT; kind++)
@@ -228,7 +232,7 @@ test_full_search (const FscBackend *backend)
 
         query.pool.size = query.pool.tile = size;
         query.pool.step = MAX (size / 4, 2);
-        assert_near_reference (backend, (FscSearch){ canvas, side, side }, query);
+        assert_near_reference (context, (FscSearch){ canvas, side, side }, query);
       }
 }
 
@@ -251,7 +255,7 @@ plant_range (gint32 *canvas, int side, const FscPool *pool, int column, int row,
 }
 
 static void
-test_planted_map (const FscBackend *backend)
+test_planted_map (FscContext *context)
 {
   for (int size = 4; size <= FSC_MAX_RANGE_SIZE; size *= 2)
     for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
@@ -263,7 +267,7 @@ test_planted_map (const FscBackend *backend)
 
         plant_range (canvas, side, &query.pool, 3, 1, isometry);
 
-        g_autofree FscMatch *matches = answer (backend, search, query);
+        g_autofree FscMatch *matches = answer (context, search, query);
         FscMatch match = matches[count_ranges (&search, &query.pool) - 1];
 
         g_assert_cmpint (match.domain, ==, fsc_pool_get_span (&query.pool, side, 0).count + 3);
@@ -275,7 +279,7 @@ test_planted_map (const FscBackend *backend)
 
 /* Every domain is the same ramp, and is as good under half of the isometries. */
 static void
-test_ties (const FscBackend *backend)
+test_ties (FscContext *context)
 {
   gint32 canvas[96 * 96];
   FscSearch search = { canvas, 96, 96 };
@@ -283,7 +287,7 @@ test_ties (const FscBackend *backend)
   for (gsize i = 0; i < G_N_ELEMENTS (canvas); i++)
     canvas[i] = i % 96 * 10;
 
-  g_autofree FscMatch *matches = answer (backend, search, (FscQuery){ paper_pool, 0, 100 });
+  g_autofree FscMatch *matches = answer (context, search, (FscQuery){ paper_pool, 0, 100 });
 
   for (int i = 0; i < count_ranges (&search, &paper_pool); i++)
     {
@@ -295,7 +299,7 @@ test_ties (const FscBackend *backend)
 
 /* Of the four domains that tile the canvas, the one at the bottom left has the strongest noise. */
 static void
-test_pruning (const FscBackend *backend)
+test_pruning (FscContext *context)
 {
   g_autofree gint32 *canvas = make_canvas (CANVAS_NOISE, 32, 32);
   FscSearch search = { canvas, 32, 32 };
@@ -306,7 +310,7 @@ test_pruning (const FscBackend *backend)
     if (i % 32 >= 16 || i / 32 < 16)
       canvas[i] /= 2;
 
-  g_autofree FscMatch *matches = answer (backend, search, query);
+  g_autofree FscMatch *matches = answer (context, search, query);
 
   for (int i = 0; i < count_ranges (&search, &query.pool); i++)
     mapped += matches[i].domain == 2;
@@ -314,7 +318,7 @@ test_pruning (const FscBackend *backend)
 }
 
 static void
-test_second_canvas (const FscBackend *backend)
+test_second_canvas (FscContext *context)
 {
   g_autofree gint32 *canvas = make_canvas (CANVAS_PHANTOM, 64, 64);
   g_autofree gint32 *doubled = g_new (gint32, (gsize)64 * 64);
@@ -327,9 +331,9 @@ test_second_canvas (const FscBackend *backend)
     }
   halved.pool.contrast_bits++;
 
-  g_autofree FscMatch *expected = answer (backend, (FscSearch){ canvas, 64, 64 }, query);
+  g_autofree FscMatch *expected = answer (context, (FscSearch){ canvas, 64, 64 }, query);
   g_autofree FscMatch *actual
-      = answer (backend, (FscSearch){ canvas, 64, 64, .domains = doubled }, halved);
+      = answer (context, (FscSearch){ canvas, 64, 64, .domains = doubled }, halved);
 
   for (int i = 0; i < 16 * 16; i++)
     {
@@ -339,7 +343,7 @@ test_second_canvas (const FscBackend *backend)
 }
 
 static void
-test_many_queries (const FscBackend *backend)
+test_many_queries (FscContext *context)
 {
   g_autofree gint32 *canvas = make_canvas (CANVAS_PHANTOM, 90, 100);
   g_autoptr (GError) error = NULL;
@@ -351,11 +355,11 @@ test_many_queries (const FscBackend *backend)
       queries[i] = draw_query ();
       queries[i].matches = g_new0 (FscMatch, count_ranges (&search, &queries[i].pool));
     }
-  fsc_search_run (backend, &search, NULL, &error);
+  fsc_search_run (context, &search, NULL, &error);
   g_assert_no_error (error);
   for (int i = 0; i < search.n_queries; i++)
     {
-      g_autofree FscMatch *alone = answer (backend, search, queries[i]);
+      g_autofree FscMatch *alone = answer (context, search, queries[i]);
       g_autofree FscMatch *together = queries[i].matches;
 
       for (int j = 0; j < count_ranges (&search, &queries[i].pool); j++)
@@ -372,9 +376,9 @@ cancel_once_begun (double fraction, gpointer cancellable)
 }
 
 static void
-test_cancel (const FscBackend *backend)
+test_cancel (FscContext *context)
 {
-  int side = backend->memory->on_device ? 2048 : 1024;
+  int side = context->device ? 2048 : 1024;
   g_autofree gint32 *canvas = make_canvas (CANVAS_NOISE, side, side);
   g_autofree FscMatch *matches = g_new (FscMatch, side * side / 16);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
@@ -383,16 +387,16 @@ test_cancel (const FscBackend *backend)
   FscSearch search = { canvas, side, side, &query, 1 };
   FscProgress progress = fsc_progress_make (cancellable, cancel_once_begun, cancellable);
 
-  if (!backend->memory->on_device)
+  if (!context->device)
     query.pool.step = 32;
-  g_assert_false (fsc_search_run (backend, &search, &progress, &error));
+  g_assert_false (fsc_search_run (context, &search, &progress, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
 static void
 test_little_device_memory (void)
 {
-  const FscBackend *cuda = fsc_test_require_cuda ();
+  FscContext *cuda = fsc_test_require_cuda ();
 
   if (!cuda)
     return;
@@ -407,31 +411,33 @@ test_little_device_memory (void)
   /* The whole canvas does not fit the first limit, nor any codebook the second. */
   for (gsize limit = 1600 << 10; limit >= 400 << 10; limit /= 4)
     {
-      fsc_cuda_limit_memory (limit);
+      fsc_cuda_limit_memory (cuda, limit);
 
       g_autofree FscMatch *cramped = answer (cuda, search, query);
       double found = check_matches (&search, &query, cramped).rounded;
 
       g_assert_cmpfloat (fabs (10 * log10 (found / expected)), <, TOLERANCE_DB);
     }
-  fsc_cuda_limit_memory (1024);
+  fsc_cuda_limit_memory (cuda, 1024);
   query.matches = roomy;
   g_assert_false (fsc_search_run (cuda, &search, NULL, &error));
   g_assert_error (error, FSC_ERROR, FSC_ERROR_DEVICE_MEMORY);
-  fsc_cuda_limit_memory (0);
-  g_assert_cmpuint (fsc_cuda_get_used_bytes (), ==, 0);
+  fsc_cuda_limit_memory (cuda, 0);
+  g_assert_cmpuint (fsc_cuda_get_used_bytes (cuda), ==, 0);
 }
 
 static void
 test_baselines (void)
 {
-  if (!fsc_test_require_cuda ())
+  FscContext *cuda = fsc_test_require_cuda ();
+
+  if (!cuda)
     return;
 
   g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (150, 90, 1, 8, FALSE), 1);
   FscQuery query = { paper_pool, 0, 100 };
   FscSearch search = { image->samples, 150, 90, &query, 1 };
-  g_autofree FscMatch *matches = answer (&fsc_backend_reference, search, query);
+  g_autofree FscMatch *matches = answer (fsc_test_reference (), search, query);
   double exact = check_matches (&search, &query, matches).ideal;
 
   query.matches = matches;
@@ -442,7 +448,7 @@ test_baselines (void)
         double milliseconds;
 
         memset (matches, 0x55, count_ranges (&search, &paper_pool) * sizeof *matches);
-        fsc_kernel_time (kernel, side, &search, &milliseconds, &error);
+        fsc_kernel_time (cuda, kernel, side, &search, &milliseconds, &error);
         g_assert_no_error (error);
         g_assert_cmpfloat (10 * log10 (check_matches (&search, &query, matches).ideal / exact), <,
                            TOLERANCE_DB);

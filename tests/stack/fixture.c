@@ -78,10 +78,10 @@ fsc_test_stack_new_case (int index)
 }
 
 GBytes *
-fsc_test_stack_encode (const GPtrArray *frames, FscGoal goal, const FscBackend *backend)
+fsc_test_stack_encode (const GPtrArray *frames, FscTarget goal, FscContext *context)
 {
   g_autoptr (GError) error = NULL;
-  GBytes *bytes = fsc_stack_encode ((FscImage **)frames->pdata, frames->len, goal, backend, NULL,
+  GBytes *bytes = fsc_stack_encode ((FscImage **)frames->pdata, frames->len, goal, context, NULL,
                                     NULL, &error);
 
   g_assert_no_error (error);
@@ -91,26 +91,27 @@ fsc_test_stack_encode (const GPtrArray *frames, FscGoal goal, const FscBackend *
 GBytes *
 fsc_test_stack_encode_quickly (const GPtrArray *frames)
 {
-  FscGoal goal = { FSC_GOAL_STEP, fsc_shape_get_peak (fsc_test_stack_get_shape (frames)) / 14.0 };
+  FscTarget goal
+      = { FSC_TARGET_STEP, fsc_shape_get_peak (fsc_test_stack_get_shape (frames)) / 14.0 };
 
-  return fsc_test_stack_encode (frames, goal, &fsc_backend_cpu);
+  return fsc_test_stack_encode (frames, goal, fsc_test_cpu ());
 }
 
 FscStackGroup *
-fsc_test_stack_parse (GBytes *bytes, const GPtrArray *frames, const FscBackend *backend)
+fsc_test_stack_parse (GBytes *bytes, const GPtrArray *frames, FscContext *context)
 {
   g_autoptr (GError) error = NULL;
   FscStackGroup *group = fsc_stack_group_parse (bytes, fsc_test_stack_get_shape (frames),
-                                                frames->len, backend, &error);
+                                                frames->len, context, &error);
 
   g_assert_no_error (error);
   return group;
 }
 
 FscDifference
-fsc_test_stack_measure (GBytes *bytes, const GPtrArray *frames, const FscBackend *backend)
+fsc_test_stack_measure (GBytes *bytes, const GPtrArray *frames, FscContext *context)
 {
-  g_autoptr (FscStackGroup) group = fsc_test_stack_parse (bytes, frames, backend);
+  g_autoptr (FscStackGroup) group = fsc_test_stack_parse (bytes, frames, context);
   FscDifference total = { 0 };
 
   for (guint slice = 0; slice < frames->len; slice++)

@@ -15,16 +15,14 @@ void fsc_test_stack_pad (GPtrArray *frames, int count);
 /* Case `index` of a list of awkward stacks, or NULL after the last. */
 GPtrArray *fsc_test_stack_new_case (int index);
 
-GBytes *fsc_test_stack_encode (const GPtrArray *frames, FscGoal goal, const FscBackend *backend);
+GBytes *fsc_test_stack_encode (const GPtrArray *frames, FscTarget goal, FscContext *context);
 
 /* At a step that uses zeros, entries and the lattice alike. */
 GBytes *fsc_test_stack_encode_quickly (const GPtrArray *frames);
 
-FscStackGroup *fsc_test_stack_parse (GBytes *bytes, const GPtrArray *frames,
-                                     const FscBackend *backend);
+FscStackGroup *fsc_test_stack_parse (GBytes *bytes, const GPtrArray *frames, FscContext *context);
 
-FscDifference fsc_test_stack_measure (GBytes *bytes, const GPtrArray *frames,
-                                      const FscBackend *backend);
+FscDifference fsc_test_stack_measure (GBytes *bytes, const GPtrArray *frames, FscContext *context);
 
 /* Of any level, aligned or not, inside the frame or over its edge. */
 FscView fsc_test_random_view (const FscShape *shape);

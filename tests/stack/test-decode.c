@@ -47,7 +47,7 @@ test_chains_reach_every_slice (void)
 }
 
 static void
-test_equals_reference (const FscBackend *backend)
+test_equals_reference (FscContext *context)
 {
   GPtrArray *frames;
 
@@ -55,8 +55,8 @@ test_equals_reference (const FscBackend *backend)
     {
       g_autoptr (GBytes) bytes = fsc_test_stack_encode_quickly (frames);
       g_autoptr (FscStackGroup) expected
-          = fsc_test_stack_parse (bytes, frames, &fsc_backend_reference);
-      g_autoptr (FscStackGroup) actual = fsc_test_stack_parse (bytes, frames, backend);
+          = fsc_test_stack_parse (bytes, frames, fsc_test_reference ());
+      g_autoptr (FscStackGroup) actual = fsc_test_stack_parse (bytes, frames, context);
 
       for (guint slice = 0; slice < frames->len; slice++)
         assert_same_slice (actual, expected, slice);
@@ -70,11 +70,11 @@ test_equals_reference (const FscBackend *backend)
 }
 
 static void
-test_region_is_part_of_whole (const FscBackend *backend)
+test_region_is_part_of_whole (FscContext *context)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (300, 90, 1, 12, TRUE), 3, 1);
   g_autoptr (GBytes) bytes = fsc_test_stack_encode_quickly (frames);
-  g_autoptr (FscStackGroup) group = fsc_test_stack_parse (bytes, frames, backend);
+  g_autoptr (FscStackGroup) group = fsc_test_stack_parse (bytes, frames, context);
   g_autoptr (FscImage) whole = fsc_stack_group_decode (group, 1, NULL);
 
   /* The second view hangs over two edges, and so is resampled. */
@@ -92,7 +92,7 @@ test_region_is_part_of_whole (const FscBackend *backend)
 
 /* Every level and filter keeps a ramp, so its value tells where a pixel was taken from. */
 static void
-test_views_lie_where_they_say (const FscBackend *backend)
+test_views_lie_where_they_say (FscContext *context)
 {
   static const double SCALES[] = { 7.3, 1, 0.7, 0.5, 0.3, 0.25, 0.11, 0.0625, 0.04 };
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (400, 400, 1, 16, FALSE), 1, 1);
@@ -101,8 +101,9 @@ test_views_lie_where_they_say (const FscBackend *backend)
   for (int i = 0; i < 400 * 400; i++)
     ramp->samples[i] = 20 * (i % 400) + 30 * (i / 400);
 
-  g_autoptr (GBytes) bytes = fsc_test_stack_encode (frames, (FscGoal){ FSC_GOAL_STEP, 2 }, backend);
-  g_autoptr (FscStackGroup) group = fsc_test_stack_parse (bytes, frames, backend);
+  g_autoptr (GBytes) bytes
+      = fsc_test_stack_encode (frames, (FscTarget){ FSC_TARGET_STEP, 2 }, context);
+  g_autoptr (FscStackGroup) group = fsc_test_stack_parse (bytes, frames, context);
 
   for (gsize i = 0; i < G_N_ELEMENTS (SCALES); i++)
     {
@@ -149,16 +150,16 @@ test_refuses_cut_bytes (void)
       g_autoptr (GBytes) cut = g_bytes_new_from_bytes (bytes, 0, size);
       g_autoptr (GError) error = NULL;
 
-      g_assert_null (fsc_stack_group_parse (cut, shape, 4, &fsc_backend_cpu, &error));
+      g_assert_null (fsc_stack_group_parse (cut, shape, 4, fsc_test_cpu (), &error));
       g_assert_error (error, FSC_ERROR, FSC_ERROR_DAMAGED);
     }
-  g_assert_null (fsc_stack_group_parse (bytes, shape, 0, &fsc_backend_cpu, NULL));
+  g_assert_null (fsc_stack_group_parse (bytes, shape, 0, fsc_test_cpu (), NULL));
   g_assert_null (
-      fsc_stack_group_parse (bytes, shape, FSC_STACK_MAX_SLICES + 1, &fsc_backend_cpu, NULL));
+      fsc_stack_group_parse (bytes, shape, FSC_STACK_MAX_SLICES + 1, fsc_test_cpu (), NULL));
 }
 
 static void
-test_altered_bytes_decode_alike_or_not_at_all (const FscBackend *backend)
+test_altered_bytes_decode_alike_or_not_at_all (FscContext *context)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (70, 50, 1, 16, TRUE), 5, 1);
   const FscShape *shape = fsc_test_stack_get_shape (frames);
@@ -177,7 +178,7 @@ test_altered_bytes_decode_alike_or_not_at_all (const FscBackend *backend)
 
       data[g_test_rand_int_range (0, size)] ^= g_test_rand_int_range (1, 256);
 
-      g_autoptr (FscStackGroup) actual = fsc_stack_group_parse (altered, shape, 5, backend, &error);
+      g_autoptr (FscStackGroup) actual = fsc_stack_group_parse (altered, shape, 5, context, &error);
 
       if (!actual)
         {
@@ -186,7 +187,7 @@ test_altered_bytes_decode_alike_or_not_at_all (const FscBackend *backend)
         }
 
       g_autoptr (FscStackGroup) expected
-          = fsc_test_stack_parse (altered, frames, &fsc_backend_reference);
+          = fsc_test_stack_parse (altered, frames, fsc_test_reference ());
 
       assert_same_slice (actual, expected, round % 5);
       accepted++;
@@ -197,7 +198,7 @@ test_altered_bytes_decode_alike_or_not_at_all (const FscBackend *backend)
 static void
 test_thread_blocks_agree (void)
 {
-  const FscBackend *cuda = fsc_test_require_cuda ();
+  FscContext *cuda = fsc_test_require_cuda ();
 
   if (!cuda)
     return;

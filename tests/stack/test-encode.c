@@ -24,10 +24,10 @@ count_raw_bytes (const GPtrArray *frames)
 }
 
 static GBytes *
-encode_to_ratio (const GPtrArray *frames, double ratio, const FscBackend *backend)
+encode_to_ratio (const GPtrArray *frames, double ratio, FscContext *context)
 {
-  FscGoal goal = { FSC_GOAL_BYTES, count_raw_bytes (frames) / ratio };
-  GBytes *bytes = fsc_test_stack_encode (frames, goal, backend);
+  FscTarget goal = { FSC_TARGET_BYTES, count_raw_bytes (frames) / ratio };
+  GBytes *bytes = fsc_test_stack_encode (frames, goal, context);
 
   g_assert_cmpfloat (g_bytes_get_size (bytes), <=, goal.value);
   g_assert_cmpfloat (g_bytes_get_size (bytes), >=, 0.93 * goal.value);
@@ -37,17 +37,17 @@ encode_to_ratio (const GPtrArray *frames, double ratio, const FscBackend *backen
 static double
 measure_psnr (GBytes *bytes, const GPtrArray *frames)
 {
-  FscDifference difference = fsc_test_stack_measure (bytes, frames, &fsc_backend_cpu);
+  FscDifference difference = fsc_test_stack_measure (bytes, frames, fsc_test_cpu ());
 
   return fsc_difference_get_psnr (&difference);
 }
 
 static void
-test_equals_reference (const FscBackend *backend)
+test_equals_reference (FscContext *context)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (270, 100, 1, 8, FALSE), 5, 1);
-  g_autoptr (GBytes) expected = encode_to_ratio (frames, 8, &fsc_backend_reference);
-  g_autoptr (GBytes) actual = encode_to_ratio (frames, 8, backend);
+  g_autoptr (GBytes) expected = encode_to_ratio (frames, 8, fsc_test_reference ());
+  g_autoptr (GBytes) actual = encode_to_ratio (frames, 8, context);
   g_autofree FscStackHeader *header = g_new0 (FscStackHeader, 1);
 
   g_assert_true (g_bytes_equal (actual, expected));
@@ -71,7 +71,7 @@ test_lands_below_a_size (void)
 
       for (gsize k = 0; k < G_N_ELEMENTS (RATIOS); k++)
         {
-          g_autoptr (GBytes) bytes = encode_to_ratio (frames, RATIOS[k], &fsc_backend_cpu);
+          g_autoptr (GBytes) bytes = encode_to_ratio (frames, RATIOS[k], fsc_test_cpu ());
           double psnr = measure_psnr (bytes, frames);
 
           g_assert_cmpfloat (psnr, <, last_psnr);
@@ -87,7 +87,7 @@ test_lands_on_noise (void)
   g_autoptr (GPtrArray) frames = new_noise_stack (fsc_shape_make (200, 180, 1, 8, FALSE), 6);
 
   for (int ratio = 5; ratio <= 160; ratio *= 2)
-    g_bytes_unref (encode_to_ratio (frames, ratio, &fsc_backend_cpu));
+    g_bytes_unref (encode_to_ratio (frames, ratio, fsc_test_cpu ()));
 }
 
 static void
@@ -99,8 +99,8 @@ test_meets_an_error (void)
     for (int psnr = 30; psnr <= 50; psnr += 20)
       {
         double peak = fsc_shape_get_peak (fsc_test_stack_get_shape (frames));
-        FscGoal goal = { FSC_GOAL_ERROR, peak * peak / pow (10, psnr / 10.0) };
-        g_autoptr (GBytes) bytes = fsc_test_stack_encode (frames, goal, &fsc_backend_cpu);
+        FscTarget goal = { FSC_TARGET_ERROR, peak * peak / pow (10, psnr / 10.0) };
+        g_autoptr (GBytes) bytes = fsc_test_stack_encode (frames, goal, fsc_test_cpu ());
         double reached = measure_psnr (bytes, frames);
 
         g_assert_cmpfloat (reached, >=, psnr);
@@ -116,9 +116,9 @@ test_finest_step_keeps_noise (void)
     {
       g_autoptr (GPtrArray) frames = new_noise_stack (fsc_shape_make (37, 29, 1, bits, TRUE), 3);
       g_autoptr (GBytes) bytes
-          = fsc_test_stack_encode (frames, (FscGoal){ FSC_GOAL_ERROR, 0 }, &fsc_backend_cpu);
+          = fsc_test_stack_encode (frames, (FscTarget){ FSC_TARGET_ERROR, 0 }, fsc_test_cpu ());
 
-      g_assert_cmpint (fsc_test_stack_measure (bytes, frames, &fsc_backend_cpu).largest_error, <=,
+      g_assert_cmpint (fsc_test_stack_measure (bytes, frames, fsc_test_cpu ()).largest_error, <=,
                        bits < 16 ? 0 : 4);
     }
 }
@@ -131,7 +131,7 @@ test_flat_stack_is_exact_and_tiny (void)
   for (int slice = 0; slice < 8; slice++)
     g_ptr_array_add (frames, fsc_test_flat_image (fsc_shape_make (200, 200, 1, 16, TRUE), -1234));
 
-  g_autoptr (GBytes) bytes = fsc_test_stack_encode (frames, (FscGoal){ 0 }, &fsc_backend_cpu);
+  g_autoptr (GBytes) bytes = fsc_test_stack_encode (frames, (FscTarget){ 0 }, fsc_test_cpu ());
 
   g_assert_cmpuint (g_bytes_get_size (bytes), <, 100);
   g_assert_true (isinf (measure_psnr (bytes, frames)));
@@ -142,7 +142,7 @@ test_impossible_size_gives_the_least (void)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (100, 100, 1, 8, FALSE), 4, 1);
   g_autoptr (GBytes) bytes
-      = fsc_test_stack_encode (frames, (FscGoal){ FSC_GOAL_BYTES, 0 }, &fsc_backend_cpu);
+      = fsc_test_stack_encode (frames, (FscTarget){ FSC_TARGET_BYTES, 0 }, fsc_test_cpu ());
 
   g_assert_cmpuint (g_bytes_get_size (bytes), <, 60);
   g_assert_cmpfloat (measure_psnr (bytes, frames), >, 6);
@@ -152,19 +152,19 @@ static void
 test_repeated_slices_cost_little (void)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (128, 128, 1, 8, FALSE), 1, 1);
-  FscGoal goal = { FSC_GOAL_ERROR, 4 };
-  g_autoptr (GBytes) one = fsc_test_stack_encode (frames, goal, &fsc_backend_cpu);
+  FscTarget goal = { FSC_TARGET_ERROR, 4 };
+  g_autoptr (GBytes) one = fsc_test_stack_encode (frames, goal, fsc_test_cpu ());
 
   while (frames->len < FSC_STACK_MAX_SLICES)
     g_ptr_array_add (frames, fsc_image_ref (frames->pdata[0]));
 
-  g_autoptr (GBytes) all = fsc_test_stack_encode (frames, goal, &fsc_backend_cpu);
+  g_autoptr (GBytes) all = fsc_test_stack_encode (frames, goal, fsc_test_cpu ());
 
   g_assert_cmpfloat (g_bytes_get_size (all), <, 1.5 * g_bytes_get_size (one));
 }
 
 static void
-test_keeps_padding (const FscBackend *backend)
+test_keeps_padding (FscContext *context)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (90, 77, 1, 12, TRUE), 4, 1);
 
@@ -172,7 +172,7 @@ test_keeps_padding (const FscBackend *backend)
   ((FscImage *)frames->pdata[3])->padding.present = FALSE;
 
   g_autoptr (GBytes) bytes = fsc_test_stack_encode_quickly (frames);
-  g_autoptr (FscStackGroup) group = fsc_test_stack_parse (bytes, frames, backend);
+  g_autoptr (FscStackGroup) group = fsc_test_stack_parse (bytes, frames, context);
 
   for (guint slice = 0; slice < frames->len; slice++)
     {
@@ -190,11 +190,11 @@ static void
 test_step_repeats_the_quality (void)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (150, 150, 1, 12, FALSE), 6, 1);
-  FscGoal again = { FSC_GOAL_STEP };
+  FscTarget again = { FSC_TARGET_STEP };
   g_autoptr (GBytes) first
-      = fsc_stack_encode ((FscImage **)frames->pdata, frames->len, (FscGoal){ 0 }, &fsc_backend_cpu,
-                          &again.value, NULL, NULL);
-  g_autoptr (GBytes) second = fsc_test_stack_encode (frames, again, &fsc_backend_cpu);
+      = fsc_stack_encode ((FscImage **)frames->pdata, frames->len, (FscTarget){ 0 },
+                          fsc_test_cpu (), &again.value, NULL, NULL);
+  g_autoptr (GBytes) second = fsc_test_stack_encode (frames, again, fsc_test_cpu ());
 
   g_assert_cmpfloat_with_epsilon (count_raw_bytes (frames) / g_bytes_get_size (first), 10.25, 0.25);
   g_assert_cmpfloat_with_epsilon (measure_psnr (first, frames), measure_psnr (second, frames), 0.3);
@@ -209,7 +209,7 @@ test_large_group_lands_from_a_sample (void)
 
   fsc_stack_layout_init (&layout, fsc_test_stack_get_shape (frames), frames->len);
   g_assert_true (fsc_stack_pass_is_sampled (&layout));
-  g_bytes_unref (encode_to_ratio (frames, 60, &fsc_backend_cpu));
+  g_bytes_unref (encode_to_ratio (frames, 60, fsc_test_cpu ()));
 }
 
 static void
@@ -221,15 +221,15 @@ cancel_halfway (double fraction, gpointer cancellable)
 }
 
 static void
-test_cancels (const FscBackend *backend)
+test_cancels (FscContext *context)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (300, 60, 1, 8, FALSE), 4, 1);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   FscProgress progress = fsc_progress_make (cancellable, cancel_halfway, cancellable);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (fsc_stack_encode ((FscImage **)frames->pdata, frames->len, (FscGoal){ 0 }, backend,
-                                   NULL, &progress, &error));
+  g_assert_null (fsc_stack_encode ((FscImage **)frames->pdata, frames->len, (FscTarget){ 0 },
+                                   context, NULL, &progress, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

@@ -60,7 +60,7 @@ make_group (const GPtrArray *frames)
 {
   g_autoptr (GBytes) bytes = fsc_test_stack_encode_quickly (frames);
 
-  return fsc_test_stack_parse (bytes, frames, &fsc_backend_cpu);
+  return fsc_test_stack_parse (bytes, frames, fsc_test_cpu ());
 }
 
 static void

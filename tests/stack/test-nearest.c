@@ -14,7 +14,8 @@ fill_vectors (FscStackVector *vectors, int count, int limit, gboolean extreme)
 
 /* A limit of 1 makes ties, and the largest limit makes the largest sums. */
 static void
-compare_with_reference (gboolean (*search) (const FscStackSearch *, GError **))
+compare_with_reference (FscContext *context,
+                        gboolean (*search) (FscContext *, const FscStackSearch *, GError **))
 {
   static const int SIZES[] = { 1, 2, 7, 8, 9, 100, FSC_STACK_MAX_ENTRIES };
   static FscStackVector vectors[MOST_VECTORS], entries[FSC_STACK_MAX_ENTRIES];
@@ -36,21 +37,21 @@ compare_with_reference (gboolean (*search) (const FscStackSearch *, GError **))
       memset (expected, 0xff, sizeof expected);
       memset (actual, 0xff, sizeof actual);
       job.nearest = expected;
-      g_assert_true (fsc_stack_ops_reference.search (&job, NULL));
+      g_assert_true (fsc_stack_ops_reference.search (fsc_test_reference (), &job, NULL));
       job.nearest = actual;
-      g_assert_true (search (&job, NULL));
+      g_assert_true (search (context, &job, NULL));
       g_assert_cmpmem (actual, sizeof actual, expected, sizeof expected);
     }
 }
 
 static void
-test_equals_reference (const FscBackend *backend)
+test_equals_reference (FscContext *context)
 {
-  compare_with_reference (backend->stack->search);
+  compare_with_reference (context, context->backend->stack->search);
 }
 
 static gboolean
-search_portable (const FscStackSearch *search, GError **error)
+search_portable (FscContext *context, const FscStackSearch *search, GError **error)
 {
   fsc_stack_search_portable (search);
   return TRUE;
@@ -59,11 +60,11 @@ search_portable (const FscStackSearch *search, GError **error)
 static void
 test_portable_equals_reference (void)
 {
-  compare_with_reference (search_portable);
+  compare_with_reference (fsc_test_cpu (), search_portable);
 }
 
 static void
-test_weighs_sign_and_bias (const FscBackend *backend)
+test_weighs_sign_and_bias (FscContext *context)
 {
   FscStackVector vectors[] = { { { 10 } }, { { 0, -9 } }, { { 6, 5 } } };
   FscStackVector entries[] = { { { 10 } }, { { 0, 10 } } };
@@ -71,7 +72,7 @@ test_weighs_sign_and_bias (const FscBackend *backend)
   guint16 nearest[3], expected[] = { 0, 1, 1 };
   FscStackSearch search = { vectors, 3, entries, biases, 2, nearest };
 
-  g_assert_true (backend->stack->search (&search, NULL));
+  g_assert_true (context->backend->stack->search (context, &search, NULL));
   g_assert_cmpmem (nearest, sizeof nearest, expected, sizeof expected);
 }
 

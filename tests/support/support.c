@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "gpu/runtime/select.h"
+#include "gpu/runtime/device.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>
@@ -8,36 +8,63 @@
 
 typedef struct
 {
-  const char *backend;
+  FscContext *(*get_context) (void);
   FscTestBackendFunc func;
 } BackendCase;
 
-static const FscBackend *
-require_backend (const char *name)
+FscContext *
+fsc_test_reference (void)
 {
-  g_autoptr (GError) error = NULL;
-  const FscBackend *backend = fsc_backend_select (name, 0, NULL, &error);
+  static FscContext *context;
 
-  if (!backend)
+  if (g_once_init_enter (&context))
+    g_once_init_leave (&context, fsc_context_new_reference ());
+  return context;
+}
+
+FscContext *
+fsc_test_cpu (void)
+{
+  static FscContext *context;
+
+  if (g_once_init_enter (&context))
+    g_once_init_leave (&context, fsc_context_new_cpu ());
+  return context;
+}
+
+FscContext *
+fsc_test_require_cuda (void)
+{
+  static FscContext *context;
+  g_autoptr (GError) error = NULL;
+
+  if (!context)
+    context = fsc_context_new_cuda (0, &error);
+  if (context)
+    return context;
+  if (g_strcmp0 (g_getenv ("FSC_TEST_REQUIRE_CUDA"), "1") == 0)
+    g_test_fail_printf ("%s", error->message);
+  else
     g_test_skip (error->message);
-  return backend;
+  return NULL;
 }
 
 static void
 run_case (gconstpointer data)
 {
   const BackendCase *test = data;
-  const FscBackend *backend = require_backend (test->backend);
+  FscContext *context = test->get_context ();
 
-  if (backend)
-    test->func (backend);
+  if (context)
+    test->func (context);
 }
 
 static void
-add_case (const char *path, const char *backend, FscTestBackendFunc func)
+add_case (const char *path, const char *name, FscContext *(*get_context) (void),
+          FscTestBackendFunc func)
 {
-  g_autofree char *full_path = g_strconcat (path, "/", backend, NULL);
-  BackendCase test = { backend, func };
+  g_autofree char *full_path = g_strconcat (path, "/", name, NULL);
+  BackendCase test = { get_context, func };
 
   g_test_add_data_func_full (full_path, g_memdup2 (&test, sizeof test), run_case, g_free);
 }
@@ -45,21 +72,15 @@ add_case (const char *path, const char *backend, FscTestBackendFunc func)
 void
 fsc_test_add_fast_backends (const char *path, FscTestBackendFunc func)
 {
-  add_case (path, "cpu", func);
-  add_case (path, "cuda", func);
+  add_case (path, "cpu", fsc_test_cpu, func);
+  add_case (path, "cuda", fsc_test_require_cuda, func);
 }
 
 void
 fsc_test_add_backends (const char *path, FscTestBackendFunc func)
 {
-  add_case (path, "reference", func);
+  add_case (path, "reference", fsc_test_reference, func);
   fsc_test_add_fast_backends (path, func);
-}
-
-const FscBackend *
-fsc_test_require_cuda (void)
-{
-  return require_backend ("cuda");
 }
 
 char *

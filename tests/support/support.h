@@ -1,10 +1,10 @@
 /* What the test programs share. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/host/backends.h"
 #include "codec/image/series.h"
 
-typedef void (*FscTestBackendFunc) (const FscBackend *backend);
+typedef void (*FscTestBackendFunc) (FscContext *context);
 
 /* Adds `path`/reference, `path`/cpu and `path`/cuda; the last is skipped without a device. */
 void fsc_test_add_backends (const char *path, FscTestBackendFunc func);
@@ -12,8 +12,13 @@ void fsc_test_add_backends (const char *path, FscTestBackendFunc func);
 /* The same without the reference, for a test that compares with it. */
 void fsc_test_add_fast_backends (const char *path, FscTestBackendFunc func);
 
-/* The CUDA back end, or NULL after marking the test as skipped. */
-const FscBackend *fsc_test_require_cuda (void);
+/* Contexts that last as long as the test program. */
+FscContext *fsc_test_reference (void);
+FscContext *fsc_test_cpu (void);
+
+/* The same on the card; or NULL after marking the test as skipped or, under
+ * FSC_TEST_REQUIRE_CUDA=1, as failed. */
+FscContext *fsc_test_require_cuda (void);
 
 /* The path of a file of the corpus, or NULL after marking the test as skipped. */
 char *fsc_test_require_corpus (const char *name);

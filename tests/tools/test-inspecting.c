@@ -76,7 +76,7 @@ test_texture_views (FscFixture *fixture)
     {
       g_autoptr (FscImage) codes
           = fsc_texture_to_codes (fsc_document_get_slice (fixture->document)->reconstruction,
-                                  pattern, NULL, &fsc_backend_reference, NULL);
+                                  pattern, NULL, fsc_test_reference (), NULL);
       guint32 level = codes->samples[49 * codes->shape.width + 39];
 
       fsc_fixture_press_key (fixture, pattern == FSC_PATTERN_LNDP ? "t" : "<Shift>t");
@@ -168,7 +168,7 @@ static void
 test_colour_turns_grey (FscFixture *fixture)
 {
   g_autoptr (FscImage) colour = fsc_test_noise_image (fsc_shape_make (40, 30, 3, 8, FALSE), 5);
-  g_autoptr (FscImage) expected = fsc_grey_convert (colour, &fsc_backend_reference, NULL);
+  g_autoptr (FscImage) expected = fsc_grey_convert (colour, fsc_test_reference (), NULL);
   g_autofree char *path = fsc_fixture_write_image (fixture, "colour.png", colour);
 
   fsc_fixture_open (fixture, path);

@@ -203,7 +203,7 @@ test_every_search_takes_the_effort (void)
     {
       FscRecipe recipe = { .method = methods[i], .ratio = 10, .effort = FSC_EFFORT_FAST };
 
-      g_assert_cmpint (fsc_recipe_to_options (&recipe).settings.effort, ==, FSC_EFFORT_FAST);
+      g_assert_cmpint (fsc_recipe_to_options (&recipe).effort, ==, FSC_EFFORT_FAST);
     }
 }
 

@@ -3,6 +3,7 @@
  * of building and training to settle. New priors are a new file format. */
 #include "codec/fractal/code-private.h"
 #include "codec/io/open.h"
+#include "tests/support/support.h"
 
 #include <stdlib.h>
 
@@ -49,15 +50,14 @@ learn (const char *path, gboolean detail, GError **error)
 
   for (gsize i = 0; image && i < G_N_ELEMENTS (BITS_PER_PIXEL); i++)
     {
-      FscSettings settings = {
-        .goal = { FSC_GOAL_BYTES, BITS_PER_PIXEL[i] * fsc_shape_get_area (&image->shape) / 8 },
+      FscEncodeOptions settings = {
+        .target = { FSC_TARGET_BYTES, BITS_PER_PIXEL[i] * fsc_shape_get_area (&image->shape) / 8 },
         .detail = detail,
       };
       g_autoptr (FscEncoded) encoded
-          = fsc_fractal_encode (image, &settings, &fsc_backend_cpu, NULL, error);
+          = fsc_fractal_encode (image, &settings, fsc_test_cpu (), NULL, error);
       g_autoptr (FscCode) code
-          = encoded ? fsc_code_parse (encoded->bytes, &image->shape, &fsc_backend_cpu, error)
-                    : NULL;
+          = encoded ? fsc_code_parse (encoded->bytes, &image->shape, fsc_test_cpu (), error) : NULL;
 
       if (!code)
         return FALSE;

@@ -49,7 +49,7 @@ test_encode_plays_and_steps (FscFixture *fixture)
 
   FscSlice *slice = fsc_document_get_slice (fixture->document);
   g_autoptr (FscPlayer) player = fsc_player_new (
-      slice->code, fsc_playback_get_start (fixture->playback), &fsc_backend_reference, NULL);
+      slice->code, fsc_playback_get_start (fixture->playback), fsc_test_reference (), NULL);
   g_autofree char *psnr = g_strdup_printf ("%.1f dB", fsc_difference_get_psnr (&slice->difference));
   GtkWidget *report = fsc_fixture_find (fixture, "report_view");
 
@@ -185,8 +185,8 @@ count_heap_bytes (void)
 static gssize
 count_device_bytes (FscFixture *fixture)
 {
-  return fsc_document_get_backend (fixture->document)->memory->on_device
-             ? fsc_cuda_get_used_bytes ()
+  return fsc_document_get_context (fixture->document)->device
+             ? fsc_cuda_get_used_bytes (fsc_document_get_context (fixture->document))
              : 0;
 }
 

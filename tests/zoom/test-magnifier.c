@@ -15,32 +15,32 @@ draw_with (FscMagnifier *magnifier, FscZoomMethod method, FscView view)
 }
 
 static FscPicture *
-draw (const FscBackend *backend, const FscImage *image, FscZoomMethod method, FscView view)
+draw (FscContext *context, const FscImage *image, FscZoomMethod method, FscView view)
 {
-  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (image, backend, NULL);
+  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (image, context, NULL);
 
   return draw_with (magnifier, method, view);
 }
 
 /* The whole image at `scale`, rounded as a file would hold it. */
 static FscImage *
-zoom (const FscBackend *backend, const FscImage *image, FscZoomMethod method, double scale)
+zoom (FscContext *context, const FscImage *image, FscZoomMethod method, double scale)
 {
   FscView view;
 
   g_assert_true (fsc_view_init (&view, &image->shape, NULL, scale, NULL));
 
-  g_autoptr (FscPicture) picture = draw (backend, image, method, view);
+  g_autoptr (FscPicture) picture = draw (context, image, method, view);
 
   return fsc_picture_to_image (picture, &image->shape, NULL);
 }
 
 static void
-test_pixels_shrink_back_exactly (const FscBackend *backend)
+test_pixels_shrink_back_exactly (FscContext *context)
 {
   g_autoptr (FscImage) image = fsc_test_noise_image (fsc_shape_make (37, 21, 3, 12, TRUE), 1);
-  g_autoptr (FscImage) large = zoom (backend, image, FSC_ZOOM_PIXELS, 5);
-  g_autoptr (FscImage) small = zoom (backend, large, FSC_ZOOM_LANCZOS, 0.2);
+  g_autoptr (FscImage) large = zoom (context, image, FSC_ZOOM_PIXELS, 5);
+  g_autoptr (FscImage) small = zoom (context, large, FSC_ZOOM_LANCZOS, 0.2);
 
   g_assert_cmpint (large->samples[4], ==, image->samples[0]);
   g_assert_cmpint (large->samples[5], ==, image->samples[1]);
@@ -48,20 +48,20 @@ test_pixels_shrink_back_exactly (const FscBackend *backend)
 }
 
 static void
-test_scale_one_changes_nothing (const FscBackend *backend)
+test_scale_one_changes_nothing (FscContext *context)
 {
   g_autoptr (FscImage) image = fsc_test_noise_image (fsc_shape_make (37, 21, 1, 16, FALSE), 2);
 
   for (FscZoomMethod method = FSC_ZOOM_FRACTAL; method <= FSC_ZOOM_PIXELS; method++)
     {
-      g_autoptr (FscImage) same = zoom (backend, image, method, 1);
+      g_autoptr (FscImage) same = zoom (context, image, method, 1);
 
       fsc_test_assert_same_pixels (image, same);
     }
 }
 
 static void
-test_flat_stays_flat (const FscBackend *backend)
+test_flat_stays_flat (FscContext *context)
 {
   static const double scales[] = { 0.01, 0.7, 1.3, 3, 17, 64 };
   g_autoptr (FscImage) image = fsc_test_flat_image (fsc_shape_make (2, 1, 1, 16, FALSE), 65000);
@@ -70,7 +70,7 @@ test_flat_stays_flat (const FscBackend *backend)
     for (gsize i = 0; i < G_N_ELEMENTS (scales); i++)
       {
         g_autoptr (FscPicture) picture
-            = draw (backend, image, method, (FscView){ -1.3, -0.4, scales[i], 200, 100 });
+            = draw (context, image, method, (FscView){ -1.3, -0.4, scales[i], 200, 100 });
 
         for (int k = 0; k < 200 * 100; k++)
           g_assert_cmpfloat_with_epsilon (picture->values[k], 65000, 0.05);
@@ -79,7 +79,7 @@ test_flat_stays_flat (const FscBackend *backend)
 
 /* Noise of two levels clips at both ends everywhere. */
 static void
-test_fractal_shrinks_back (const FscBackend *backend)
+test_fractal_shrinks_back (FscContext *context)
 {
   static const int scales[] = { 2, 3, 4, 7 };
 
@@ -93,9 +93,9 @@ test_fractal_shrinks_back (const FscBackend *backend)
           image->samples[k]
               = image->samples[k] % 2 ? shape.lowest + (int)(k % 2) * 9 : shape.highest;
 
-        g_autoptr (FscImage) large = zoom (backend, image, FSC_ZOOM_FRACTAL, scales[i]);
+        g_autoptr (FscImage) large = zoom (context, image, FSC_ZOOM_FRACTAL, scales[i]);
         g_autoptr (FscPicture) small
-            = draw (backend, large, FSC_ZOOM_PIXELS, (FscView){ 0, 0, 1.0 / scales[i], 19, 13 });
+            = draw (context, large, FSC_ZOOM_PIXELS, (FscView){ 0, 0, 1.0 / scales[i], 19, 13 });
 
         for (gsize k = 0; k < fsc_shape_get_area (&shape) * shape.channels; k++)
           g_assert_cmpfloat_with_epsilon (small->values[k], image->samples[k], 0.6);
@@ -113,12 +113,12 @@ get_squared_error (const FscImage *a, const FscImage *b)
 }
 
 static void
-test_fractal_restores_edges_better_than_lanczos (const FscBackend *backend)
+test_fractal_restores_edges_better_than_lanczos (FscContext *context)
 {
   g_autoptr (FscImage) truth = fsc_test_phantom_image (fsc_shape_make (256, 256, 1, 12, FALSE), 3);
-  g_autoptr (FscImage) small = zoom (backend, truth, FSC_ZOOM_PIXELS, 0.25);
-  g_autoptr (FscImage) fractal = zoom (backend, small, FSC_ZOOM_FRACTAL, 4);
-  g_autoptr (FscImage) lanczos = zoom (backend, small, FSC_ZOOM_LANCZOS, 4);
+  g_autoptr (FscImage) small = zoom (context, truth, FSC_ZOOM_PIXELS, 0.25);
+  g_autoptr (FscImage) fractal = zoom (context, small, FSC_ZOOM_FRACTAL, 4);
+  g_autoptr (FscImage) lanczos = zoom (context, small, FSC_ZOOM_LANCZOS, 4);
   double gain_db
       = 10 * log10 (get_squared_error (lanczos, truth) / get_squared_error (fractal, truth));
 
@@ -128,7 +128,7 @@ test_fractal_restores_edges_better_than_lanczos (const FscBackend *backend)
 /* The response to one pixel at scale 2 is sinc (x) sinc (x / 3) at 2.75, 2.25 ... 0.25, normalised.
  */
 static void
-test_lanczos_has_three_lobes (const FscBackend *backend)
+test_lanczos_has_three_lobes (FscContext *context)
 {
   static const float response[]
       = { 0.007378F, 0.030112F, -0.067997F, -0.133275F, 0.271011F, 0.892771F };
@@ -137,7 +137,7 @@ test_lanczos_has_three_lobes (const FscBackend *backend)
   image->samples[7] = 1;
 
   g_autoptr (FscPicture) picture
-      = draw (backend, image, FSC_ZOOM_LANCZOS, (FscView){ 0, 0, 2, 30, 1 });
+      = draw (context, image, FSC_ZOOM_LANCZOS, (FscView){ 0, 0, 2, 30, 1 });
 
   for (int i = 0; i < 6; i++)
     {
@@ -163,11 +163,11 @@ assert_is_part (const FscPicture *part, const FscPicture *whole, int left, int t
 }
 
 static void
-test_pixel_does_not_depend_on_view_or_route (const FscBackend *backend)
+test_pixel_does_not_depend_on_view_or_route (FscContext *context)
 {
   static const double scales[] = { 0.6, 2, 3.7, 8, 64 };
   g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (150, 90, 1, 12, TRUE), 4);
-  g_autoptr (FscMagnifier) travelled = fsc_magnifier_new (image, backend, NULL);
+  g_autoptr (FscMagnifier) travelled = fsc_magnifier_new (image, context, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (scales); i++)
     for (FscZoomMethod method = FSC_ZOOM_FRACTAL; method <= FSC_ZOOM_PIXELS; method++)
@@ -179,7 +179,7 @@ test_pixel_does_not_depend_on_view_or_route (const FscBackend *backend)
             = draw_with (travelled, method,
                          (FscView){ view.x + left / scale, view.y + top / scale, scale, 60, 40 });
         g_autoptr (FscPicture) after_part = draw_with (travelled, method, view);
-        g_autoptr (FscPicture) fresh = draw (backend, image, method, view);
+        g_autoptr (FscPicture) fresh = draw (context, image, method, view);
 
         assert_is_part (part, fresh, left, top);
         assert_is_part (after_part, fresh, 0, 0);
@@ -189,7 +189,7 @@ test_pixel_does_not_depend_on_view_or_route (const FscBackend *backend)
 /* Cutting columns and rows off an image moves the joins of its tiles. Far enough from the cut, that
  * must change nothing. */
 static void
-test_tiles_have_no_seams (const FscBackend *backend)
+test_tiles_have_no_seams (FscContext *context)
 {
   enum
   {
@@ -206,27 +206,27 @@ test_tiles_have_no_seams (const FscBackend *backend)
       cut->samples[y * (SIDE - CUT) + x] = image->samples[(y + CUT) * SIDE + x + CUT];
 
   g_autoptr (FscPicture) expected
-      = draw (backend, image, FSC_ZOOM_FRACTAL, (FscView){ CLEAR, CLEAR, 4, 200, 200 });
+      = draw (context, image, FSC_ZOOM_FRACTAL, (FscView){ CLEAR, CLEAR, 4, 200, 200 });
   g_autoptr (FscPicture) actual
-      = draw (backend, cut, FSC_ZOOM_FRACTAL, (FscView){ CLEAR - CUT, CLEAR - CUT, 4, 200, 200 });
+      = draw (context, cut, FSC_ZOOM_FRACTAL, (FscView){ CLEAR - CUT, CLEAR - CUT, 4, 200, 200 });
 
   assert_is_part (actual, expected, 0, 0);
 }
 
 static void
-test_panels_have_no_seams (const FscBackend *backend)
+test_panels_have_no_seams (FscContext *context)
 {
   g_autoptr (FscImage) image = fsc_test_noise_image (fsc_shape_make (1500, 3, 1, 8, FALSE), 6);
   g_autoptr (FscPicture) whole
-      = draw (backend, image, FSC_ZOOM_FRACTAL, (FscView){ 0, 0, 1.6, 2400, 4 });
+      = draw (context, image, FSC_ZOOM_FRACTAL, (FscView){ 0, 0, 1.6, 2400, 4 });
   g_autoptr (FscPicture) part
-      = draw (backend, image, FSC_ZOOM_FRACTAL, (FscView){ 1250, 0, 1.6, 400, 4 });
+      = draw (context, image, FSC_ZOOM_FRACTAL, (FscView){ 1250, 0, 1.6, 400, 4 });
 
   assert_is_part (part, whole, 2000, 0);
 }
 
 static void
-test_equals_reference (const FscBackend *backend)
+test_equals_reference (FscContext *context)
 {
   static const double scales[] = { 0.37, 1.5, 5 };
 
@@ -237,8 +237,8 @@ test_equals_reference (const FscBackend *backend)
           g_autoptr (FscImage) image = fsc_test_phantom_image (
               fsc_shape_make (70, 31, channels, channels == 1 ? 16 : 8, FALSE), g_test_rand_int ());
           FscView view = { -2.5, 1.25, scales[i], 131, 77 };
-          g_autoptr (FscPicture) expected = draw (&fsc_backend_reference, image, method, view);
-          g_autoptr (FscPicture) actual = draw (backend, image, method, view);
+          g_autoptr (FscPicture) expected = draw (fsc_test_reference (), image, method, view);
+          g_autoptr (FscPicture) actual = draw (context, image, method, view);
 
           assert_is_part (actual, expected, 0, 0);
         }
@@ -248,7 +248,7 @@ test_equals_reference (const FscBackend *backend)
 static int blocks_in_use, blocks_allocated;
 
 static gpointer
-counted_allocate (gsize size, GError **error)
+counted_allocate (FscContext *context, gsize size, GError **error)
 {
   blocks_in_use++;
   blocks_allocated++;
@@ -256,14 +256,15 @@ counted_allocate (gsize size, GError **error)
 }
 
 static void
-counted_release (gpointer memory)
+counted_release (FscContext *context, gpointer memory)
 {
   blocks_in_use -= memory != NULL;
   g_free (memory);
 }
 
 static gboolean
-make_blank_tiles (const FscLevel *source, const FscTile *tiles, int count, GError **error)
+make_blank_tiles (FscContext *context, const FscLevel *source, const FscTile *tiles, int count,
+                  GError **error)
 {
   for (int i = 0; i < count; i++)
     memset (tiles[i].values, 0, FSC_TILE_AREA * sizeof (float));
@@ -284,7 +285,8 @@ test_tiles_are_cached_within_bounds (void)
   backend.memory = &memory;
   backend.zoom = &ops;
 
-  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (image, &backend, NULL);
+  g_autoptr (FscContext) context = fsc_context_new (&backend, 0);
+  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (image, context, NULL);
 
   for (int round = 0; round < 60; round++)
     {
@@ -307,10 +309,10 @@ cancel_midway (double fraction, gpointer cancellable)
 }
 
 static void
-test_cancelled_draw_leaves_a_sound_cache (const FscBackend *backend)
+test_cancelled_draw_leaves_a_sound_cache (FscContext *context)
 {
   g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (60, 40, 1, 8, FALSE), 7);
-  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (image, backend, NULL);
+  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (image, context, NULL);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;
   FscProgress progress = fsc_progress_make (cancellable, cancel_midway, cancellable);
@@ -320,7 +322,7 @@ test_cancelled_draw_leaves_a_sound_cache (const FscBackend *backend)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
   g_autoptr (FscPicture) resumed = draw_with (magnifier, FSC_ZOOM_FRACTAL, view);
-  g_autoptr (FscPicture) fresh = draw (backend, image, FSC_ZOOM_FRACTAL, view);
+  g_autoptr (FscPicture) fresh = draw (context, image, FSC_ZOOM_FRACTAL, view);
 
   assert_is_part (resumed, fresh, 0, 0);
 }

@@ -8,7 +8,7 @@ typedef struct
 {
   FscSlice *slice;
   FscImage *start;
-  const FscBackend *backend;
+  FscContext *context;
   int length;
   GArray *points;
   FscConvergenceFunc deliver;
@@ -35,7 +35,7 @@ measuring_work (gpointer data, const FscProgress *progress, GError **error)
   Measuring *measuring = data;
   FscSlice *slice = measuring->slice;
   g_autoptr (FscPlayer) player
-      = fsc_player_new (slice->code, measuring->start, measuring->backend, error);
+      = fsc_player_new (slice->code, measuring->start, measuring->context, error);
   g_autoptr (FscImage) before = NULL;
 
   if (!player)
@@ -88,7 +88,7 @@ fsc_convergence_measure (FscJob **slot, FscDocument *document, FscPlayback *play
 
   measuring->slice = fsc_slice_ref (fsc_document_get_slice (document));
   measuring->start = start ? fsc_image_ref (start) : NULL;
-  measuring->backend = fsc_document_get_backend (document);
+  measuring->context = fsc_document_get_context (document);
   measuring->length = fsc_playback_get_length (playback);
   measuring->points = g_array_new (FALSE, FALSE, sizeof (FscConvergencePoint));
   measuring->deliver = deliver;

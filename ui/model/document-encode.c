@@ -42,12 +42,12 @@ static gboolean
 encode_work (gpointer data, const FscProgress *progress, GError **error)
 {
   Encoding *encoding = data;
-  const FscBackend *backend = fsc_engine_wait (encoding->engine, progress, error);
+  FscContext *context = fsc_engine_wait (encoding->engine, progress, error);
   g_autoptr (FscArchive) archive = NULL;
 
-  if (backend)
+  if (context)
     encoding->report = fsc_series_encode_to_archive (encoding->original, &encoding->options,
-                                                     backend, &archive, progress, error);
+                                                     context, &archive, progress, error);
   if (!encoding->report || !fsc_progress_report (progress, 1, error))
     return FALSE;
   encoding->reconstruction = fsc_archive_to_series (archive);

@@ -52,11 +52,11 @@ read_slice (Opening *opening, GError **error)
 static gboolean
 scan (Opening *opening, const FscProgress *progress, GError **error)
 {
-  const FscBackend *backend = fsc_engine_wait (opening->engine, progress, error);
+  FscContext *context = fsc_engine_wait (opening->engine, progress, error);
 
-  if (backend)
+  if (context)
     opening->catalogue
-        = fsc_source_scan ((const char *const *)opening->paths, backend, progress, error);
+        = fsc_source_scan ((const char *const *)opening->paths, context, progress, error);
   return opening->catalogue && fsc_catalogue_check (opening->catalogue, error);
 }
 

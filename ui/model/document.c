@@ -173,10 +173,10 @@ fsc_document_new (FscEngine *engine)
   return self;
 }
 
-const FscBackend *
-fsc_document_get_backend (FscDocument *self)
+FscContext *
+fsc_document_get_context (FscDocument *self)
 {
-  return fsc_engine_get_backend (self->engine);
+  return fsc_engine_get_context (self->engine);
 }
 
 GPtrArray *

@@ -31,7 +31,7 @@ G_DECLARE_FINAL_TYPE (FscDocument, fsc_document, FSC, DOCUMENT, GObject)
 FscDocument *fsc_document_new (FscEngine *engine);
 
 /* The back end for workers: the CPU until CUDA has started. */
-const FscBackend *fsc_document_get_backend (FscDocument *self);
+FscContext *fsc_document_get_context (FscDocument *self);
 
 /* Lends the FscEntry of every series. */
 GPtrArray *fsc_document_get_entries (FscDocument *self);

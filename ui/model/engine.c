@@ -1,5 +1,6 @@
 #include "ui/model/engine.h"
 
+#include "codec/host/backends.h"
 #include "gpu/runtime/select.h"
 #include "ui/model/job.h"
 
@@ -11,8 +12,9 @@ struct _FscEngine
   char *name;
   int device;
   FscJob *job;
-  char *reason;              /* set before `backend` */
-  const FscBackend *backend; /* atomic; NULL until started */
+  FscContext *cpu;     /* serves until then */
+  char *reason;        /* set before `context` */
+  FscContext *context; /* atomic; NULL until started */
 };
 
 G_DEFINE_FINAL_TYPE (FscEngine, fsc_engine, G_TYPE_OBJECT)
@@ -24,15 +26,14 @@ choose (gpointer data, const FscProgress *progress, GError **error)
 {
   FscEngine *self = data;
   g_autoptr (GError) failure = NULL;
-  const FscBackend *backend
-      = fsc_backend_select (self->name, self->device, &self->reason, &failure);
+  FscContext *context = fsc_context_select (self->name, self->device, &self->reason, &failure);
 
-  if (!backend)
+  if (!context)
     {
-      backend = &fsc_backend_cpu;
+      context = fsc_context_ref (self->cpu);
       self->reason = g_strdup (failure->message);
     }
-  g_atomic_pointer_set (&self->backend, backend);
+  g_atomic_pointer_set (&self->context, context);
   return TRUE;
 }
 
@@ -47,6 +48,8 @@ fsc_engine_finalize (GObject *object)
 {
   FscEngine *self = FSC_ENGINE (object);
 
+  g_clear_pointer (&self->context, fsc_context_unref);
+  fsc_context_unref (self->cpu);
   g_free (self->name);
   g_free (self->reason);
   G_OBJECT_CLASS (fsc_engine_parent_class)->finalize (object);
@@ -63,6 +66,7 @@ fsc_engine_class_init (FscEngineClass *class)
 static void
 fsc_engine_init (FscEngine *self)
 {
+  self->cpu = fsc_context_new_cpu ();
 }
 
 FscEngine *
@@ -77,21 +81,21 @@ fsc_engine_new (const char *name, int device)
   return self;
 }
 
-const FscBackend *
-fsc_engine_get_backend (FscEngine *self)
+FscContext *
+fsc_engine_get_context (FscEngine *self)
 {
-  const FscBackend *backend = g_atomic_pointer_get (&self->backend);
+  FscContext *context = g_atomic_pointer_get (&self->context);
 
-  return backend ? backend : &fsc_backend_cpu;
+  return context ? context : self->cpu;
 }
 
 const char *
 fsc_engine_get_reason (FscEngine *self)
 {
-  return g_atomic_pointer_get (&self->backend) ? self->reason : NULL;
+  return g_atomic_pointer_get (&self->context) ? self->reason : NULL;
 }
 
-const FscBackend *
+FscContext *
 fsc_engine_wait (FscEngine *self, const FscProgress *progress, GError **error)
 {
   while (!fsc_engine_get_reason (self))
@@ -100,13 +104,13 @@ fsc_engine_wait (FscEngine *self, const FscProgress *progress, GError **error)
         return NULL;
       g_usleep (POLL_US);
     }
-  return fsc_engine_get_backend (self);
+  return fsc_engine_get_context (self);
 }
 
 const char *
-fsc_backend_get_title (const FscBackend *backend)
+fsc_backend_get_title (FscContext *context)
 {
-  if (backend == &fsc_backend_reference)
+  if (context->backend == &fsc_backend_reference)
     return "Reference";
-  return backend->memory->on_device ? "CUDA" : "CPU";
+  return context->device ? "CUDA" : "CPU";
 }

@@ -2,7 +2,7 @@
  * start. It emits "started" () on the main thread once the choice is made. */
 #pragma once
 
-#include "codec/backend/backend.h"
+#include "codec/backend/context.h"
 #include "codec/base/progress.h"
 
 G_BEGIN_DECLS
@@ -10,19 +10,19 @@ G_BEGIN_DECLS
 #define FSC_TYPE_ENGINE (fsc_engine_get_type ())
 G_DECLARE_FINAL_TYPE (FscEngine, fsc_engine, FSC, ENGINE, GObject)
 
-/* As fsc_backend_select () takes them. Where that fails, the CPU serves and the reason says why. */
+/* As fsc_context_select () takes them. Where that fails, the CPU serves and the reason says why. */
 FscEngine *fsc_engine_new (const char *name, int device);
 
 /* The CPU until the engine has started. */
-const FscBackend *fsc_engine_get_backend (FscEngine *self);
+FscContext *fsc_engine_get_context (FscEngine *self);
 
 /* What it runs on, and why; NULL until it has started. */
 const char *fsc_engine_get_reason (FscEngine *self);
 
 /* For a worker: waits for the choice. NULL when cancelled. */
-const FscBackend *fsc_engine_wait (FscEngine *self, const FscProgress *progress, GError **error);
+FscContext *fsc_engine_wait (FscEngine *self, const FscProgress *progress, GError **error);
 
 /* "CUDA", "CPU" or "Reference". */
-const char *fsc_backend_get_title (const FscBackend *backend);
+const char *fsc_backend_get_title (FscContext *context);
 
 G_END_DECLS

@@ -89,7 +89,7 @@ FscEncodeOptions
 fsc_recipe_to_options (const FscRecipe *recipe)
 {
   FscEncodeOptions options = { .fall_back = TRUE };
-  FscSettings *settings = &options.settings;
+  FscEncodeOptions *settings = &options;
 
   if (!fsc_recipe_is_preset (recipe) && !fsc_recipe_is_bounded (recipe))
     options.target = (FscTarget){ FSC_TARGET_RATIO, recipe->ratio };

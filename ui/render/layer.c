@@ -110,7 +110,7 @@ is_due (const FscLayer *layer, int i, gboolean slow)
 {
   const Sheet *sheet = &layer->sheets[i];
   gboolean is_slow = sheet->wanted.magnification == FSC_MAGNIFICATION_FRACTAL
-                     && layer->wanted.backend && !layer->wanted.backend->memory->on_device;
+                     && layer->wanted.context && !layer->wanted.context->device;
 
   return !layer->failed && !fsc_order_is_empty (&sheet->wanted) && is_slow == slow
          && !(fsc_paint_source_equal (&layer->wanted, &layer->shown)

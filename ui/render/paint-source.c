@@ -12,7 +12,7 @@
 gboolean
 fsc_paint_source_equal (const FscPaintSource *a, const FscPaintSource *b)
 {
-  return a->backend == b->backend && a->image == b->image && a->is_substitute == b->is_substitute
+  return a->context == b->context && a->image == b->image && a->is_substitute == b->is_substitute
          && a->code == b->code && a->start == b->start && a->iteration == b->iteration
          && a->stack == b->stack && a->index == b->index;
 }

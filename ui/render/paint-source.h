@@ -9,7 +9,7 @@ G_BEGIN_DECLS
  */
 typedef struct
 {
-  const FscBackend *backend; /* that draws it */
+  FscContext *context; /* that draws it */
   FscShape shape;
   FscMeta *meta;
   FscImage *image; /* NULL for an iterate, and for a slice that is not yet decoded to the host */
@@ -26,7 +26,7 @@ typedef struct
 static inline gboolean
 fsc_paint_source_is_empty (const FscPaintSource *source)
 {
-  return !source->backend;
+  return !source->context;
 }
 
 gboolean fsc_paint_source_equal (const FscPaintSource *a, const FscPaintSource *b);

@@ -97,9 +97,9 @@ turn_to (FscPainter *painter, const FscPaintSource *source)
 {
   const FscPaintSource *old = &painter->source;
 
-  if (source->backend != old->backend || source->image != old->image)
+  if (source->context != old->context || source->image != old->image)
     g_clear_pointer (&painter->magnifier, fsc_magnifier_free);
-  if (source->backend != old->backend || source->code != old->code || source->start != old->start)
+  if (source->context != old->context || source->code != old->code || source->start != old->start)
     g_clear_pointer (&painter->player, fsc_player_free);
   fsc_paint_source_set (&painter->source, source);
 }
@@ -114,7 +114,7 @@ magnify (FscPainter *painter, const FscOrder *order, const FscProgress *progress
   };
 
   if (!painter->magnifier)
-    painter->magnifier = fsc_magnifier_new (painter->source.image, painter->source.backend, error);
+    painter->magnifier = fsc_magnifier_new (painter->source.image, painter->source.context, error);
   if (!painter->magnifier)
     return NULL;
   return fsc_magnifier_draw (painter->magnifier, methods[order->magnification], &order->view,
@@ -127,7 +127,7 @@ play (FscPainter *painter, const FscOrder *order, const FscProgress *progress, G
   const FscPaintSource *source = &painter->source;
 
   if (!painter->player)
-    painter->player = fsc_player_new (source->code, source->start, source->backend, error);
+    painter->player = fsc_player_new (source->code, source->start, source->context, error);
   if (!painter->player)
     return NULL;
   return fsc_player_draw (painter->player, source->iteration, &order->view, progress, error);
@@ -142,7 +142,7 @@ paint_stack (const FscPaintSource *source, const FscOrder *order, FscPainting *p
   if (!group)
     return FALSE;
   painting->slice = source->index % fsc_archive_get_info (source->stack)->group_frames;
-  if (source->backend->memory->on_device)
+  if (source->context->device)
     painting->picture = fsc_stack_group_draw (group, painting->slice, &order->view, error);
   else
     painting->group = g_steal_pointer (&group);

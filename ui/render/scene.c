@@ -107,14 +107,14 @@ get_role_at (const FscScene *scene, int position)
 static FscPaintSource
 describe_image (const FscScene *scene, FscImage *image, FscImage *substitute)
 {
-  const FscBackend *backend
-      = is_troubled (scene) ? &fsc_backend_cpu : fsc_document_get_backend (scene->document);
+  FscContext *context = is_troubled (scene) ? fsc_document_get_context (scene->document)->host
+                                            : fsc_document_get_context (scene->document);
 
   if (!image)
     return (FscPaintSource){ 0 };
   if (substitute)
-    return (FscPaintSource){ backend, substitute->shape, NULL, substitute, TRUE };
-  return (FscPaintSource){ backend, image->shape, image->meta, image };
+    return (FscPaintSource){ context, substitute->shape, NULL, substitute, TRUE };
+  return (FscPaintSource){ context, image->shape, image->meta, image };
 }
 
 static FscPaintSource

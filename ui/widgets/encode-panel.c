@@ -55,7 +55,7 @@ make_warning (const FscEntry *entry, const FscRecipe *recipe, const FscMeta *met
 
   if (!report)
     return entry->original ? fsc_recipe_warn (recipe, meta) : NULL;
-  if (!report->backend)
+  if (!report->context)
     return fsc_guidance_warn_of_file (meta, &report->info);
 
   GString *all = g_string_new (NULL);
@@ -124,7 +124,7 @@ on_choice_changed (FscEncodePanel *self)
   update (self);
   stop_waiting (self);
   if (entry
-      && ((entry->report && entry->report->backend)
+      && ((entry->report && entry->report->context)
           || fsc_document_is_encoding (self->document, entry)))
     self->rest_timer = g_timeout_add (REST_MS, on_rest, self);
 }

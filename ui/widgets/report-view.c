@@ -47,14 +47,14 @@ show_figures (FscReportView *self, const FscReport *report, const FscMeta *meta)
   else
     gtk_label_set_text (self->psnr_label, UNKNOWN);
 
-  if (!report->backend)
+  if (!report->context)
     gtk_label_set_text (self->time_label, UNKNOWN);
   else if (report->seconds < 1)
     print (self->time_label, "%.0f ms", report->seconds * 1000);
   else
     print (self->time_label, "%.1f s", report->seconds);
   gtk_label_set_text (self->encoder_label,
-                      report->backend ? fsc_backend_get_title (report->backend) : UNKNOWN);
+                      report->context ? fsc_backend_get_title (report->context) : UNKNOWN);
 }
 
 static void

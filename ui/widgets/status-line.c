@@ -19,7 +19,7 @@ show_engine (FscStatusLine *self, FscEngine *engine)
     return;
 
   g_autofree char *text
-      = g_strdup_printf ("%s: %s", fsc_backend_get_title (fsc_engine_get_backend (engine)), reason);
+      = g_strdup_printf ("%s: %s", fsc_backend_get_title (fsc_engine_get_context (engine)), reason);
 
   gtk_label_set_text (self->backend_label, text);
 }

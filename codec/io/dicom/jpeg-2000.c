@@ -71,7 +71,7 @@ open_codec (const FscDicomPixels *pixels, const Source *source)
   opj_set_default_decoder_parameters (&parameters);
   opj_setup_decoder (codec, &parameters);
   if (pixels->width * pixels->height >= THREADED_PIXELS)
-    opj_codec_set_threads (codec, fsc_parallel_get_width ());
+    opj_codec_set_threads (codec, fsc_count_cores ());
   return codec;
 }
 

@@ -2,8 +2,8 @@
 #include "gpu/search/baselines/baselines.h"
 
 gboolean
-fsc_kernel_time (FscKernel kernel, int block_side, const FscSearch *search, double *milliseconds,
-                 GError **error)
+fsc_kernel_time (FscContext *context, FscKernel kernel, int block_side, const FscSearch *search,
+                 double *milliseconds, GError **error)
 {
   g_return_val_if_reached (FALSE);
 }

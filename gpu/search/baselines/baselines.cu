@@ -79,9 +79,11 @@ run_own (FscKernel kernel, const FscPiece &piece, FscStopwatch &watch, GError **
 }
 
 gboolean
-fsc_kernel_time (FscKernel kernel, int block_side, const FscSearch *search, double *milliseconds,
-                 GError **error)
+fsc_kernel_time (FscContext *context, FscKernel kernel, int block_side, const FscSearch *search,
+                 double *milliseconds, GError **error)
 {
+  fsc_cuda_enter (context);
+
   FscPlan plan = fsc_plan_make (search, search->queries);
   FscPiece piece = fsc_piece_make (plan, 0, search->height);
   gsize ranges = (gsize)plan.x.ranges * plan.y.ranges;

@@ -22,7 +22,7 @@ typedef enum
 /* Answers the one query of `search`, which is a full search without pruning under all isometries,
  * and gives the time from pixels on the device to matches on the device. A thread a range runs in
  * square blocks of `block_side` threads: 8, 16 or 32. */
-gboolean fsc_kernel_time (FscKernel kernel, int block_side, const FscSearch *search,
-                          double *milliseconds, GError **error);
+gboolean fsc_kernel_time (FscContext *context, FscKernel kernel, int block_side,
+                          const FscSearch *search, double *milliseconds, GError **error);
 
 G_END_DECLS

@@ -103,15 +103,15 @@ static void
 show_grey (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FscTool *tool = data;
-  const FscBackend *backend = fsc_document_get_backend (tool->document);
+  FscContext *context = fsc_document_get_context (tool->document);
   Derivation *derivation = derivation_new (tool, "grey");
   int slice = fsc_document_get_slice (tool->document)->index;
 
   if (derivation->source.original)
-    derivation->result.original = fsc_series_new_grey (derivation->source.original, backend);
+    derivation->result.original = fsc_series_new_grey (derivation->source.original, context);
   if (derivation->source.reconstruction)
     derivation->result.reconstruction
-        = fsc_series_new_grey (derivation->source.reconstruction, backend);
+        = fsc_series_new_grey (derivation->source.reconstruction, context);
   show_result (tool, derivation);
   fsc_document_go_to_slice (tool->document, slice);
   derivation_free (derivation);

@@ -87,7 +87,7 @@ gather (FscTool *tool, FscExportRequest *request)
   FscSeries *series = fsc_document_get_reconstruction (tool->document);
 
   request->inputs = fsc_document_list_inputs (tool->document);
-  request->backend = fsc_document_get_backend (tool->document);
+  request->context = fsc_document_get_context (tool->document);
   request->series = fsc_series_ref (series ? series : fsc_document_get_original (tool->document));
   request->image = fsc_image_ref (slice->reconstruction ? slice->reconstruction : slice->original);
   request->region = get_visible_region (tool, &request->image->shape);

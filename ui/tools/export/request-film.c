@@ -127,7 +127,7 @@ fsc_export_request_film (const FscExportRequest *request, const FscProgress *pro
   int count = request->iterations->len;
   guint32 sequence = 0;
   g_autoptr (FscPlayer) player
-      = fsc_player_new (request->code, request->start, request->backend, error);
+      = fsc_player_new (request->code, request->start, request->context, error);
 
   if (!player)
     return FALSE;

@@ -69,7 +69,7 @@ fsc_export_request_magnify (const FscExportRequest *request, const FscProgress *
       = g_strdup_printf ("Magnified %.0fx: detail is synthesised, not measured", request->scale);
   g_autoptr (FscMeta) meta
       = fsc_meta_new_resampled (source->meta, &request->region, view.width, view.height, label);
-  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (source, request->backend, error);
+  g_autoptr (FscMagnifier) magnifier = fsc_magnifier_new (source, request->context, error);
   g_autoptr (FscPicture) picture
       = magnifier ? fsc_magnifier_draw (magnifier, FSC_ZOOM_FRACTAL, &view, progress, error) : NULL;
   g_autoptr (FscImage) image

@@ -28,7 +28,7 @@ typedef struct
   FscOverwrite overwrite;
   char **inputs;     /* files that must not be overwritten */
   gboolean personal; /* patient details are wanted */
-  const FscBackend *backend;
+  FscContext *context;
 
   FscImage *image;
   FscSeries *series;

@@ -6,7 +6,7 @@ typedef struct
 {
   FscSeries *source;
   GPtrArray *metas;
-  const FscBackend *grey_backend; /* NULL where the pixels stay as they are */
+  FscContext *grey_backend; /* NULL where the pixels stay as they are */
 } Mapping;
 
 static FscMeta *
@@ -40,8 +40,7 @@ mapping_free (gpointer data)
 static const FscSeriesSource mapping_source = { mapping_read, mapping_get_meta, mapping_free };
 
 static FscSeries *
-map_series (FscSeries *source, FscMeta *(*map_meta) (const FscMeta *),
-            const FscBackend *grey_backend)
+map_series (FscSeries *source, FscMeta *(*map_meta) (const FscMeta *), FscContext *grey_backend)
 {
   Mapping *self = g_new (Mapping, 1);
   FscShape shape = *fsc_series_get_shape (source);
@@ -57,9 +56,9 @@ map_series (FscSeries *source, FscMeta *(*map_meta) (const FscMeta *),
 }
 
 FscSeries *
-fsc_series_new_grey (FscSeries *source, const FscBackend *backend)
+fsc_series_new_grey (FscSeries *source, FscContext *context)
 {
-  return map_series (source, fsc_grey_make_meta, backend);
+  return map_series (source, fsc_grey_make_meta, context);
 }
 
 FscSeries *

@@ -114,7 +114,9 @@ fsc_slab_new (FscSeries *series, const FscVolume *volume, const FscPlaneGrid *gr
   *slab = (FscSlab){ series, volume, grid, *fsc_series_get_shape (series), first, last };
   slab->strips = g_new0 (Strip, volume->n_slices);
   slab->progress = progress;
-  fsc_parallel_for (volume->n_slices, read_strip, slab);
+  g_autoptr (FscThreadPool) threads = fsc_thread_pool_new (0);
+
+  fsc_thread_pool_for_each (threads, volume->n_slices, read_strip, slab);
   for (int i = 0; i < volume->n_slices; i++)
     if (slab->strips[i].error)
       {

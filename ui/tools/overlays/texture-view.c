@@ -15,7 +15,7 @@ G_DEFINE_FINAL_TYPE (FscTextureView, fsc_texture_view, FSC_TYPE_TOOL)
 typedef struct
 {
   FscSlice *slice;
-  const FscBackend *backend;
+  FscContext *context;
   FscPattern pattern;
   FscImage *original, *reconstruction, *loss;
 } Analysis;
@@ -24,7 +24,7 @@ static gboolean
 find_codes_of (const Analysis *analysis, const FscImage *image, FscImage **codes, GError **error)
 {
   if (image)
-    *codes = fsc_texture_to_codes (image, analysis->pattern, NULL, analysis->backend, error);
+    *codes = fsc_texture_to_codes (image, analysis->pattern, NULL, analysis->context, error);
   return !image || *codes;
 }
 
@@ -44,7 +44,7 @@ map_loss (gpointer data, const FscProgress *progress, GError **error)
   Analysis *analysis = data;
 
   analysis->loss = fsc_texture_map_loss (analysis->slice->original, analysis->slice->reconstruction,
-                                         analysis->backend, error);
+                                         analysis->context, error);
   return analysis->loss != NULL;
 }
 
@@ -98,7 +98,7 @@ refresh (FscTool *tool, const FscSlice *slice)
   Analysis *analysis = g_new0 (Analysis, 1);
 
   analysis->slice = fsc_slice_ref (fsc_document_get_slice (tool->document));
-  analysis->backend = fsc_document_get_backend (tool->document);
+  analysis->context = fsc_document_get_context (tool->document);
   analysis->pattern
       = fsc_tool_is_chosen (tool, "texture", "lbp") ? FSC_PATTERN_LBP : FSC_PATTERN_LNDP;
   fsc_job_start (&tool->job, loss ? &loss_kind : &codes_kind, tool, analysis);

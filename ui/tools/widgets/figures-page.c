@@ -46,7 +46,7 @@ typedef struct Comparison
   FscSlice *slice;
   FscDisplay display;
   FscRect region;
-  const FscBackend *backend;
+  FscContext *context;
   FscFigures whole, part;
 } Comparison;
 
@@ -78,10 +78,10 @@ compare (gpointer data, const FscProgress *progress, GError **error)
       = fsc_display_make_table (&comparison->display, &original->shape, original->meta);
 
   return fsc_figures_add_pair (&comparison->whole, original, other, NULL, levels,
-                               comparison->backend, error)
+                               comparison->context, error)
          && (!has_region (comparison)
              || fsc_figures_add_pair (&comparison->part, original, other, &comparison->region,
-                                      levels, comparison->backend, error));
+                                      levels, comparison->context, error));
 }
 
 static char *
@@ -168,7 +168,7 @@ update (FscFiguresPage *self)
     fsc_document_get_slice (self->document),
     fsc_view_state_get_display (self->view),
     fsc_measurer_get_region (self->measurer),
-    fsc_document_get_backend (self->document),
+    fsc_document_get_context (self->document),
   };
 
   if (!wanted.slice || !wanted.slice->original || !wanted.slice->reconstruction)

@@ -1,0 +1,1 @@
+codec_sources += files('backends.c')
