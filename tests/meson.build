@@ -26,7 +26,7 @@ add_test_setup('sanitize', timeout_multiplier: 3, env: {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
 })
 
-foreach subject : ['base', 'io', 'analysis', 'search', 'fractal', 'bounded', 'stack', 'zoom',
+foreach subject : ['base', 'io', 'analysis', 'search', 'fractal', 'bounded', 'version-1', 'stack', 'zoom',
                    'file', 'image', 'archive', 'assess', 'pacs', 'cli', 'ui', 'tools',
                    'demonstration', 'second-decoder', 'training', 'fuzz']
   if import('fs').exists(subject / 'meson.build')

@@ -1,10 +1,10 @@
 /* The inside of a code, for the rest of codec/fractal. */
 #pragma once
 
-#include "codec/bounded/bounded.h"
 #include "codec/bounded/padding.h"
 #include "codec/fractal/canvas.h"
 #include "codec/fractal/syntax.h"
+#include "codec/version-1/bounded/bounded.h"
 
 G_BEGIN_DECLS
 
@@ -36,6 +36,6 @@ void fsc_code_summarise (FscCode *code, gsize size);
 FscImage *fsc_code_make_frame (const FscCode *code, const FscCanvases *canvases,
                                FscContext *context, GError **error);
 
-FscBound fsc_code_get_bound (const FscCode *code);
+FscV1Bound fsc_code_get_bound (const FscCode *code);
 
 G_END_DECLS

@@ -86,12 +86,12 @@ fsc_code_summarise (FscCode *code, gsize size)
   summary->frame_bytes = size - summary->map_bytes - summary->cosine_bytes - summary->bounded_bytes;
 }
 
-FscBound
+FscV1Bound
 fsc_code_get_bound (const FscCode *code)
 {
-  return (FscBound){ .max_error = code->summary.max_error,
-                     .protect = code->summary.protect,
-                     .skip = code->padding ? code->padding->skip : NULL };
+  return (FscV1Bound){ .max_error = code->summary.max_error,
+                       .protect = code->summary.protect,
+                       .skip = code->padding ? code->padding->skip : NULL };
 }
 
 const FscShape *

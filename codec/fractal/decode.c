@@ -48,12 +48,12 @@ fsc_code_decode (const FscCode *code, FscContext *context, const FscProgress *pr
 
   g_autoptr (FscImage) frame = fsc_code_make_frame (code, &canvases, context, error);
   FscProgress rest = fsc_progress_part (progress, code->shape.channels * share, 1);
-  FscBound bound = fsc_code_get_bound (code);
+  FscV1Bound bound = fsc_code_get_bound (code);
 
   if (!frame)
     return NULL;
   if (code->bounded_bytes
-      && !fsc_bounded_decode (code->bounded_bytes, frame, &bound, context, &rest, error))
+      && !fsc_v1_bounded_decode (code->bounded_bytes, frame, &bound, context, &rest, error))
     return NULL;
   return g_steal_pointer (&frame);
 }

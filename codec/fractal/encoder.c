@@ -267,10 +267,10 @@ add_layer (Encoder *encoder, const FscProgress *progress, GError **error)
   code->summary.max_error = encoder->settings->bounded ? encoder->settings->max_error : -1;
   code->summary.protect = encoder->settings->protect;
 
-  FscBound bound = fsc_code_get_bound (code);
+  FscV1Bound bound = fsc_code_get_bound (code);
 
-  code->bounded_bytes = fsc_bounded_encode (encoder->draft.image, encoder->decoded, &bound,
-                                            encoder->draft.context, progress, error);
+  code->bounded_bytes = fsc_v1_bounded_encode (encoder->draft.image, encoder->decoded, &bound,
+                                               encoder->draft.context, progress, error);
   return code->bounded_bytes != NULL;
 }
 

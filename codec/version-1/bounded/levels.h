@@ -3,7 +3,7 @@
 #pragma once
 
 #include "codec/base/coder.h"
-#include "codec/bounded/bounded.h"
+#include "codec/version-1/bounded/bounded.h"
 
 G_BEGIN_DECLS
 
@@ -14,23 +14,23 @@ typedef struct
   int count;
   gint32 *values; /* of each rank */
   gint32 *ranks;  /* of the level nearest to each value from lowest to highest */
-} FscLevels;
+} FscV1Levels;
 
 /* Writes the levels of `area` of `original`, or reads them where `original` is NULL. */
-FscLevels *fsc_levels_code (FscCoder *coder, const FscShape *shape, const FscImage *original,
-                            const FscRect *area, const FscBound *bound);
+FscV1Levels *fsc_v1_levels_code (FscCoder *coder, const FscShape *shape, const FscImage *original,
+                                 const FscRect *area, const FscV1Bound *bound);
 
-void fsc_levels_free (FscLevels *levels);
+void fsc_v1_levels_free (FscV1Levels *levels);
 
 /* The most that two ranks may differ by for their values to differ by at most `max_error`. */
-int fsc_levels_get_tolerance (const FscLevels *levels, int max_error);
+int fsc_v1_levels_get_tolerance (const FscV1Levels *levels, int max_error);
 
 static inline int
-fsc_levels_get_rank (const FscLevels *levels, int value)
+fsc_v1_levels_get_rank (const FscV1Levels *levels, int value)
 {
   return levels->ranks[fsc_clamp (value, levels->lowest, levels->highest) - levels->lowest];
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscLevels, fsc_levels_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscV1Levels, fsc_v1_levels_free)
 
 G_END_DECLS

@@ -20,9 +20,9 @@ typedef struct
 {
   int minuends[FSC_FEATURES + 1], subtrahends[FSC_FEATURES + 1];
   float first_weights[FSC_FEATURES + 1];
-} FscStencil;
+} FscV1Stencil;
 
 /* The features of plane `turn`, where rows are `stride` and planes `plane_size` apart. */
-void fsc_stencil_init (FscStencil *stencil, int turn, int stride, int plane_size);
+void fsc_v1_stencil_init (FscV1Stencil *stencil, int turn, int stride, int plane_size);
 
 G_END_DECLS

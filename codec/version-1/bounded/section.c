@@ -1,7 +1,7 @@
-#include "codec/bounded/section.h"
+#include "codec/version-1/bounded/section.h"
 
-#include "codec/bounded/quantiser.h"
-#include "codec/bounded/residual.h"
+#include "codec/version-1/bounded/quantiser.h"
+#include "codec/version-1/bounded/residual.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,15 +37,15 @@ enum
 
 typedef struct
 {
-  const FscLayer *layer;
+  const FscV1Layer *layer;
   FscRect area;
   Mode mode;
   int tolerance; /* in ranks, outside the protected region */
   int stride, plane_size;
   gint32 *planes;
   FscCoder *coder;
-  FscResidualModels *models;
-  FscPredictor *predictor;
+  FscV1ResidualModels *models;
+  FscV1Predictor *predictor;
   int *column_spreads;
   FscModel repeats[8], above_padding;
 } Section;
@@ -62,14 +62,14 @@ typedef struct
 } Sample;
 
 static void
-section_init (Section *section, const FscLayer *layer, const FscRect *area)
+section_init (Section *section, const FscV1Layer *layer, const FscRect *area)
 {
   int stride = area->width + 2 * BORDER, plane_size = stride * (area->height + 2 * BORDER);
 
   *section = (Section){
     .layer = layer,
     .area = *area,
-    .tolerance = fsc_levels_get_tolerance (layer->levels, MAX (layer->bound->max_error, 0)),
+    .tolerance = fsc_v1_levels_get_tolerance (layer->levels, MAX (layer->bound->max_error, 0)),
     .stride = stride,
     .plane_size = plane_size,
     .planes = g_new (gint32, (gsize)PLANE_COUNT * plane_size),
@@ -141,7 +141,7 @@ load_attractor (const Section *section, int channel)
       gsize offset = get_frame_offset (section, y);
 
       for (int x = 0; x < section->area.width; x++)
-        row[x] = fsc_levels_get_rank (section->layer->levels, values[offset + x]);
+        row[x] = fsc_v1_levels_get_rank (section->layer->levels, values[offset + x]);
       row[-1] = row[0];
       fill_right (row, section->area.width);
     }
@@ -185,26 +185,26 @@ code_modelled (Section *section, const Sample *sample)
 {
   int top = section->layer->levels->count - 1;
   gboolean predicted = section->mode == MODE_PREDICTED;
-  int guess = predicted ? fsc_predictor_predict (section->predictor, sample->coded, sample->x)
+  int guess = predicted ? fsc_v1_predictor_predict (section->predictor, sample->coded, sample->x)
                         : *sample->attractor * UNIT;
   int prediction = fsc_clamp (guess, 0, top * UNIT);
   int spread = get_spread (sample->error, section->stride, section->column_spreads + sample->x);
-  FscQuantiser quantiser = fsc_quantiser_make (prediction, sample->tolerance, top);
-  FscResidualContext context = {
+  FscV1Quantiser quantiser = fsc_v1_quantiser_make (prediction, sample->tolerance, top);
+  FscV1ResidualContext context = {
     .spread = spread / quantiser.step,
     .lean = sample->tolerance ? 0 : abs (prediction - quantiser.centre * UNIT) / FSC_LEANS,
     .brightness = quantiser.centre * FSC_BRIGHTNESSES / (top + 1),
-    .left_place = fsc_quantiser_get_place (&quantiser, sample->coded[-1]),
-    .above_place = fsc_quantiser_get_place (&quantiser, sample->coded[-section->stride]),
+    .left_place = fsc_v1_quantiser_get_place (&quantiser, sample->coded[-1]),
+    .above_place = fsc_v1_quantiser_get_place (&quantiser, sample->coded[-section->stride]),
     .signs = get_sign_pattern (sample->error, section->stride, quantiser.direction),
   };
-  int place = fsc_residual_code (section->models, section->coder, &context,
-                                 fsc_quantiser_get_place (&quantiser, sample->original));
+  int place = fsc_v1_residual_code (section->models, section->coder, &context,
+                                    fsc_v1_quantiser_get_place (&quantiser, sample->original));
 
-  *sample->coded = fsc_quantiser_get_rank (&quantiser, place);
+  *sample->coded = fsc_v1_quantiser_get_rank (&quantiser, place);
   *sample->error = *sample->coded * UNIT - prediction;
   if (predicted)
-    fsc_predictor_learn (section->predictor, sample->coded, spread + UNIT * sample->tolerance);
+    fsc_v1_predictor_learn (section->predictor, sample->coded, spread + UNIT * sample->tolerance);
 }
 
 /* Amid equal neighbours, one bit says whether the sample repeats them. */
@@ -243,7 +243,7 @@ code_plain (Section *section, const Sample *sample)
 static void
 leave_padding (Section *section, const Sample *sample)
 {
-  const FscLevels *levels = section->layer->levels;
+  const FscV1Levels *levels = section->layer->levels;
   const FscPadding *padding = &section->layer->frame->padding;
   int value = levels->values[*sample->coded];
 
@@ -253,7 +253,8 @@ leave_padding (Section *section, const Sample *sample)
   int above
       = fsc_coder_bit (section->coder, &section->above_padding, sample->original > *sample->coded);
 
-  *sample->coded = fsc_levels_get_rank (levels, above ? padding->highest + 1 : padding->lowest - 1);
+  *sample->coded
+      = fsc_v1_levels_get_rank (levels, above ? padding->highest + 1 : padding->lowest - 1);
 }
 
 static inline void
@@ -288,7 +289,7 @@ fill_above (const Section *section, gint32 *sample, int value)
 static void
 code_row (Section *section, int turn, int y)
 {
-  const FscLayer *layer = section->layer;
+  const FscV1Layer *layer = section->layer;
   gsize offset = get_frame_offset (section, y);
   const gint32 *original
       = layer->original ? fsc_image_get_plane (layer->original, get_channel (section, turn)) : NULL;
@@ -310,23 +311,23 @@ code_row (Section *section, int turn, int y)
           continue;
         }
       sample.original
-          = original ? fsc_levels_get_rank (layer->levels, original[offset + sample.x]) : 0;
+          = original ? fsc_v1_levels_get_rank (layer->levels, original[offset + sample.x]) : 0;
       sample.tolerance = is_protected (section, sample.x, y) ? 0 : section->tolerance;
       code_sample (section, &sample);
       *spread += (COLUMN_GAIN * abs (*sample.error) - *spread) >> 2;
     }
   fill_right (get_row (section, PLANE_CODED + turn, y), section->area.width);
-  fsc_predictor_end_row (section->predictor);
+  fsc_v1_predictor_end_row (section->predictor);
 }
 
 static void
 code_channel (Section *section, int turn)
 {
-  FscStencil stencil;
+  FscV1Stencil stencil;
 
-  fsc_stencil_init (&stencil, turn, section->stride, section->plane_size);
+  fsc_v1_stencil_init (&stencil, turn, section->stride, section->plane_size);
 
-  g_autoptr (FscPredictor) predictor = fsc_predictor_new (&stencil, section->area.width);
+  g_autoptr (FscV1Predictor) predictor = fsc_v1_predictor_new (&stencil, section->area.width);
   g_autofree int *column_spreads = g_new0 (int, section->stride);
 
   section->predictor = predictor;
@@ -348,7 +349,7 @@ code_channel (Section *section, int turn)
 static gboolean
 code_section (Section *section, FscCoder *coder, Mode mode)
 {
-  g_autoptr (FscResidualModels) models = fsc_residual_models_new ();
+  g_autoptr (FscV1ResidualModels) models = fsc_v1_residual_models_new ();
 
   section->coder = coder;
   section->models = models;
@@ -389,7 +390,7 @@ typedef struct
 static Survey
 survey_section (const Section *section)
 {
-  const FscLayer *layer = section->layer;
+  const FscV1Layer *layer = section->layer;
   int top = layer->levels->count - 1, exact = 0;
   Survey survey = { 0 };
 
@@ -429,7 +430,7 @@ encode_as (Section *section, Mode mode)
 }
 
 GBytes *
-fsc_section_encode (const FscLayer *layer, const FscRect *area)
+fsc_v1_section_encode (const FscV1Layer *layer, const FscRect *area)
 {
   g_auto (Section) section;
 
@@ -450,7 +451,8 @@ fsc_section_encode (const FscLayer *layer, const FscRect *area)
 }
 
 gboolean
-fsc_section_decode (const FscLayer *layer, const FscRect *area, const guint8 *bytes, gsize size)
+fsc_v1_section_decode (const FscV1Layer *layer, const FscRect *area, const guint8 *bytes,
+                       gsize size)
 {
   g_auto (Section) section;
   FscCoder coder;

@@ -1,7 +1,7 @@
 /* The bytes of a file depend on every bit of this arithmetic, and on the order of every sum. */
 #include "codec/base/strict-float.h"
 
-#include "codec/bounded/predictor.h"
+#include "codec/version-1/bounded/predictor.h"
 
 #include "codec/base/portable.h"
 
@@ -41,21 +41,21 @@ typedef struct
   Vector weights;
 } Cell;
 
-struct FscPredictor
+struct FscV1Predictor
 {
   Vector seen[CELL_WIDTH]; /* the samples of the open cell */
   float trusts[CELL_WIDTH];
   int seen_count;
   Cell *open; /* or NULL */
-  FscStencil stencil;
+  FscV1Stencil stencil;
   Cell cells[]; /* with REACH empty ones at each end */
 };
 
-FscPredictor *
-fsc_predictor_new (const FscStencil *stencil, int width)
+FscV1Predictor *
+fsc_v1_predictor_new (const FscV1Stencil *stencil, int width)
 {
   int count = fsc_divide_up (width, CELL_WIDTH) + 2 * REACH;
-  FscPredictor *predictor
+  FscV1Predictor *predictor
       = g_aligned_alloc0 (1, sizeof *predictor + count * sizeof (Cell), sizeof (Lanes));
 
   predictor->stencil = *stencil;
@@ -66,7 +66,7 @@ fsc_predictor_new (const FscStencil *stencil, int width)
 }
 
 void
-fsc_predictor_free (FscPredictor *predictor)
+fsc_v1_predictor_free (FscV1Predictor *predictor)
 {
   g_aligned_free (predictor);
 }
@@ -157,7 +157,7 @@ fit_weights (Cell *cell)
 
 /* Adds the samples seen in the open cell to its moments. */
 FSC_VECTORISED static void
-close_cell (FscPredictor *predictor)
+close_cell (FscV1Predictor *predictor)
 {
   Cell *cell = predictor->open;
   Vector weighted[CELL_WIDTH];
@@ -186,7 +186,7 @@ gather (Integers *to, const gint32 *sample, const int *at)
 }
 
 FSC_VECTORISED static float
-weigh_features (FscPredictor *predictor, const gint32 *sample)
+weigh_features (FscV1Predictor *predictor, const gint32 *sample)
 {
   Vector *seen = &predictor->seen[predictor->seen_count];
 
@@ -202,7 +202,7 @@ weigh_features (FscPredictor *predictor, const gint32 *sample)
 }
 
 int
-fsc_predictor_predict (FscPredictor *predictor, const gint32 *sample, int x)
+fsc_v1_predictor_predict (FscV1Predictor *predictor, const gint32 *sample, int x)
 {
   Cell *cell = &predictor->cells[REACH + x / CELL_WIDTH];
 
@@ -220,7 +220,7 @@ fsc_predictor_predict (FscPredictor *predictor, const gint32 *sample, int x)
 }
 
 void
-fsc_predictor_learn (FscPredictor *predictor, const gint32 *sample, int spread)
+fsc_v1_predictor_learn (FscV1Predictor *predictor, const gint32 *sample, int spread)
 {
   float trust = (float)FSC_PREDICTION_UNIT / (spread + SPREAD_FLOOR);
 
@@ -229,7 +229,7 @@ fsc_predictor_learn (FscPredictor *predictor, const gint32 *sample, int spread)
 }
 
 void
-fsc_predictor_end_row (FscPredictor *predictor)
+fsc_v1_predictor_end_row (FscV1Predictor *predictor)
 {
   close_cell (predictor);
 }

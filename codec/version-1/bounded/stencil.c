@@ -1,4 +1,4 @@
-#include "codec/bounded/stencil.h"
+#include "codec/version-1/bounded/stencil.h"
 
 typedef struct
 {
@@ -33,7 +33,7 @@ locate (Offset offset, int stride)
 }
 
 static int
-add_guide (FscStencil *stencil, int first, int count, int guide, int stride)
+add_guide (FscV1Stencil *stencil, int first, int count, int guide, int stride)
 {
   for (int i = 0; i < count; i++)
     {
@@ -44,9 +44,9 @@ add_guide (FscStencil *stencil, int first, int count, int guide, int stride)
 }
 
 void
-fsc_stencil_init (FscStencil *stencil, int turn, int stride, int plane_size)
+fsc_v1_stencil_init (FscV1Stencil *stencil, int turn, int stride, int plane_size)
 {
-  *stencil = (FscStencil){ 0 };
+  *stencil = (FscV1Stencil){ 0 };
 
   int count = add_guide (stencil, 0, guide_counts[turn].attractor,
                          (FSC_ATTRACTOR_PLANE - turn) * plane_size, stride);

@@ -1,4 +1,4 @@
-#include "codec/bounded/mixer.h"
+#include "codec/version-1/bounded/mixer.h"
 
 #define FIXED_ONE (G_GUINT64_CONSTANT (1) << 32)
 
@@ -8,7 +8,7 @@
 static gpointer
 fill_tables (gpointer data)
 {
-  FscLogistic *logistic = data;
+  FscV1Logistic *logistic = data;
   guint16 *squash = logistic->squash + FSC_LOG_ODDS_LIMIT;
   guint64 odds_against = FIXED_ONE;
 
@@ -30,17 +30,17 @@ fill_tables (gpointer data)
   return logistic;
 }
 
-const FscLogistic *
-fsc_logistic_get (void)
+const FscV1Logistic *
+fsc_v1_logistic_get (void)
 {
   static GOnce once = G_ONCE_INIT;
-  static FscLogistic logistic;
+  static FscV1Logistic logistic;
 
   return g_once (&once, fill_tables, &logistic);
 }
 
 void
-fsc_mixers_init (FscMixer *mixers, gsize count)
+fsc_v1_mixers_init (FscV1Mixer *mixers, gsize count)
 {
   for (gsize i = 0; i < count; i++)
     for (int k = 0; k < FSC_MIXER_INPUTS; k++)

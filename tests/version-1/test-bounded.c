@@ -1,6 +1,6 @@
 #include "codec/base/error.h"
-#include "codec/bounded/bounded.h"
 #include "codec/bounded/padding.h"
+#include "codec/version-1/bounded/bounded.h"
 #include "tests/support/support.h"
 
 static gsize
@@ -21,7 +21,7 @@ copy_image (const FscImage *image)
 
 static void
 assert_bound_holds (const FscImage *original, const FscImage *attractor, const FscImage *frame,
-                    const FscBound *bound)
+                    const FscV1Bound *bound)
 {
   const FscShape *shape = &frame->shape;
   const FscRect *protect = &bound->protect;
@@ -48,15 +48,15 @@ assert_bound_holds (const FscImage *original, const FscImage *attractor, const F
 
 /* Encodes on all cores and decodes on one. */
 static GBytes *
-round_trip (const FscImage *original, const FscImage *attractor, FscBound bound)
+round_trip (const FscImage *original, const FscImage *attractor, FscV1Bound bound)
 {
   g_autoptr (FscImage) encoded = copy_image (attractor);
   g_autoptr (FscImage) decoded = copy_image (attractor);
   g_autoptr (GError) error = NULL;
-  GBytes *bytes = fsc_bounded_encode (original, encoded, &bound, fsc_test_cpu (), NULL, &error);
+  GBytes *bytes = fsc_v1_bounded_encode (original, encoded, &bound, fsc_test_cpu (), NULL, &error);
 
   g_assert_no_error (error);
-  fsc_bounded_decode (bytes, decoded, &bound, fsc_test_reference (), NULL, &error);
+  fsc_v1_bounded_decode (bytes, decoded, &bound, fsc_test_reference (), NULL, &error);
   g_assert_no_error (error);
   fsc_test_assert_same_pixels (encoded, decoded);
   assert_bound_holds (original, attractor, decoded, &bound);
@@ -68,7 +68,7 @@ static gsize
 measure (const FscImage *original, int max_error)
 {
   g_autoptr (FscImage) attractor = fsc_test_flat_image (original->shape, 0);
-  g_autoptr (GBytes) bytes = round_trip (original, attractor, (FscBound){ max_error });
+  g_autoptr (GBytes) bytes = round_trip (original, attractor, (FscV1Bound){ max_error });
 
   return g_bytes_get_size (bytes);
 }
@@ -126,7 +126,7 @@ test_bound_holds_for_any_input (void)
       g_autoptr (FscImage) original = random_image (shape);
       g_autoptr (FscImage) attractor
           = pick (0, 1) ? random_image (shape) : disturb (original, pick (0, 3));
-      FscBound bound = { bounds[pick (0, G_N_ELEMENTS (bounds) - 1)] };
+      FscV1Bound bound = { bounds[pick (0, G_N_ELEMENTS (bounds) - 1)] };
       int padding = original->samples[0];
 
       original->padding = (FscPadding){ pick (0, 1), padding - pick (0, 2), padding + pick (0, 1) };
@@ -161,8 +161,8 @@ test_sections_cover_a_large_frame (void)
       g_autoptr (FscImage) attractor = disturb (original, 20);
       FscRect protect = { 2, 3, shape.width - 5, shape.height - 4 };
 
-      g_bytes_unref (round_trip (original, attractor, (FscBound){ 3, protect }));
-      g_bytes_unref (round_trip (original, attractor, (FscBound){ -1, protect }));
+      g_bytes_unref (round_trip (original, attractor, (FscV1Bound){ 3, protect }));
+      g_bytes_unref (round_trip (original, attractor, (FscV1Bound){ -1, protect }));
     }
 }
 
@@ -215,7 +215,7 @@ test_attractor_within_the_bound_is_kept (void)
   g_autoptr (FscImage) attractor = disturb (noise, 2);
   g_autoptr (FscImage) frame = copy_image (attractor);
   g_autoptr (GBytes) bytes
-      = fsc_bounded_encode (noise, frame, &(FscBound){ 2 }, fsc_test_cpu (), NULL, NULL);
+      = fsc_v1_bounded_encode (noise, frame, &(FscV1Bound){ 2 }, fsc_test_cpu (), NULL, NULL);
 
   fsc_test_assert_same_pixels (frame, attractor);
   g_assert_cmpuint (g_bytes_get_size (bytes), <=, 40);
@@ -226,7 +226,7 @@ test_damaged_bytes_stay_in_range (void)
 {
   g_autoptr (FscImage) original = fsc_test_phantom_image (fsc_shape_make (24, 17, 3, 16, TRUE), 1);
   g_autoptr (FscImage) attractor = disturb (original, 500);
-  g_autoptr (GBytes) sound = round_trip (original, attractor, (FscBound){ 1 });
+  g_autoptr (GBytes) sound = round_trip (original, attractor, (FscV1Bound){ 1 });
   int size = g_bytes_get_size (sound);
 
   for (int round = 0; round < 400; round++)
@@ -238,10 +238,10 @@ test_damaged_bytes_stay_in_range (void)
       g_autoptr (GError) error = NULL;
 
       data[pick (0, round % 2 ? 20 : size - 1)] ^= pick (1, 255);
-      if (!fsc_bounded_decode (bytes, frame, &(FscBound){ 1 }, fsc_test_cpu (), NULL, &error)
+      if (!fsc_v1_bounded_decode (bytes, frame, &(FscV1Bound){ 1 }, fsc_test_cpu (), NULL, &error)
           || cut)
         g_assert_error (error, FSC_ERROR, FSC_ERROR_DAMAGED);
-      assert_bound_holds (original, attractor, frame, &(FscBound){ G_MAXUINT16 });
+      assert_bound_holds (original, attractor, frame, &(FscV1Bound){ G_MAXUINT16 });
     }
 }
 
@@ -255,8 +255,8 @@ test_cancelled_encode_fails (void)
   FscProgress progress = fsc_progress_make (cancellable, NULL, NULL);
 
   g_cancellable_cancel (cancellable);
-  g_assert_null (
-      fsc_bounded_encode (original, frame, &(FscBound){ 0 }, fsc_test_cpu (), &progress, &error));
+  g_assert_null (fsc_v1_bounded_encode (original, frame, &(FscV1Bound){ 0 }, fsc_test_cpu (),
+                                        &progress, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

@@ -1,7 +1,7 @@
 /* A section is a rectangle of a frame that the bounded layer codes on its own. */
 #pragma once
 
-#include "codec/bounded/levels.h"
+#include "codec/version-1/bounded/levels.h"
 
 G_BEGIN_DECLS
 
@@ -10,16 +10,16 @@ typedef struct
 {
   const FscImage *original; /* NULL when decoding */
   FscImage *frame;
-  const FscBound *bound;
-  const FscLevels *levels;
+  const FscV1Bound *bound;
+  const FscV1Levels *levels;
   const FscProgress *progress;
-} FscLayer;
+} FscV1Layer;
 
 /* Both change `area` of the layer's frame, and leave it as nonsense if the job is cancelled. */
-GBytes *fsc_section_encode (const FscLayer *layer, const FscRect *area);
+GBytes *fsc_v1_section_encode (const FscV1Layer *layer, const FscRect *area);
 
 /* FALSE where the bytes end too early. */
-gboolean fsc_section_decode (const FscLayer *layer, const FscRect *area, const guint8 *bytes,
-                             gsize size);
+gboolean fsc_v1_section_decode (const FscV1Layer *layer, const FscRect *area, const guint8 *bytes,
+                                gsize size);
 
 G_END_DECLS

@@ -1,9 +1,9 @@
 /* A Golomb code whose every decision is modelled: the place's high part in unary, at mixed odds,
  * and then its low bits. */
-#include "codec/bounded/residual.h"
+#include "codec/version-1/bounded/residual.h"
 
 #include "codec/bounded/gamma.h"
-#include "codec/bounded/mixer.h"
+#include "codec/version-1/bounded/mixer.h"
 
 #define UNARY_LIMIT 12 /* beyond it, an Elias gamma code takes over */
 #define SHIFTS 16
@@ -18,7 +18,7 @@
 
 typedef FscModel Unary[UNARY_LIMIT];
 
-struct FscResidualModels
+struct FscV1ResidualModels
 {
   struct
   {
@@ -29,18 +29,18 @@ struct FscResidualModels
     Unary first_low_bit[GRADES];
     FscModel gamma[FSC_GAMMA_OCTAVES];
   } bits;
-  FscMixer mixers[SHIFT_CLASSES][UNARY_LIMIT];
-  const FscLogistic *logistic;
+  FscV1Mixer mixers[SHIFT_CLASSES][UNARY_LIMIT];
+  const FscV1Logistic *logistic;
 };
 
-FscResidualModels *
-fsc_residual_models_new (void)
+FscV1ResidualModels *
+fsc_v1_residual_models_new (void)
 {
-  FscResidualModels *models = g_new (FscResidualModels, 1);
+  FscV1ResidualModels *models = g_new (FscV1ResidualModels, 1);
 
   fsc_models_init ((FscModel *)&models->bits, sizeof models->bits / sizeof (FscModel));
-  fsc_mixers_init (models->mixers[0], sizeof models->mixers / sizeof (FscMixer));
-  models->logistic = fsc_logistic_get ();
+  fsc_v1_mixers_init (models->mixers[0], sizeof models->mixers / sizeof (FscV1Mixer));
+  models->logistic = fsc_v1_logistic_get ();
   return models;
 }
 
@@ -54,8 +54,8 @@ get_grade (int spread)
 }
 
 int
-fsc_residual_code (FscResidualModels *models, FscCoder *coder, const FscResidualContext *context,
-                   int place)
+fsc_v1_residual_code (FscV1ResidualModels *models, FscCoder *coder,
+                      const FscV1ResidualContext *context, int place)
 {
   int grade = get_grade (context->spread);
   int shift = MAX (grade - FIRST_SHIFTED_GRADE + GRADES_PER_OCTAVE, 0) / GRADES_PER_OCTAVE;
@@ -75,8 +75,8 @@ fsc_residual_code (FscResidualModels *models, FscCoder *coder, const FscResidual
   int high = 0, low = 0;
 
   while (high < UNARY_LIMIT
-         && fsc_mixer_code (&models->mixers[class][high], models->logistic, coder, inputs, high,
-                            place >> shift > high))
+         && fsc_v1_mixer_code (&models->mixers[class][high], models->logistic, coder, inputs, high,
+                               place >> shift > high))
     high++;
   if (shift > 0)
     {

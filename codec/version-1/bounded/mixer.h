@@ -19,21 +19,21 @@ typedef struct
 {
   gint16 stretch[FSC_CERTAIN >> FSC_STRETCH_SHIFT]; /* probability to log-odds */
   guint16 squash[2 * FSC_LOG_ODDS_LIMIT + 1];       /* and back */
-} FscLogistic;
+} FscV1Logistic;
 
 typedef struct
 {
   gint32 weights[FSC_MIXER_INPUTS];
-} FscMixer;
+} FscV1Mixer;
 
-const FscLogistic *fsc_logistic_get (void);
+const FscV1Logistic *fsc_v1_logistic_get (void);
 
-void fsc_mixers_init (FscMixer *mixers, gsize count);
+void fsc_v1_mixers_init (FscV1Mixer *mixers, gsize count);
 
 /* Codes `bit` with models[i][index], and teaches them and the mixer. */
 FSC_INLINE int
-fsc_mixer_code (FscMixer *mixer, const FscLogistic *logistic, FscCoder *coder,
-                FscModel *const models[FSC_MIXER_INPUTS], int index, int bit)
+fsc_v1_mixer_code (FscV1Mixer *mixer, const FscV1Logistic *logistic, FscCoder *coder,
+                   FscModel *const models[FSC_MIXER_INPUTS], int index, int bit)
 {
   int inputs[FSC_MIXER_INPUTS];
   gint64 sum = 0;

@@ -17,16 +17,16 @@ typedef struct
   int brightness; /* where it lies in the range, below FSC_BRIGHTNESSES */
   int left_place, above_place; /* the places that would repeat those neighbours */
   int signs;                   /* of four neighbouring errors, below FSC_SIGN_PATTERNS */
-} FscResidualContext;
+} FscV1ResidualContext;
 
-typedef struct FscResidualModels FscResidualModels;
+typedef struct FscV1ResidualModels FscV1ResidualModels;
 
-FscResidualModels *fsc_residual_models_new (void);
+FscV1ResidualModels *fsc_v1_residual_models_new (void);
 
 /* `place` is below 65536, and so is the result, from any bytes. */
-int fsc_residual_code (FscResidualModels *models, FscCoder *coder,
-                       const FscResidualContext *context, int place);
+int fsc_v1_residual_code (FscV1ResidualModels *models, FscCoder *coder,
+                          const FscV1ResidualContext *context, int place);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscResidualModels, g_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscV1ResidualModels, g_free)
 
 G_END_DECLS

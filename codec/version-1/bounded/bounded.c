@@ -1,8 +1,8 @@
 /* The layer's framing: its levels and then each section, as a length and so many bytes. */
-#include "codec/bounded/bounded.h"
+#include "codec/version-1/bounded/bounded.h"
 
 #include "codec/base/error.h"
-#include "codec/bounded/section.h"
+#include "codec/version-1/bounded/section.h"
 
 /* The coded area is cut evenly into sections of at most this size. */
 #define SECTION_WIDTH 512
@@ -12,7 +12,7 @@
 
 typedef struct
 {
-  FscLayer layer;
+  FscV1Layer layer;
   FscRect area;
   int columns, rows;
   GPtrArray *sections; /* their bytes */
@@ -20,7 +20,7 @@ typedef struct
 } Job;
 
 static void
-job_init (Job *job, const FscImage *original, FscImage *frame, const FscBound *bound,
+job_init (Job *job, const FscImage *original, FscImage *frame, const FscV1Bound *bound,
           const FscProgress *progress)
 {
   FscRect whole = { 0, 0, frame->shape.width, frame->shape.height };
@@ -64,9 +64,9 @@ code_section (int index, gpointer data)
   if (fsc_progress_is_cancelled (job->layer.progress) || g_atomic_int_get (&job->damaged))
     return;
   if (job->layer.original)
-    *bytes = fsc_section_encode (&job->layer, &area);
-  else if (!fsc_section_decode (&job->layer, &area, g_bytes_get_data (*bytes, NULL),
-                                g_bytes_get_size (*bytes)))
+    *bytes = fsc_v1_section_encode (&job->layer, &area);
+  else if (!fsc_v1_section_decode (&job->layer, &area, g_bytes_get_data (*bytes, NULL),
+                                   g_bytes_get_size (*bytes)))
     g_atomic_int_set (&job->damaged, TRUE);
   fsc_progress_report (job->layer.progress,
                        (g_atomic_int_add (&job->finished, 1) + 1.0) / job->sections->len, NULL);
@@ -75,9 +75,9 @@ code_section (int index, gpointer data)
 static gboolean
 code_sections (Job *job, FscCoder *levels_coder, FscContext *context, GError **error)
 {
-  FscLayer *layer = &job->layer;
-  g_autoptr (FscLevels) levels = fsc_levels_code (levels_coder, &layer->frame->shape,
-                                                  layer->original, &job->area, layer->bound);
+  FscV1Layer *layer = &job->layer;
+  g_autoptr (FscV1Levels) levels = fsc_v1_levels_code (levels_coder, &layer->frame->shape,
+                                                       layer->original, &job->area, layer->bound);
 
   layer->levels = levels;
   fsc_context_for_each (context, job->sections->len, code_section, job);
@@ -114,7 +114,7 @@ take_part (GBytes *bytes, gsize *position)
 }
 
 static gboolean
-check_bound (const FscBound *bound, const FscShape *shape, FscError code, GError **error)
+check_bound (const FscV1Bound *bound, const FscShape *shape, FscError code, GError **error)
 {
   const FscRect *protect = &bound->protect;
 
@@ -126,8 +126,8 @@ check_bound (const FscBound *bound, const FscShape *shape, FscError code, GError
 }
 
 GBytes *
-fsc_bounded_encode (const FscImage *original, FscImage *frame, const FscBound *bound,
-                    FscContext *context, const FscProgress *progress, GError **error)
+fsc_v1_bounded_encode (const FscImage *original, FscImage *frame, const FscV1Bound *bound,
+                       FscContext *context, const FscProgress *progress, GError **error)
 {
   g_return_val_if_fail (fsc_shape_equal (&original->shape, &frame->shape), NULL);
 
@@ -153,8 +153,8 @@ fsc_bounded_encode (const FscImage *original, FscImage *frame, const FscBound *b
 }
 
 gboolean
-fsc_bounded_decode (GBytes *bytes, FscImage *frame, const FscBound *bound, FscContext *context,
-                    const FscProgress *progress, GError **error)
+fsc_v1_bounded_decode (GBytes *bytes, FscImage *frame, const FscV1Bound *bound, FscContext *context,
+                       const FscProgress *progress, GError **error)
 {
   if (!check_bound (bound, &frame->shape, FSC_ERROR_DAMAGED, error))
     return FALSE;

@@ -1,4 +1,4 @@
-#include "codec/bounded/levels.h"
+#include "codec/version-1/bounded/levels.h"
 
 /* A gap up to this long is coded in the context of the gap before it. */
 #define GAP_CONTEXTS 8
@@ -26,7 +26,7 @@ count_values (const FscImage *image, const FscRect *area, const guint8 *skip)
 
 /* Lists the levels; `used` has a byte for each value from the lowest, or is NULL for all. */
 static void
-list_levels (FscLevels *levels, const guint8 *used)
+list_levels (FscV1Levels *levels, const guint8 *used)
 {
   int span = levels->highest - levels->lowest + 1;
 
@@ -57,9 +57,9 @@ log_sixteenths (int value)
 /* Whether ranks among the listed levels save more than the list costs. A sample's cost falls with
  * the width of its quantiser's step, as long as its errors are wider than that. */
 static gboolean
-is_list_worthwhile (const FscLevels *levels, const guint32 *counts, int max_error)
+is_list_worthwhile (const FscV1Levels *levels, const guint32 *counts, int max_error)
 {
-  int step = 2 * fsc_levels_get_tolerance (levels, max_error) + 1;
+  int step = 2 * fsc_v1_levels_get_tolerance (levels, max_error) + 1;
   gint64 saving = 0;
 
   for (int rank = 1; rank + 1 < levels->count; rank++)
@@ -75,8 +75,8 @@ is_list_worthwhile (const FscLevels *levels, const guint32 *counts, int max_erro
 }
 
 static guint8 *
-choose_levels (FscLevels *levels, const FscImage *original, const FscRect *area,
-               const FscBound *bound)
+choose_levels (FscV1Levels *levels, const FscImage *original, const FscRect *area,
+               const FscV1Bound *bound)
 {
   const FscShape *shape = &original->shape;
   g_autofree guint32 *all_counts = count_values (original, area, bound->skip);
@@ -122,11 +122,11 @@ code_list (FscCoder *coder, guint8 *used, int span)
     }
 }
 
-FscLevels *
-fsc_levels_code (FscCoder *coder, const FscShape *shape, const FscImage *original,
-                 const FscRect *area, const FscBound *bound)
+FscV1Levels *
+fsc_v1_levels_code (FscCoder *coder, const FscShape *shape, const FscImage *original,
+                    const FscRect *area, const FscV1Bound *bound)
 {
-  FscLevels *levels = g_new0 (FscLevels, 1);
+  FscV1Levels *levels = g_new0 (FscV1Levels, 1);
   g_autofree guint8 *used = original ? choose_levels (levels, original, area, bound)
                                      : g_new0 (guint8, shape->highest - shape->lowest + 1);
   int first = fsc_coder_uniform (coder, shape->highest - shape->lowest + 1,
@@ -145,7 +145,7 @@ fsc_levels_code (FscCoder *coder, const FscShape *shape, const FscImage *origina
 }
 
 void
-fsc_levels_free (FscLevels *levels)
+fsc_v1_levels_free (FscV1Levels *levels)
 {
   g_free (levels->values);
   g_free (levels->ranks);
@@ -153,7 +153,7 @@ fsc_levels_free (FscLevels *levels)
 }
 
 int
-fsc_levels_get_tolerance (const FscLevels *levels, int max_error)
+fsc_v1_levels_get_tolerance (const FscV1Levels *levels, int max_error)
 {
   int tolerance = levels->count - 1;
 

@@ -16,15 +16,15 @@ typedef struct
   /* A byte a pixel, or NULL: pixels marked non-zero are padding, which is neither coded nor
    * changed. */
   const guint8 *skip;
-} FscBound;
+} FscV1Bound;
 
 /* Codes what takes `frame`, the attractor, within `bound` of `original`, and changes `frame` to
  * what a decoder will get. Decoding is bit-exact on every processor and any number of cores. */
-GBytes *fsc_bounded_encode (const FscImage *original, FscImage *frame, const FscBound *bound,
-                            FscContext *context, const FscProgress *progress, GError **error);
+GBytes *fsc_v1_bounded_encode (const FscImage *original, FscImage *frame, const FscV1Bound *bound,
+                               FscContext *context, const FscProgress *progress, GError **error);
 
 /* Changes `frame` from the attractor to the finished frame. Safe on any bytes. */
-gboolean fsc_bounded_decode (GBytes *bytes, FscImage *frame, const FscBound *bound,
-                             FscContext *context, const FscProgress *progress, GError **error);
+gboolean fsc_v1_bounded_decode (GBytes *bytes, FscImage *frame, const FscV1Bound *bound,
+                                FscContext *context, const FscProgress *progress, GError **error);
 
 G_END_DECLS
