@@ -1,7 +1,9 @@
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
 #include "app/cli/read-ahead.h"
+#include "codec/analysis/fidelity.h"
 #include "codec/analysis/figures.h"
+#include "codec/analysis/rescale.h"
 #include "codec/base/error.h"
 #include "codec/image/display.h"
 
@@ -12,7 +14,7 @@ static struct
 
 static const GOptionEntry options[] = {
   FSC_OPTION ("region", &given.region, "X,Y,W,H", "Only this part of both images"),
-  FSC_OPTION ("window", &given.window, "C,W", "The window of the windowed PSNR"),
+  FSC_OPTION ("window", &given.window, "C,W", "The window of the windowed PSNR and SSIM"),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -22,6 +24,8 @@ typedef struct
   FscRect region;
   FscVoi window;
   FscFigures figures;
+  FscFidelity fidelity;
+  gboolean rescale_differs, rescale_unstated;
 } Comparison;
 
 static void
@@ -62,9 +66,37 @@ add_frame (Comparison *comparison, int frame, FscContext *context, GError **erro
       = given.window ? (FscDisplay){ fsc_voi_make (original->meta, window->centre, window->width) }
                      : fsc_display_default (original);
   g_autofree guint8 *levels = fsc_display_make_table (&display, &original->shape, original->meta);
+  const FscRect *region = given.region ? &comparison->region : NULL;
+  FscRescaleMatch match = fsc_rescale_match (original->meta, other->meta);
 
-  return fsc_figures_add_pair (&comparison->figures, original, other,
-                               given.region ? &comparison->region : NULL, levels, context, error);
+  comparison->rescale_differs |= match == FSC_RESCALE_DIFFERS;
+  comparison->rescale_unstated |= match == FSC_RESCALE_UNSTATED;
+  return fsc_figures_add_pair (&comparison->figures, original, other, region, levels, context,
+                               error)
+         && fsc_fidelity_add_pair (&comparison->fidelity, original, other, region, &display,
+                                   context, error);
+}
+
+static void
+tell_headline (JsonObject *result, const Comparison *comparison)
+{
+  FscHeadline headline = fsc_fidelity_get_headline (&comparison->fidelity);
+  g_autofree char *area = fsc_headline_describe_area (&headline);
+
+  fsc_result_set_number (result, "rms_error", headline.rms_error);
+  fsc_result_set_number (result, "body_largest_error", headline.largest_error);
+  fsc_result_set_text (result, "units",
+                       fsc_rescale_get_units (fsc_series_get_meta (comparison->series[0], 0)));
+  fsc_result_set_number (result, "body_windowed_psnr", headline.windowed_psnr);
+  fsc_result_set_number (result, "windowed_ssim", headline.windowed_ssim);
+  fsc_result_set_text (result, "area", area);
+  fsc_result_set_number (result, "area_share", headline.area_share);
+  if (comparison->rescale_differs)
+    fsc_result_add_notice (result, "The inputs store their values differently, and were compared "
+                                   "after each one's rescale.");
+  if (comparison->rescale_unstated)
+    fsc_result_add_notice (result, "Only one input states a rescale, so the other is taken to hold "
+                                   "the same stored values.");
 }
 
 static void
@@ -104,6 +136,7 @@ run (FscInvocation *invocation, GError **error)
     if (!add_frame (&comparison, frame, invocation->context, error)
         || !fsc_progress_report (&invocation->progress, (frame + 1.0) / frames, error))
       return FALSE;
+  tell_headline (invocation->result, &comparison);
   tell_figures (invocation->result, &comparison.figures);
   return TRUE;
 }

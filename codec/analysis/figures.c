@@ -1,5 +1,6 @@
 #include "codec/analysis/figures.h"
 
+#include "codec/analysis/rescale.h"
 #include "codec/backend/picture.h"
 #include "codec/base/portable.h"
 
@@ -47,12 +48,17 @@ fsc_figures_add_pair (FscFigures *figures, const FscImage *original, const FscIm
       || !fsc_texture_add_image (&figures->other_texture, other, &area, context, error))
     return FALSE;
 
-  FscDifference stored = fsc_difference_measure (original, other, &area);
-  FscDifference windowed = measure_windowed (original, other, &area, levels);
+  g_autoptr (FscImage) converted = fsc_rescale_to_original (original, other, error);
+
+  if (!converted)
+    return FALSE;
+
+  FscDifference stored = fsc_difference_measure (original, converted, &area);
+  FscDifference windowed = measure_windowed (original, converted, &area, levels);
 
   fsc_difference_add (&figures->stored, &stored);
   fsc_difference_add (&figures->windowed, &windowed);
-  fsc_ssim_add_pair (&figures->ssim, original, other, &area, context);
+  fsc_ssim_add_pair (&figures->ssim, original, converted, &area, NULL, context);
   return TRUE;
 }
 

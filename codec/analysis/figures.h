@@ -1,4 +1,5 @@
-/* Every figure that compares a reconstruction with its original. */
+/* The figures of the literature, over all pixels and in the original's stored values. Those that a
+ * reader can judge by are in codec/analysis/fidelity.h. */
 #pragma once
 
 #include "codec/analysis/difference.h"

@@ -1,9 +1,13 @@
 codec_sources += files(
+  'body.c',
+  'contrast-loss.c',
   'difference.c',
+  'fidelity.c',
   'figures.c',
   'grey.c',
   'kernels-cpu.c',
   'kernels-reference.c',
+  'rescale.c',
   'roi.c',
   'samples.c',
   'ssim.c',

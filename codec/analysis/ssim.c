@@ -23,10 +23,11 @@ typedef struct
 {
   const FscImage *original, *other;
   FscRect area;
+  const guint8 *mask;
   int window_width, window_height;
-  int columns, rows; /* of windows */
-  int bands;         /* of one channel */
-  double *band_sums; /* added up in order afterwards, so that threads cannot change the result */
+  int columns, rows;  /* of windows */
+  int bands;          /* of one channel */
+  FscSsim *band_sums; /* added up in order afterwards, so that threads cannot change the result */
 } Job;
 
 /* Takes a row into the sums of the columns (`sign` 1) or out of them (-1). */
@@ -49,8 +50,10 @@ add_row (double *restrict sums, const Job *job, int channel, int row, double sig
     }
 }
 
-FSC_INLINE double
-sum_windows (const double *sums, const Job *job, int window_width)
+/* `centres` is the mask from the centre of the first window on, or NULL. */
+FSC_INLINE void
+add_windows (FscSsim *ssim, const double *sums, const Job *job, int window_width,
+             const guint8 *centres)
 {
   double peak = fsc_shape_get_peak (&job->original->shape);
   double n = window_width * job->window_height, total = 0;
@@ -71,9 +74,13 @@ sum_windows (const double *sums, const Job *job, int window_width)
       double covariance = n * window[SUM_PRODUCTS] - crossed;
       double variances = n * window[SUM_SQUARES] - squared;
 
-      total += (2 * crossed + c1) * (2 * covariance + c2) / ((squared + c1) * (variances + c2));
+      int counts = !centres || centres[x];
+
+      total += counts * (2 * crossed + c1) * (2 * covariance + c2)
+               / ((squared + c1) * (variances + c2));
+      ssim->windows += counts;
     }
-  return total;
+  ssim->sum += total;
 }
 
 FSC_VECTORISED static void
@@ -82,26 +89,33 @@ measure_band (int index, gpointer data)
   const Job *job = data;
   int channel = index / job->bands, top = index % job->bands * BAND_ROWS;
   g_autofree double *sums = g_new0 (double, (gsize)N_SUMS * job->area.width);
+  FscSsim band = { 0 };
 
   for (int row = top; row < top + job->window_height - 1; row++)
     add_row (sums, job, channel, row, 1);
   for (int row = top; row < MIN (top + BAND_ROWS, job->rows); row++)
     {
+      gsize centre_y = job->area.y + row + job->window_height / 2;
+      gsize centre = centre_y * job->original->shape.width + job->area.x + job->window_width / 2;
+      const guint8 *centres = job->mask ? job->mask + centre : NULL;
+
       add_row (sums, job, channel, row + job->window_height - 1, 1);
-      job->band_sums[index] += job->window_width == WINDOW
-                                   ? sum_windows (sums, job, WINDOW)
-                                   : sum_windows (sums, job, job->window_width);
+      if (job->window_width == WINDOW)
+        add_windows (&band, sums, job, WINDOW, centres);
+      else
+        add_windows (&band, sums, job, job->window_width, centres);
       add_row (sums, job, channel, row, -1);
     }
+  job->band_sums[index] = band;
 }
 
 void
 fsc_ssim_add_pair (FscSsim *ssim, const FscImage *original, const FscImage *other,
-                   const FscRect *region, FscContext *context)
+                   const FscRect *region, const guint8 *mask, FscContext *context)
 {
   g_return_if_fail (fsc_pair_check (&original->shape, &other->shape, NULL));
 
-  Job job = { original, other, fsc_region_resolve (region, &original->shape) };
+  Job job = { original, other, fsc_region_resolve (region, &original->shape), mask };
 
   job.window_width = MIN (WINDOW, job.area.width);
   job.window_height = MIN (WINDOW, job.area.height);
@@ -110,13 +124,15 @@ fsc_ssim_add_pair (FscSsim *ssim, const FscImage *original, const FscImage *othe
   job.bands = fsc_divide_up (job.rows, BAND_ROWS);
 
   int count = job.bands * original->shape.channels;
-  g_autofree double *band_sums = g_new0 (double, count);
+  g_autofree FscSsim *band_sums = g_new0 (FscSsim, count);
 
   job.band_sums = band_sums;
   fsc_context_for_each (context, count, measure_band, &job);
   for (int band = 0; band < count; band++)
-    ssim->sum += band_sums[band];
-  ssim->windows += (guint64)job.columns * job.rows * original->shape.channels;
+    {
+      ssim->sum += band_sums[band].sum;
+      ssim->windows += band_sums[band].windows;
+    }
 }
 
 double

@@ -15,9 +15,10 @@ typedef struct
   guint64 windows;
 } FscSsim;
 
-/* Adds the windows of `region` (NULL: the whole frame) of a pair that passes fsc_pair_check (). */
+/* Adds the windows of `region` (NULL: the whole frame) of a pair that passes fsc_pair_check ().
+ * `mask`, unless NULL, has a byte for each pixel: only windows whose centre is set count. */
 void fsc_ssim_add_pair (FscSsim *ssim, const FscImage *original, const FscImage *other,
-                        const FscRect *region, FscContext *context);
+                        const FscRect *region, const guint8 *mask, FscContext *context);
 
 /* At most 1, which equal images and the empty sum give. */
 double fsc_ssim_get_mean (const FscSsim *ssim);
