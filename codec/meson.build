@@ -1,26 +1,32 @@
+# Two libraries. The codecs link no file-format library; imaging builds on them.
 codec_sources = []
 codec_deps = [gio_dep, math_dep]
+imaging_sources = []
+imaging_deps = []
+fs = import('fs')
 
-subdir('base')
-subdir('backend')
-subdir('image')
-subdir('io')
-subdir('analysis')
-subdir('search')
-subdir('fractal')
-subdir('bounded')
-subdir('version-1')
-subdir('stack')
-subdir('zoom')
-subdir('file')
-subdir('host')
+foreach name : ['base', 'backend', 'image', 'analysis', 'search', 'fractal', 'bounded', 'stack',
+                'zoom', 'version-1', 'file', 'host', 'io', 'volume', 'archive', 'pacs']
+  if fs.exists(name / 'meson.build')
+    subdir(name)
+  endif
+endforeach
 
 codec_lib = static_library('fsc-codec', codec_sources,
   include_directories: root_include,
   dependencies: codec_deps,
 )
-codec_dep = declare_dependency(
-  link_whole: codec_lib,
+imaging_lib = static_library('fsc-imaging', imaging_sources,
   include_directories: root_include,
-  dependencies: codec_deps,
+  dependencies: [codec_deps, imaging_deps],
 )
+codec_dep = declare_dependency(
+  link_whole: [codec_lib, imaging_lib],
+  include_directories: root_include,
+  dependencies: [codec_deps, imaging_deps],
+)
+imaging_dep = codec_dep
+
+if fs.exists('assess/meson.build')
+  subdir('assess')
+endif

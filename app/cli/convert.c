@@ -1,60 +1,24 @@
 #include "app/cli/convert.h"
 
 #include "app/cli/arguments.h"
-#include "app/cli/read-ahead.h"
 #include "codec/base/error.h"
+#include "codec/image/frame-cache.h"
 #include "codec/io/export.h"
 
-/* The converted frames, as a series. */
-typedef struct
-{
-  const FscConversion *conversion;
-  GPtrArray *metas;
-} Output;
-
 static FscImage *
-read_frame (gpointer data, int frame, GError **error)
+read_frame (FscSeries *input, int frame, gpointer data, GError **error)
 {
-  Output *output = data;
-  g_autoptr (FscImage) image = output->conversion->draw (output->conversion, frame, error);
+  const FscConversion *conversion = data;
 
-  return image ? fsc_image_new_with_meta (image, output->metas->pdata[frame]) : NULL;
+  return conversion->draw (conversion, frame, error);
 }
 
 static FscMeta *
-get_frame_meta (gpointer data, int frame)
+derive_frame_meta (FscMeta *meta, gpointer data)
 {
-  Output *output = data;
+  const FscConversion *conversion = data;
 
-  return output->metas->pdata[frame];
-}
-
-static void
-output_free (gpointer data)
-{
-  Output *output = data;
-
-  g_ptr_array_unref (output->metas);
-  g_free (output);
-}
-
-static FscSeries *
-output_new (const FscConversion *conversion)
-{
-  static const FscSeriesSource source = { read_frame, get_frame_meta, output_free };
-  int frames = fsc_series_get_n_frames (conversion->input);
-  Output *output = g_new (Output, 1);
-
-  output->conversion = conversion;
-  output->metas = g_ptr_array_new_full (frames, (GDestroyNotify)fsc_meta_unref);
-  for (int frame = 0; frame < frames; frame++)
-    {
-      FscMeta *meta = fsc_series_get_meta (conversion->input, frame);
-
-      g_ptr_array_add (output->metas,
-                       conversion->derive_meta ? conversion->derive_meta (conversion, meta) : NULL);
-    }
-  return fsc_series_new (&source, output, &conversion->shape, frames);
+  return conversion->derive_meta ? conversion->derive_meta (conversion, meta) : NULL;
 }
 
 /* Leaves as many of the `count` frames as the output's format holds. */
@@ -91,12 +55,13 @@ fsc_conversion_run (const FscConversion *conversion, GError **error)
       || !fit_to_format (conversion, &count, error))
     return FALSE;
 
-  g_autoptr (FscSeries) output = output_new (conversion);
-  g_autoptr (FscSeries) chosen = fsc_read_ahead_new (output, first, count, invocation->context);
+  FscSeriesMap map
+      = { first, count, &conversion->shape, read_frame, derive_frame_meta, (gpointer)conversion };
+  g_autoptr (FscSeries) output = fsc_series_new_mapped (conversion->input, &map);
+  g_autoptr (FscSeries) chosen
+      = fsc_series_new_read_ahead (output, 0, count, invocation->context->threads);
 
   /* The export refuses to overwrite any file of its series. */
-  for (const char *const *path = fsc_series_get_paths (conversion->input); *path; path++)
-    fsc_series_add_path (chosen, *path);
   if (conversion->other_input)
     fsc_series_add_path (chosen, conversion->other_input);
   if (!fsc_export_series (chosen, invocation->output, invocation->overwrite, &invocation->progress,

@@ -9,6 +9,7 @@ struct FscSeries
   FscShape shape;
   int n_frames;
   GArray *paths; /* of strings; ends with NULL */
+  int group_frames;
 };
 
 static void
@@ -23,7 +24,7 @@ fsc_series_new (const FscSeriesSource *source, gpointer data, const FscShape *sh
   FscSeries *series = g_atomic_rc_box_new (FscSeries);
 
   *series
-      = (FscSeries){ source, data, *shape, n_frames, g_array_new (TRUE, TRUE, sizeof (char *)) };
+      = (FscSeries){ source, data, *shape, n_frames, g_array_new (TRUE, TRUE, sizeof (char *)), 1 };
   g_array_set_clear_func (series->paths, clear_path);
   return series;
 }
@@ -63,6 +64,18 @@ fsc_series_add_path (FscSeries *series, const char *path)
   char *copy = g_strdup (path);
 
   g_array_append_val (series->paths, copy);
+}
+
+void
+fsc_series_set_group_frames (FscSeries *series, int frames)
+{
+  series->group_frames = frames;
+}
+
+int
+fsc_series_get_group_frames (const FscSeries *series)
+{
+  return series->group_frames;
 }
 
 FscSeries *

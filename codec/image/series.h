@@ -23,8 +23,34 @@ FscSeries *fsc_series_new (const FscSeriesSource *source, gpointer data, const F
 /* Holds a reference to each of `images`, which have one shape. */
 FscSeries *fsc_series_new_from_images (FscImage *const *images, int n_frames);
 
+/* How the frames of one series become those of another. A field that is zero changes nothing. */
+typedef struct
+{
+  int first, count;      /* the frames that are taken */
+  const FscShape *shape; /* of the new frames */
+
+  /* The pixels that stand for frame `index` of `source`. Called on several threads at once. */
+  FscImage *(*read) (FscSeries *source, int index, gpointer data, GError **error);
+
+  /* A new reference to a new frame's metadata, or NULL, given that of the source's frame. */
+  FscMeta *(*derive_meta) (FscMeta *meta, gpointer data);
+
+  gpointer data;
+  GDestroyNotify free; /* of `data` */
+} FscSeriesMap;
+
+/* A series whose frames are those of `source`, changed as they are read. It has the same paths. */
+FscSeries *fsc_series_new_mapped (FscSeries *source, const FscSeriesMap *map);
+
+/* The same pixels, with only the metadata that display and measurement need. */
+FscSeries *fsc_series_new_without_identity (FscSeries *source);
+
 /* For whoever makes the series, before it is shared: notes a file that it reads. */
 void fsc_series_add_path (FscSeries *series, const char *path);
+
+/* Likewise: so many frames are decoded together, and are best read by one thread. At first 1. */
+void fsc_series_set_group_frames (FscSeries *series, int frames);
+int fsc_series_get_group_frames (const FscSeries *series);
 
 FscSeries *fsc_series_ref (FscSeries *series);
 void fsc_series_unref (FscSeries *series);

@@ -116,7 +116,7 @@ read_masks (FscInput *input, Bitmap *bitmap, GError **error)
 }
 
 static gboolean
-read_header (FscInput *input, FscLayout *layout, GError **error)
+read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
   guint8 header[FILE_HEADER_BYTES + INFO_HEADER_BYTES] = { 0 };
   const guint8 *info = header + FILE_HEADER_BYTES;
@@ -145,10 +145,10 @@ read_header (FscInput *input, FscLayout *layout, GError **error)
                         : !read_masks (input, bitmap, error))
     return FALSE;
 
-  fsc_layout_set_shape (layout, width, ABS (height),
-                        bitmap->bits <= 8 ? fsc_colours_count_channels (&bitmap->colours) : 3,
-                        (FscSampleType){ FSC_SAMPLE_UNSIGNED, 1 });
-  if (!fsc_layout_check (layout, error))
+  fsc_file_layout_set_shape (layout, width, ABS (height),
+                             bitmap->bits <= 8 ? fsc_colours_count_channels (&bitmap->colours) : 3,
+                             (FscSampleType){ FSC_SAMPLE_UNSIGNED, 1 });
+  if (!fsc_file_layout_check (layout, error))
     return FALSE;
   return is_run_length_coded (bitmap)
          || get_row_bytes (bitmap, width) * ABS (height) <= input->size - bitmap->raster_offset
@@ -245,7 +245,8 @@ read_runs (FscInput *input, const Bitmap *bitmap, FscImage *image, GError **erro
 }
 
 static gboolean
-read_frame (FscInput *input, const FscLayout *layout, int index, FscImage *image, GError **error)
+read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
+            GError **error)
 {
   const Bitmap *bitmap = layout->details;
 

@@ -155,10 +155,10 @@ fsc_file_series_new (FscImageFile *const *files, int n_files, const FscProgress 
 {
   static const FscSeriesSource source
       = { frames_read, frames_get_meta, (GDestroyNotify)frames_free };
-  const FscLayout *layout = &files[0]->layout;
+  const FscFileLayout *layout = &files[0]->layout;
   g_autoptr (Frames) frames = g_new (Frames, 1);
 
-  frames->shape = fsc_turn_shape (layout->turn, &layout->shape);
+  frames->shape = fsc_orientation_get_shape (layout->turn, &layout->shape);
   frames->frames = g_array_new (FALSE, FALSE, sizeof (Frame));
   g_array_set_clear_func (frames->frames, frame_clear);
   for (int i = 0; i < n_files; i++)

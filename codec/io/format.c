@@ -40,8 +40,8 @@ fsc_allocate (gsize size, GError **error)
 }
 
 void
-fsc_layout_set_shape (FscLayout *layout, gint64 width, gint64 height, int channels,
-                      FscSampleType type)
+fsc_file_layout_set_shape (FscFileLayout *layout, gint64 width, gint64 height, int channels,
+                           FscSampleType type)
 {
   layout->is_wide = fsc_sample_type_is_wide (type);
   layout->is_float = type.kind == FSC_SAMPLE_FLOAT || type.bytes == 8;
@@ -51,7 +51,7 @@ fsc_layout_set_shape (FscLayout *layout, gint64 width, gint64 height, int channe
 }
 
 gboolean
-fsc_layout_check (const FscLayout *layout, GError **error)
+fsc_file_layout_check (const FscFileLayout *layout, GError **error)
 {
   if (layout->n_frames < 1)
     return fsc_fail (error, FSC_ERROR_DAMAGED, "The header gives no frames");
@@ -62,7 +62,7 @@ fsc_layout_check (const FscLayout *layout, GError **error)
 }
 
 FscMeta *
-fsc_layout_get_meta (FscLayout *layout)
+fsc_file_layout_get_meta (FscFileLayout *layout)
 {
   if (layout->metas->len == 0)
     g_ptr_array_add (layout->metas, fsc_meta_new ());

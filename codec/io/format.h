@@ -7,8 +7,8 @@
 #include "codec/base/progress.h"
 #include "codec/image/series.h"
 #include "codec/io/atomic-file.h"
+#include "codec/io/orientation.h"
 #include "codec/io/samples.h"
-#include "codec/io/turn.h"
 
 G_BEGIN_DECLS
 
@@ -34,25 +34,25 @@ typedef struct
 typedef struct
 {
   FscShape shape; /* as stored, before the turn */
-  FscTurn turn;
+  FscOrientation turn;
   int n_frames;      /* starts as 1 */
   GPtrArray *metas;  /* FscMeta: none, one for all frames, or one for each */
   gboolean is_wide;  /* frames are read into `values` */
   gboolean is_float; /* and these need not be 32-bit integers */
   gpointer details;  /* the format's own, for reading frames */
   GDestroyNotify free_details;
-} FscLayout;
+} FscFileLayout;
 
 typedef struct
 {
   gboolean (*sniff) (const guint8 *head, gsize size);
 
   /* FSC_ERROR_NO_IMAGE means a sound file of some other kind. The caller checks the shape. */
-  gboolean (*read_header) (FscInput *input, FscLayout *layout, GError **error);
+  gboolean (*read_header) (FscInput *input, FscFileLayout *layout, GError **error);
 
   /* Fills `image`, which has the layout's shape; the caller checks that the samples fit it. Called
    * from several threads at once. */
-  gboolean (*read_frame) (FscInput *input, const FscLayout *layout, int index, FscImage *image,
+  gboolean (*read_frame) (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
                           GError **error);
 } FscFormat;
 
@@ -78,14 +78,14 @@ gboolean fsc_fail_changed (GError **error);
 gpointer fsc_allocate (gsize size, GError **error);
 
 /* Sets the shape for samples of `type`, and notes whether they are wide. */
-void fsc_layout_set_shape (FscLayout *layout, gint64 width, gint64 height, int channels,
-                           FscSampleType type);
+void fsc_file_layout_set_shape (FscFileLayout *layout, gint64 width, gint64 height, int channels,
+                                FscSampleType type);
 
 /* Refuses a shape or a number of frames that is empty or beyond the limits. */
-gboolean fsc_layout_check (const FscLayout *layout, GError **error);
+gboolean fsc_file_layout_check (const FscFileLayout *layout, GError **error);
 
 /* The metadata of all frames, for the header to fill; made on first use. */
-FscMeta *fsc_layout_get_meta (FscLayout *layout);
+FscMeta *fsc_file_layout_get_meta (FscFileLayout *layout);
 
 /* For a writer: reports progress, then reads the frame. */
 FscImage *fsc_read_for_export (FscSeries *series, int index, const FscProgress *progress,

@@ -65,7 +65,7 @@ read_header (FscImageFile *file, GError **error)
   rewind (input.stream);
   if (!file->format->read_header (&input, &file->layout, error))
     return FALSE;
-  return fsc_layout_check (&file->layout, error);
+  return fsc_file_layout_check (&file->layout, error);
 }
 
 FscImageFile *
@@ -136,7 +136,7 @@ check_samples (const FscImage *image, GError **error)
 static FscImage *
 read_frame (const FscImageFile *file, int index, GError **error)
 {
-  const FscLayout *layout = &file->layout;
+  const FscFileLayout *layout = &file->layout;
   g_autoptr (FscImage) image = fsc_image_new (&layout->shape, error);
   g_auto (FscInput) input = { 0 };
 
@@ -152,7 +152,7 @@ read_frame (const FscImageFile *file, int index, GError **error)
   if (!file->format->read_frame (&input, layout, index, image, error)
       || !check_samples (image, error))
     return NULL;
-  return fsc_turn_apply (layout->turn, image, error);
+  return fsc_orientation_apply (layout->turn, image, error);
 }
 
 FscImage *

@@ -11,7 +11,7 @@ typedef struct
   char *path;    /* or NULL */
   GBytes *bytes; /* or NULL */
   const FscFormat *format;
-  FscLayout layout;
+  FscFileLayout layout;
 } FscImageFile;
 
 /* Give a path or bytes. All errors here name the path. */

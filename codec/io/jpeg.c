@@ -77,7 +77,7 @@ find_orientation (const guint8 *tiff, gsize size)
 }
 
 static gboolean
-describe (Session *session, const FscInput *input, FscLayout *layout)
+describe (Session *session, const FscInput *input, FscFileLayout *layout)
 {
   const struct jpeg_decompress_struct *decoder = &session->decoder;
 
@@ -89,9 +89,9 @@ describe (Session *session, const FscInput *input, FscLayout *layout)
   for (jpeg_saved_marker_ptr marker = decoder->marker_list; marker; marker = marker->next)
     if (marker->data_length > sizeof EXIF_SIGNATURE
         && memcmp (marker->data, EXIF_SIGNATURE, sizeof EXIF_SIGNATURE) == 0)
-      layout->turn = fsc_turn_from_orientation (find_orientation (
+      layout->turn = fsc_orientation_from_tag (find_orientation (
           marker->data + sizeof EXIF_SIGNATURE, marker->data_length - sizeof EXIF_SIGNATURE));
-  fsc_meta_add_lossy_step (fsc_layout_get_meta (layout),
+  fsc_meta_add_lossy_step (fsc_file_layout_get_meta (layout),
                            (double)fsc_shape_get_n_samples (&layout->shape) / input->size,
                            FSC_LOSSY_METHOD_JPEG);
   return TRUE;
@@ -120,7 +120,7 @@ decode (Session *session, FscImage *image)
 }
 
 static gboolean
-read_guarded (Session *session, FscInput *input, FscLayout *layout, FscImage *image)
+read_guarded (Session *session, FscInput *input, FscFileLayout *layout, FscImage *image)
 {
   if (setjmp (session->escape))
     return FALSE;
@@ -133,7 +133,7 @@ read_guarded (Session *session, FscInput *input, FscLayout *layout, FscImage *im
 
 /* Fills either `layout` or `image`. */
 static gboolean
-read_file (FscInput *input, FscLayout *layout, FscImage *image, GError **error)
+read_file (FscInput *input, FscFileLayout *layout, FscImage *image, GError **error)
 {
   Session session = { .error = error };
 
@@ -149,13 +149,14 @@ read_file (FscInput *input, FscLayout *layout, FscImage *image, GError **error)
 }
 
 static gboolean
-read_header (FscInput *input, FscLayout *layout, GError **error)
+read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
   return read_file (input, layout, NULL, error);
 }
 
 static gboolean
-read_frame (FscInput *input, const FscLayout *layout, int index, FscImage *image, GError **error)
+read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
+            GError **error)
 {
   return read_file (input, NULL, image, error);
 }

@@ -2,18 +2,18 @@ cpp = meson.get_compiler('cpp')
 
 # DCMTK's pkg-config file asks for every one of its libraries, and nifticlib has none.
 foreach name : ['dcmdata', 'dcmjpeg', 'dcmjpls', 'oflog', 'ofstd']
-  codec_deps += cpp.find_library(name)
+  imaging_deps += cpp.find_library(name)
 endforeach
-codec_deps += declare_dependency(
+imaging_deps += declare_dependency(
   dependencies: cc.find_library('nifti2'),
   compile_args: '-isystem/usr/include/nifti',
 )
 foreach name : ['libjpeg', 'libopenjp2', 'libpng', 'libtiff-4', 'zlib']
-  codec_deps += dependency(name, include_type: 'system')
+  imaging_deps += dependency(name, include_type: 'system')
 endforeach
 
-codec_sources += files(
-  'atomic-file.c',
+codec_sources += files('atomic-file.c')
+imaging_sources += files(
   'bmp.c',
   'export.c',
   'file-series.c',
@@ -25,6 +25,7 @@ codec_sources += files(
   'nifti-write.c',
   'note.c',
   'open.c',
+  'orientation.c',
   'png.c',
   'pnm.c',
   'samples.c',
@@ -32,7 +33,6 @@ codec_sources += files(
   'tiff-read.c',
   'tiff-stream.c',
   'tiff-write.c',
-  'turn.c',
   'walk.c',
   'dicom/charset.c',
   'dicom/colour.c',

@@ -150,7 +150,8 @@ get_extent (const nifti_2_header *header, int axis)
 }
 
 static gboolean
-describe_samples (const nifti_2_header *header, Volume *volume, FscLayout *layout, GError **error)
+describe_samples (const nifti_2_header *header, Volume *volume, FscFileLayout *layout,
+                  GError **error)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (data_types); i++)
     if (data_types[i].code == header->datatype)
@@ -163,11 +164,11 @@ describe_samples (const nifti_2_header *header, Volume *volume, FscLayout *layou
                      nifti_datatype_string (header->datatype));
   if (header->dim[0] < 1 || header->dim[0] >= (int)G_N_ELEMENTS (header->dim))
     return fsc_fail (error, FSC_ERROR_DAMAGED, "The NIfTI header has no valid number of axes");
-  fsc_layout_set_shape (layout, get_extent (header, 1), get_extent (header, 2),
-                        MIN (volume->samples_per_pixel, 3), volume->type);
+  fsc_file_layout_set_shape (layout, get_extent (header, 1), get_extent (header, 2),
+                             MIN (volume->samples_per_pixel, 3), volume->type);
   for (int axis = 3; axis <= header->dim[0]; axis++)
     layout->n_frames = MIN (layout->n_frames * get_extent (header, axis), FSC_MAX_FRAMES + 1);
-  if (!fsc_layout_check (layout, error))
+  if (!fsc_file_layout_check (layout, error))
     return FALSE;
   volume->frame_bytes
       = fsc_shape_get_area (&layout->shape) * volume->samples_per_pixel * volume->type.bytes;
@@ -260,9 +261,9 @@ mirror (double step[3], double origin[3], int extent)
 
 /* Stands the frames upright, and gives each its own position. */
 static void
-place_frames (const nifti_2_header *header, FscLayout *layout)
+place_frames (const nifti_2_header *header, FscFileLayout *layout)
 {
-  FscMeta *first = fsc_layout_get_meta (layout);
+  FscMeta *first = fsc_file_layout_get_meta (layout);
   FscGeometry *geometry = &first->geometry;
   double vectors[4][3];
 
@@ -306,9 +307,9 @@ get_pixdim (const nifti_2_header *header, int axis)
 }
 
 static void
-describe_volume (const nifti_2_header *header, FscLayout *layout)
+describe_volume (const nifti_2_header *header, FscFileLayout *layout)
 {
-  FscMeta *meta = fsc_layout_get_meta (layout);
+  FscMeta *meta = fsc_file_layout_get_meta (layout);
   g_autofree char *description = g_strndup (header->descrip, sizeof header->descrip);
   double unit_mm = get_unit_mm (header);
 
@@ -330,7 +331,7 @@ describe_volume (const nifti_2_header *header, FscLayout *layout)
 }
 
 static gboolean
-read_header (FscInput *input, FscLayout *layout, GError **error)
+read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
   gboolean is_gzipped
       = getc (input->stream) == GZIP_MAGIC[0] && getc (input->stream) == (guint8)GZIP_MAGIC[1];
@@ -354,7 +355,8 @@ read_header (FscInput *input, FscLayout *layout, GError **error)
 }
 
 static gboolean
-read_frame (FscInput *input, const FscLayout *layout, int index, FscImage *image, GError **error)
+read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
+            GError **error)
 {
   const Volume *volume = layout->details;
   g_autofree guint8 *raw = fsc_allocate (volume->frame_bytes, error);

@@ -211,8 +211,8 @@ pack_rescaled_row (const FscImage *image, int y, float *row)
 static gboolean
 put_frame (Writer *writer, FscImage *upright, GError **error)
 {
-  FscTurn turn = { writer->first->nifti.flipped_x, writer->first->nifti.flipped_y };
-  g_autoptr (FscImage) image = fsc_turn_apply (turn, upright, error);
+  FscOrientation turn = { writer->first->nifti.flipped_x, writer->first->nifti.flipped_y };
+  g_autoptr (FscImage) image = fsc_orientation_apply (turn, upright, error);
   gsize row_bytes = (gsize)writer->shape->width * writer->shape->channels * writer->type.bytes;
   g_autofree guint8 *raw = image ? fsc_allocate (row_bytes * writer->shape->height, error) : NULL;
 

@@ -48,7 +48,7 @@ fsc_note_write (const FscShape *shape, const FscMeta *meta, const FscShape *held
 }
 
 static void
-read_range (char *text, FscLayout *layout)
+read_range (char *text, FscFileLayout *layout)
 {
   FscShape *shape = &layout->shape;
   double lowest = g_ascii_strtod (text, &text);
@@ -63,13 +63,13 @@ read_range (char *text, FscLayout *layout)
 }
 
 static void
-read_scale (char *text, FscLayout *layout)
+read_scale (char *text, FscFileLayout *layout)
 {
   double offset = g_ascii_strtod (text, &text);
   double step = g_ascii_strtod (text, &text);
 
   if (isfinite (offset) && isfinite (step) && step > 0)
-    fsc_layout_get_meta (layout)->quantiser = (FscQuantiser){
+    fsc_file_layout_get_meta (layout)->quantiser = (FscQuantiser){
       .present = TRUE,
       .is_float = !g_str_equal (text, " integer"),
       .exact = step == 1,
@@ -79,9 +79,9 @@ read_scale (char *text, FscLayout *layout)
 }
 
 static void
-read_lossy (char *text, FscLayout *layout)
+read_lossy (char *text, FscFileLayout *layout)
 {
-  FscMeta *meta = fsc_layout_get_meta (layout);
+  FscMeta *meta = fsc_file_layout_get_meta (layout);
   double ratio = g_ascii_strtod (text, &text);
 
   if (meta->lossy_steps->len < FSC_MAX_ALTERNATIVES)
@@ -89,7 +89,7 @@ read_lossy (char *text, FscLayout *layout)
 }
 
 void
-fsc_note_read (const char *comment, FscLayout *layout)
+fsc_note_read (const char *comment, FscFileLayout *layout)
 {
   g_auto (GStrv) lines = g_strsplit_set (comment, "\r\n", -1);
 
@@ -104,7 +104,7 @@ fsc_note_read (const char *comment, FscLayout *layout)
       else if (g_str_has_prefix (line, LOSSY_KEY))
         read_lossy (line + strlen (LOSSY_KEY), layout);
       else if (g_str_has_prefix (line, DERIVED_KEY))
-        fsc_meta_set_text (fsc_layout_get_meta (layout), FSC_TEXT_DERIVATION,
+        fsc_meta_set_text (fsc_file_layout_get_meta (layout), FSC_TEXT_DERIVATION,
                            line + strlen (DERIVED_KEY));
     }
 }

@@ -12,6 +12,6 @@ G_BEGIN_DECLS
 char *fsc_note_write (const FscShape *shape, const FscMeta *meta, const FscShape *held);
 
 /* Applies the lines that are ours to a layout that has its shape, and passes over all others. */
-void fsc_note_read (const char *comment, FscLayout *layout);
+void fsc_note_read (const char *comment, FscFileLayout *layout);
 
 G_END_DECLS

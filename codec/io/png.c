@@ -73,7 +73,7 @@ get_shape (const Session *session)
 }
 
 static gboolean
-describe (Session *session, FscLayout *layout)
+describe (Session *session, FscFileLayout *layout)
 {
   png_textp texts = NULL;
   int n_texts = png_get_text (session->png, session->info, &texts, NULL);
@@ -81,7 +81,7 @@ describe (Session *session, FscLayout *layout)
   layout->shape = get_shape (session);
   for (int i = 0; i < n_texts; i++)
     fsc_note_read (texts[i].text, layout);
-  if (!fsc_layout_check (layout, session->error))
+  if (!fsc_file_layout_check (layout, session->error))
     return FALSE;
   return png_get_rowbytes (session->png, session->info) * layout->shape.height
                  / FSC_MAX_DEFLATE_RATIO
@@ -130,7 +130,7 @@ decode (Session *session, FscImage *image)
 }
 
 static gboolean
-read_guarded (Session *session, FscLayout *layout, FscImage *image)
+read_guarded (Session *session, FscFileLayout *layout, FscImage *image)
 {
   if (setjmp (png_jmpbuf (session->png)))
     return FALSE;
@@ -141,7 +141,7 @@ read_guarded (Session *session, FscLayout *layout, FscImage *image)
 
 /* Fills either `layout` or `image`. */
 static gboolean
-read_file (FscInput *input, FscLayout *layout, FscImage *image, GError **error)
+read_file (FscInput *input, FscFileLayout *layout, FscImage *image, GError **error)
 {
   Session session = { .error = error, .input = input };
 
@@ -156,13 +156,14 @@ read_file (FscInput *input, FscLayout *layout, FscImage *image, GError **error)
 }
 
 static gboolean
-read_header (FscInput *input, FscLayout *layout, GError **error)
+read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
   return read_file (input, layout, NULL, error);
 }
 
 static gboolean
-read_frame (FscInput *input, const FscLayout *layout, int index, FscImage *image, GError **error)
+read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
+            GError **error)
 {
   return read_file (input, NULL, image, error);
 }

@@ -95,7 +95,7 @@ find_binary_raster (FscInput *input, guint64 raster_bytes, Raster *raster, GErro
 }
 
 static gboolean
-read_header (FscInput *input, FscLayout *layout, GError **error)
+read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
   g_autoptr (GString) comments = g_string_new (NULL);
   FscShape *shape = &layout->shape;
@@ -115,7 +115,7 @@ read_header (FscInput *input, FscLayout *layout, GError **error)
   if (shape->highest < 1 || shape->highest > G_MAXUINT16)
     return fsc_fail (error, FSC_ERROR_DAMAGED, "The maximum value is %d, not from 1 to 65535",
                      shape->highest);
-  if (!fsc_layout_check (layout, error))
+  if (!fsc_file_layout_check (layout, error))
     return FALSE;
 
   gsize n_samples = fsc_shape_get_n_samples (shape);
@@ -151,7 +151,8 @@ read_text_raster (FILE *stream, FscImage *image, GError **error)
 }
 
 static gboolean
-read_frame (FscInput *input, const FscLayout *layout, int index, FscImage *image, GError **error)
+read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
+            GError **error)
 {
   const Raster *raster = layout->details;
 

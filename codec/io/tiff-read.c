@@ -120,7 +120,7 @@ get_colours (TIFF *tiff, const Page *page, FscColours *colours)
 /* Several samples a pixel are colour, also where a writer has called them grey, unless the second
  * is transparency. */
 static gboolean
-describe_samples (TIFF *tiff, const Page *page, FscLayout *layout, GError **error)
+describe_samples (TIFF *tiff, const Page *page, FscFileLayout *layout, GError **error)
 {
   static const FscSampleType byte = { FSC_SAMPLE_UNSIGNED, 1 };
   int channels = page->samples_per_pixel >= 3 ? 3 : 1;
@@ -134,23 +134,24 @@ describe_samples (TIFF *tiff, const Page *page, FscLayout *layout, GError **erro
                      "A TIFF pixel of %d samples of %d bits in format %d is not supported",
                      page->samples_per_pixel, page->bits, page->sample_format);
   if (needs_conversion (page))
-    fsc_layout_set_shape (layout, page->width, page->height, 3, byte);
+    fsc_file_layout_set_shape (layout, page->width, page->height, 3, byte);
   else if (get_colours (tiff, page, &colours))
-    fsc_layout_set_shape (layout, page->width, page->height, fsc_colours_count_channels (&colours),
-                          byte);
+    fsc_file_layout_set_shape (layout, page->width, page->height,
+                               fsc_colours_count_channels (&colours), byte);
   else
     {
-      fsc_layout_set_shape (layout, page->width, page->height, channels, get_sample_type (page));
+      fsc_file_layout_set_shape (layout, page->width, page->height, channels,
+                                 get_sample_type (page));
       if (is_packed (page))
         layout->shape.highest = (1 << page->bits) - 1;
     }
-  return fsc_layout_check (layout, error);
+  return fsc_file_layout_check (layout, error);
 }
 
 /* A resolution in inches is a printer's. Instruments give centimetres, and ImageJ names its unit in
  * the description. */
 static void
-describe_spacing (TIFF *tiff, const char *description, FscLayout *layout)
+describe_spacing (TIFF *tiff, const char *description, FscFileLayout *layout)
 {
   float across = 0, down = 0;
   double unit_mm = 0;
@@ -165,7 +166,7 @@ describe_spacing (TIFF *tiff, const char *description, FscLayout *layout)
   TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &across);
   TIFFGetField (tiff, TIFFTAG_YRESOLUTION, &down);
   if (unit_mm > 0 && across > 0 && down > 0)
-    fsc_geometry_set_spacing (&fsc_layout_get_meta (layout)->geometry, FSC_SPACING_PATIENT,
+    fsc_geometry_set_spacing (&fsc_file_layout_get_meta (layout)->geometry, FSC_SPACING_PATIENT,
                               unit_mm / (layout->turn.transpose ? down : across),
                               unit_mm / (layout->turn.transpose ? across : down));
 }
@@ -228,7 +229,7 @@ count_imagej_images (const char *description)
 }
 
 static gboolean
-read_header (FscInput *input, FscLayout *layout, GError **error)
+read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
   g_autoptr (TIFF) tiff = fsc_tiff_open_stream (input->stream, "r");
   const char *text = "";
@@ -248,13 +249,13 @@ read_header (FscInput *input, FscLayout *layout, GError **error)
                      compression);
   if (!describe_samples (tiff, &page, layout, error))
     return FALSE;
-  layout->turn = fsc_turn_from_orientation (get_short (tiff, TIFFTAG_ORIENTATION, 0));
+  layout->turn = fsc_orientation_from_tag (get_short (tiff, TIFFTAG_ORIENTATION, 0));
   describe_spacing (tiff, description, layout);
   fsc_note_read (description, layout);
   if (page.photometric == PHOTOMETRIC_MINISWHITE)
-    fsc_layout_get_meta (layout)->inverted = TRUE;
+    fsc_file_layout_get_meta (layout)->inverted = TRUE;
   if (compression == COMPRESSION_JPEG || compression == COMPRESSION_OJPEG)
-    fsc_meta_add_lossy_step (fsc_layout_get_meta (layout), 0, FSC_LOSSY_METHOD_JPEG);
+    fsc_meta_add_lossy_step (fsc_file_layout_get_meta (layout), 0, FSC_LOSSY_METHOD_JPEG);
   if (!list_pages (tiff, input, offsets, error))
     return FALSE;
   layout->n_frames = offsets->len;
@@ -361,11 +362,12 @@ read_converted (TIFF *tiff, const Page *page, FscImage *image, GError **error)
 }
 
 static gboolean
-read_frame (FscInput *input, const FscLayout *layout, int index, FscImage *image, GError **error)
+read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
+            GError **error)
 {
   g_autoptr (TIFF) tiff = fsc_tiff_open_stream (input->stream, "r");
   const GArray *offsets = layout->details;
-  FscLayout found = { .n_frames = 1 };
+  FscFileLayout found = { .n_frames = 1 };
   FscColours colours;
 
   if (!tiff || !TIFFSetSubDirectory (tiff, g_array_index (offsets, guint64, index)))

@@ -10,6 +10,7 @@
 #include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcpixseq.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
+#include <dcmtk/dcmdata/dcrledec.h>
 #include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
@@ -441,4 +442,23 @@ fsc_dicom_decode_jpeg (const char *syntax, const FscJpegFrame *frame, const guin
   return check (
       pixels->getUncompressedFrame (&dataset, 0, first_fragment, raw, raw_size + 1, colour_model),
       "decode the compressed pixels", error);
+}
+
+/* DCMTK's frame decoder fills a cut segment with zeros, so its segment decoder is called. That
+ * takes the code 128 for a run, where the standard skips it. */
+gboolean
+fsc_dicom_decode_rle (const guint8 *segment, gsize size, guint8 *target, gsize stride, gsize count)
+{
+  constexpr int NO_OPERATION = 128;
+  DcmRLEDecoder decoder (count);
+
+  for (gsize at = 0, length; at < size && decoder.size () < count; at += length)
+    {
+      length = segment[at] < NO_OPERATION ? segment[at] + 2 : segment[at] > NO_OPERATION ? 2 : 1;
+      if (length > 1)
+        decoder.decompress (const_cast<guint8 *> (segment + at), MIN (length, size - at));
+    }
+  for (gsize i = 0; i < decoder.size (); i++)
+    target[i * stride] = static_cast<const guint8 *> (decoder.getOutputBuffer ())[i];
+  return decoder.size () == count;
 }

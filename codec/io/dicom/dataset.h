@@ -98,6 +98,10 @@ typedef struct
 gboolean fsc_dicom_decode_jpeg (const char *syntax, const FscJpegFrame *frame, const guint8 *stream,
                                 gsize stream_size, void *raw, gsize raw_size, GError **error);
 
+/* Expands one RLE segment into every `stride`th byte. FALSE where it ends before `count` bytes. */
+gboolean fsc_dicom_decode_rle (const guint8 *segment, gsize size, guint8 *target, gsize stride,
+                               gsize count);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscDicom, fsc_dicom_free)
 
 G_END_DECLS

@@ -116,32 +116,6 @@ decode_plain (const FscDicomPixels *pixels, int index, GBytes *coded, FscImage *
   return TRUE;
 }
 
-/* PackBits, into every `stride`th byte. FALSE where the segment ends before `count` bytes. */
-static gboolean
-expand_segment (const guint8 *code, const guint8 *end, guint8 *target, gsize stride, gsize count)
-{
-  for (gsize done = 0; done < count;)
-    {
-      if (end - code < 2)
-        return FALSE;
-
-      gsize header = *code++;
-      gboolean is_literal = header < 128;
-
-      if (header == 128)
-        continue;
-
-      gsize length = MIN (is_literal ? header + 1 : 257 - header, count - done);
-
-      if (is_literal && (gsize)(end - code) < length)
-        return FALSE;
-      for (gsize i = 0; i < length; i++)
-        target[done++ * stride] = code[is_literal ? i : 0];
-      code += is_literal ? length : 1;
-    }
-  return TRUE;
-}
-
 /* PS3.5 annex G: a segment for each byte of each sample, the most significant first. */
 static gboolean
 decode_rle (const FscDicomPixels *pixels, GBytes *coded, FscImage *planes, GError **error)
@@ -166,8 +140,9 @@ decode_rle (const FscDicomPixels *pixels, GBytes *coded, FscImage *planes, GErro
       guint8 *plane = raw + i / sample_bytes * area * sample_bytes;
 
       if (start > end || end > size
-          || !expand_segment (data + start, data + end, plane + sample_bytes - 1 - i % sample_bytes,
-                              sample_bytes, area))
+          || !fsc_dicom_decode_rle (data + start, end - start,
+                                    plane + sample_bytes - 1 - i % sample_bytes, sample_bytes,
+                                    area))
         return fail_cut_frame (error);
     }
   unpack_raster (pixels,

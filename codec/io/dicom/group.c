@@ -50,7 +50,7 @@ fsc_dicom_sort_slices (GArray *places)
 static char *
 make_key (const FscImageFile *file)
 {
-  const FscLayout *layout = &file->layout;
+  const FscFileLayout *layout = &file->layout;
   const char *uid = fsc_meta_get_text (fsc_image_file_get_meta (file, 0), FSC_TEXT_SERIES_UID);
   g_autofree char *folder = g_path_get_dirname (file->path);
 

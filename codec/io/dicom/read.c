@@ -54,15 +54,15 @@ details_free (gpointer data)
 }
 
 static void
-describe_shape (const FscDicomPixels *pixels, FscLayout *layout)
+describe_shape (const FscDicomPixels *pixels, FscFileLayout *layout)
 {
   int channels = pixels->model == FSC_MODEL_GREY ? 1 : 3;
   gboolean is_palette = pixels->model == FSC_MODEL_PALETTE;
 
   layout->n_frames = pixels->n_frames;
   if (pixels->bits_allocated > 16)
-    fsc_layout_set_shape (layout, pixels->width, pixels->height, channels,
-                          (FscSampleType){ pixels->kind, pixels->bits_allocated / 8 });
+    fsc_file_layout_set_shape (layout, pixels->width, pixels->height, channels,
+                               (FscSampleType){ pixels->kind, pixels->bits_allocated / 8 });
   else
     layout->shape = fsc_shape_make (pixels->width, pixels->height, channels,
                                     is_palette ? 8 : pixels->bits_stored,
@@ -100,7 +100,7 @@ sort_frames (FscDataset *dataset, GPtrArray *metas)
 }
 
 static gboolean
-read_header (FscInput *input, FscLayout *layout, GError **error)
+read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
   g_autoptr (FscDicom) dicom = fsc_dicom_load (input->path, input->bytes, error);
   Details *details = layout->details = g_new0 (Details, 1);
@@ -110,7 +110,7 @@ read_header (FscInput *input, FscLayout *layout, GError **error)
   if (!dicom || !fsc_dicom_pixels_describe (dicom, &details->pixels, error))
     return FALSE;
   describe_shape (&details->pixels, layout);
-  if (!fsc_layout_check (layout, error))
+  if (!fsc_file_layout_check (layout, error))
     return FALSE;
 
   FscDataset *dataset = fsc_dicom_get_dataset (dicom);
@@ -139,7 +139,8 @@ fetch_frame (FscInput *input, Details *details, int index, GError **error)
 }
 
 static gboolean
-read_frame (FscInput *input, const FscLayout *layout, int index, FscImage *image, GError **error)
+read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
+            GError **error)
 {
   Details *details = layout->details;
   const FscMeta *meta = layout->metas->pdata[index];

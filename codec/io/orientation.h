@@ -9,14 +9,14 @@ G_BEGIN_DECLS
 typedef struct
 {
   gboolean mirror_x, mirror_y, transpose;
-} FscTurn;
+} FscOrientation;
 
 /* From the Orientation tag of TIFF and Exif. */
-FscTurn fsc_turn_from_orientation (int orientation);
+FscOrientation fsc_orientation_from_tag (int orientation);
 
-FscShape fsc_turn_shape (FscTurn turn, const FscShape *shape);
+FscShape fsc_orientation_get_shape (FscOrientation turn, const FscShape *shape);
 
 /* A new image under the same metadata, or a reference to `image` where there is nothing to do. */
-FscImage *fsc_turn_apply (FscTurn turn, FscImage *image, GError **error);
+FscImage *fsc_orientation_apply (FscOrientation turn, FscImage *image, GError **error);
 
 G_END_DECLS

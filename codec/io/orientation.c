@@ -1,11 +1,11 @@
-#include "codec/io/turn.h"
+#include "codec/io/orientation.h"
 
 #include "codec/io/format.h"
 
-FscTurn
-fsc_turn_from_orientation (int orientation)
+FscOrientation
+fsc_orientation_from_tag (int orientation)
 {
-  static const FscTurn turns[] = {
+  static const FscOrientation turns[] = {
     [2] = { .mirror_x = TRUE },
     [3] = { .mirror_x = TRUE, .mirror_y = TRUE },
     [4] = { .mirror_y = TRUE },
@@ -19,7 +19,7 @@ fsc_turn_from_orientation (int orientation)
 }
 
 FscShape
-fsc_turn_shape (FscTurn turn, const FscShape *shape)
+fsc_orientation_get_shape (FscOrientation turn, const FscShape *shape)
 {
   FscShape turned = *shape;
 
@@ -30,7 +30,7 @@ fsc_turn_shape (FscTurn turn, const FscShape *shape)
 
 /* Copies planes of items of `size` bytes. */
 static inline void
-turn_planes (FscTurn turn, const FscShape *shape, int planes, const void *items, gsize size,
+turn_planes (FscOrientation turn, const FscShape *shape, int planes, const void *items, gsize size,
              void *turned)
 {
   const guint8 *source = items;
@@ -49,13 +49,13 @@ turn_planes (FscTurn turn, const FscShape *shape, int planes, const void *items,
 }
 
 FscImage *
-fsc_turn_apply (FscTurn turn, FscImage *image, GError **error)
+fsc_orientation_apply (FscOrientation turn, FscImage *image, GError **error)
 {
   if (!turn.mirror_x && !turn.mirror_y && !turn.transpose)
     return fsc_image_ref (image);
 
   const FscShape *stored = &image->shape;
-  FscShape shape = fsc_turn_shape (turn, stored);
+  FscShape shape = fsc_orientation_get_shape (turn, stored);
   g_autoptr (FscImage) turned = fsc_image_new (&shape, error);
 
   if (!turned)

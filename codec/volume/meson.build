@@ -1,0 +1,1 @@
+imaging_sources += files('reslice.c', 'slab.c', 'volume.c')
