@@ -1,12 +1,11 @@
 #include "app/application.h"
 
 #include "gpu/runtime/select.h"
-#include "ui/model/job.h"
-#include "ui/model/preferences.h"
 #include "ui/resources.h"
-#include "ui/tools/tools.h"
-#include "ui/widgets/commands.h"
-#include "ui/widgets/window.h"
+#include "ui/study/job.h"
+#include "ui/study/preferences.h"
+
+#include "ui/window/window.h"
 
 #define EXIT_USAGE 2
 #define KEEP_RUNNING (-1)
@@ -17,7 +16,7 @@ struct _FscApplication
   char *backend_name;
   int device;
   GSettings *settings;
-  FscEngine *engine;
+  FscBackendLoader *loader;
 };
 
 G_DEFINE_FINAL_TYPE (FscApplication, fsc_application, GTK_TYPE_APPLICATION)
@@ -25,9 +24,8 @@ G_DEFINE_FINAL_TYPE (FscApplication, fsc_application, GTK_TYPE_APPLICATION)
 static FscWindow *
 open_window (FscApplication *self)
 {
-  FscWindow *window = fsc_window_new (GTK_APPLICATION (self), self->engine, self->settings);
+  FscWindow *window = fsc_window_new (GTK_APPLICATION (self), self->loader, self->settings);
 
-  fsc_tools_attach (window);
   gtk_window_present (GTK_WINDOW (window));
   return window;
 }
@@ -106,10 +104,10 @@ fsc_application_startup (GApplication *application)
     }
   g_set_application_name ("Fractoscope");
   G_APPLICATION_CLASS (fsc_application_parent_class)->startup (application);
-  self->engine = fsc_engine_new (self->backend_name ? self->backend_name : "auto", self->device);
+  self->loader
+      = fsc_backend_loader_new (self->backend_name ? self->backend_name : "auto", self->device);
   apply_style ();
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
-  fsc_commands_install (fsc_window_commands, GTK_APPLICATION (self));
 }
 
 static void
@@ -142,7 +140,7 @@ fsc_application_finalize (GObject *object)
 
   g_free (self->backend_name);
   g_clear_object (&self->settings);
-  g_clear_object (&self->engine);
+  g_clear_object (&self->loader);
   G_OBJECT_CLASS (fsc_application_parent_class)->finalize (object);
 }
 

@@ -1,7 +1,7 @@
 #include "codec/io/open.h"
 #include "tests/support/support.h"
-#include "tests/tools/room.h"
-#include "ui/tools/widgets/export-dialog.h"
+#include "tests/ui/fixture.h"
+#include "ui/export/export-dialog.h"
 
 typedef struct
 {
@@ -66,14 +66,14 @@ export_image (FscFixture *fixture, Choices choices)
 static void
 test_patient_stays_out_unless_asked_for (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 2));
+  g_free (fsc_fixture_open_ct (fixture, 2));
   fsc_fixture_encode (fixture);
 
   g_autoptr (FscImage) bare = export_image (fixture, (Choices){ "<Control><Shift>e", "bare.dcm" });
   g_autoptr (FscImage) named
       = export_image (fixture, (Choices){ "<Control><Shift>r", "named", 0, TRUE });
 
-  fsc_test_assert_same_pixels (bare, fsc_document_get_slice (fixture->document)->reconstruction);
+  fsc_test_assert_same_pixels (bare, fixture->model->slice->reconstruction);
   g_assert_null (fsc_meta_get_text (bare->meta, FSC_TEXT_PATIENT_NAME));
   g_assert_cmpuint (bare->meta->lossy_steps->len, ==, 1);
   g_assert_nonnull (strstr (fsc_meta_get_text (named->meta, FSC_TEXT_PATIENT_NAME), "Testcase"));
@@ -95,7 +95,7 @@ test_view_has_no_patient (FscFixture *fixture)
 {
   const FscRect corner = { 0, 0, 100, 40 };
 
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
 
   g_autoptr (FscImage) bare = export_image (fixture, (Choices){ "<Control><Shift>v", "bare.png" });
   g_autoptr (FscImage) named
@@ -110,9 +110,9 @@ test_view_has_no_patient (FscFixture *fixture)
 static void
 test_magnified_image_is_labelled (FscFixture *fixture)
 {
-  const int side = 4 * FSC_ROOM_SIDE;
+  const int side = 4 * FSC_FIXTURE_SIDE;
 
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
 
   g_autoptr (FscImage) image
       = export_image (fixture, (Choices){ "<Control><Shift>m", "large.dcm" });
@@ -126,10 +126,11 @@ test_magnified_image_is_labelled (FscFixture *fixture)
 static void
 test_convergence_has_every_iteration (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_encode (fixture);
 
-  g_autoptr (FscImage) first = export_image (fixture, (Choices){ "<Control><Shift>a", "film.png" });
+  g_autoptr (FscImage) first
+      = export_image (fixture, (Choices){ "<Control><Shift>a", "animation.png" });
   g_autofree char *folder = run_export (fixture, (Choices){ "<Control><Shift>a", "frames", 2 });
   int count = fsc_playback_get_length (fixture->playback) + 1;
 
@@ -152,7 +153,7 @@ test_added_ending_overwrites_nothing (FscFixture *fixture)
   g_autofree char *path = g_build_filename (fixture->folder, "old.png", NULL);
   g_autofree char *contents = NULL;
 
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   g_assert_true (g_file_set_contents (path, "precious", -1, NULL));
   g_free (run_export (fixture, (Choices){ "<Control><Shift>e", "old" }));
   g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));

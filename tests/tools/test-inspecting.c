@@ -2,31 +2,30 @@
 #include "codec/analysis/texture.h"
 #include "codec/analysis/worst.h"
 #include "tests/support/support.h"
-#include "tests/tools/room.h"
-#include "ui/model/job.h"
-#include "ui/tools/paint.h"
+#include "tests/ui/fixture.h"
+#include "ui/study/job.h"
+#include "ui/viewport/paint.h"
 
 static void
 test_corners_hide_but_not_the_lossy_label (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_WARNING), ==, 0);
+  g_free (fsc_fixture_open_ct (fixture, 1));
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_WARNING), ==, 0);
   fsc_fixture_encode (fixture);
   fsc_fixture_move (fixture, (GdkPoint){ 2, 200 });
 
-  int with_patient = fsc_room_count_ink (fixture, FSC_INK_TEXT);
+  int with_patient = fsc_fixture_count_ink (fixture, FSC_INK_TEXT);
 
   fsc_fixture_press_key (fixture, "p");
 
-  int without = fsc_room_count_ink (fixture, FSC_INK_TEXT);
+  int without = fsc_fixture_count_ink (fixture, FSC_INK_TEXT);
 
   g_assert_cmpint (without, <, with_patient);
-  g_assert_false (
-      g_settings_get_boolean (fsc_window_get_settings (fixture->window), "patient-details"));
+  g_assert_false (g_settings_get_boolean (fixture->workspace->settings, "patient-details"));
   fsc_fixture_move (fixture, fsc_fixture_locate (fixture, 40, 40));
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_TEXT), >, without);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_TEXT), >, without);
   fsc_fixture_press_key (fixture, "o");
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_WARNING), >, 0);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_WARNING), >, 0);
 }
 
 static void
@@ -34,14 +33,12 @@ test_largest_error_is_found_in_a_series (FscFixture *fixture)
 {
   FscWorst worst = { 0 };
 
-  g_free (fsc_room_open_ct (fixture, 3));
+  g_free (fsc_fixture_open_ct (fixture, 3));
   fsc_fixture_encode (fixture);
   for (int frame = 0; frame < 3; frame++)
     {
-      g_autoptr (FscImage) a
-          = fsc_series_read (fsc_document_get_original (fixture->document), frame, NULL);
-      g_autoptr (FscImage) b
-          = fsc_series_read (fsc_document_get_reconstruction (fixture->document), frame, NULL);
+      g_autoptr (FscImage) a = fsc_series_read (fixture->model->pair.original, frame, NULL);
+      g_autoptr (FscImage) b = fsc_series_read (fixture->model->pair.reconstruction, frame, NULL);
 
       fsc_worst_add_pair (&worst, a, b, frame);
     }
@@ -51,7 +48,7 @@ test_largest_error_is_found_in_a_series (FscFixture *fixture)
 
       fsc_fixture_press_key (fixture, step < 2 ? "n" : "<Shift>n");
       fsc_fixture_settle (fixture);
-      g_assert_cmpint (fsc_document_get_slice (fixture->document)->index, ==, place->frame);
+      g_assert_cmpint (fixture->model->slice->index, ==, place->frame);
       g_assert_cmpfloat (fsc_view_state_get_camera (fixture->view).x, ==, place->x + 0.5);
       g_assert_cmpfloat (fsc_view_state_get_camera (fixture->view).y, ==, place->y + 0.5);
     }
@@ -66,7 +63,7 @@ is_grey (guint32 colour)
 static void
 test_texture_views (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_encode (fixture);
 
   GdkPoint at = fsc_fixture_locate (fixture, 40.5, 50.5);
@@ -74,9 +71,8 @@ test_texture_views (FscFixture *fixture)
 
   for (FscPattern pattern = 0; pattern < FSC_N_PATTERNS; pattern++)
     {
-      g_autoptr (FscImage) codes
-          = fsc_texture_to_codes (fsc_document_get_slice (fixture->document)->reconstruction,
-                                  pattern, NULL, fsc_test_reference (), NULL);
+      g_autoptr (FscImage) codes = fsc_texture_to_codes (
+          fixture->model->slice->reconstruction, pattern, NULL, fsc_test_reference (), NULL);
       guint32 level = codes->samples[49 * codes->shape.width + 39];
 
       fsc_fixture_press_key (fixture, pattern == FSC_PATTERN_LNDP ? "t" : "<Shift>t");
@@ -94,10 +90,10 @@ test_texture_views (FscFixture *fixture)
 static void
 test_quadtree_shows_the_domain (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_encode (fixture);
 
-  const FscCode *code = fsc_document_get_slice (fixture->document)->code;
+  const FscCode *code = fixture->model->slice->code;
   FscBlockInfo block = { 0 };
 
   for (gsize i = 0; block.domain.width == 0; i++)
@@ -106,15 +102,15 @@ test_quadtree_shows_the_domain (FscFixture *fixture)
       block = fsc_code_get_block (code, i);
     }
   fsc_fixture_move (fixture, fsc_fixture_locate (fixture, block.range.x + 1, block.range.y + 1));
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_PROTECT), ==, 0);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_PROTECT), ==, 0);
   fsc_fixture_press_key (fixture, "q");
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_PROTECT), >, 20);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_PROTECT), >, 20);
 }
 
 static void
 test_own_preset_gets_a_digit (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_press_key (fixture, "<Control>h");
   fsc_fixture_press_key (fixture, "i");
   fsc_fixture_press_key (fixture, "2");
@@ -123,7 +119,7 @@ test_own_preset_gets_a_digit (FscFixture *fixture)
   gtk_spin_button_set_value (GTK_SPIN_BUTTON (fsc_fixture_find (fixture, "width")), 777);
   fsc_fixture_settle (fixture);
   fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "preset_name"));
-  fsc_room_type (fixture, "mine");
+  fsc_fixture_type (fixture, "mine");
   fsc_fixture_press_key (fixture, "Return");
   fsc_fixture_press_key (fixture, "4");
   g_assert_cmpfloat (fsc_view_state_get_display (fixture->view).window.width, ==, 80);
@@ -138,10 +134,10 @@ test_tags_are_searched (FscFixture *fixture)
   GtkTreeModel *tags
       = gtk_tree_view_get_model (GTK_TREE_VIEW (fsc_fixture_find (fixture, "tag_list")));
 
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_press_key (fixture, "<Control>f");
   FSC_WAIT_UNTIL (gtk_tree_model_iter_n_children (tags, NULL) > 10);
-  fsc_room_type (fixture, "testcase");
+  fsc_fixture_type (fixture, "testcase");
   g_assert_cmpint (gtk_tree_model_iter_n_children (tags, NULL), ==, 1);
   fsc_fixture_press_key (fixture, "Escape");
   g_assert_cmpint (gtk_tree_model_iter_n_children (tags, NULL), >, 10);
@@ -150,18 +146,18 @@ test_tags_are_searched (FscFixture *fixture)
 static void
 test_coronal_view_has_both_images (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 3));
+  g_free (fsc_fixture_open_ct (fixture, 3));
   fsc_fixture_encode (fixture);
   fsc_fixture_press_key (fixture, "<Shift>c");
   fsc_fixture_settle (fixture);
 
-  const FscSlice *slice = fsc_document_get_slice (fixture->document);
+  const FscSlice *slice = fixture->model->slice;
 
-  g_assert_cmpint (fsc_document_get_n_slices (fixture->document), ==, FSC_ROOM_SIDE);
-  g_assert_cmpint (slice->index, ==, FSC_ROOM_SIDE / 2);
+  g_assert_cmpint (fixture->model->n_frames, ==, FSC_FIXTURE_SIDE);
+  g_assert_cmpint (slice->index, ==, FSC_FIXTURE_SIDE / 2);
   g_assert_cmpint (slice->original->shape.height, ==, 17);
   g_assert_cmpint (slice->difference.largest_error, >, 0);
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_WARNING), >, 0);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_WARNING), >, 0);
 }
 
 static void
@@ -174,7 +170,7 @@ test_colour_turns_grey (FscFixture *fixture)
   fsc_fixture_open (fixture, path);
   fsc_fixture_press_key (fixture, "g");
   fsc_fixture_settle (fixture);
-  fsc_test_assert_same_pixels (fsc_document_get_slice (fixture->document)->original, expected);
+  fsc_test_assert_same_pixels (fixture->model->slice->original, expected);
   g_assert_true (is_grey (fsc_fixture_read_pixel (fixture, fsc_fixture_locate (fixture, 20, 15))));
 }
 
@@ -183,7 +179,7 @@ test_presentation_loops_and_ends (FscFixture *fixture)
 {
   GtkWidget *ruler = fsc_fixture_find (fixture, "ruler_tool");
 
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_encode (fixture);
   g_object_set (fixture->playback, "speed", 16.0, NULL);
   fsc_fixture_press_key (fixture, "<Shift>F11");
@@ -203,7 +199,7 @@ test_presentation_loops_and_ends (FscFixture *fixture)
 static void
 test_closing_at_work_is_safe (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 3));
+  g_free (fsc_fixture_open_ct (fixture, 3));
   fsc_fixture_encode (fixture);
   fsc_fixture_activate (fixture, "page::figures");
   fsc_fixture_activate (fixture, "texture::loss");

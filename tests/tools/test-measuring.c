@@ -1,30 +1,32 @@
 #include "codec/analysis/difference.h"
-#include "tests/tools/room.h"
-#include "ui/tools/model/notebook.h"
-#include "ui/tools/paint.h"
+#include "tests/ui/fixture.h"
+#include "ui/study/annotations.h"
+#include "ui/viewport/paint.h"
 
 static int
 count_measurements (FscFixture *fixture)
 {
-  g_autoptr (FscNotebook) notebook = fsc_notebook_new (fsc_document_get_notes (fixture->document));
+  g_autoptr (FscAnnotations) annotations
+      = fsc_annotations_new (fsc_viewport_model_get_notes (fixture->model));
 
-  return fsc_notebook_get_length (notebook);
+  return fsc_annotations_get_length (annotations);
 }
 
 static FscMeasurement
 get_measurement (FscFixture *fixture, int index)
 {
-  g_autoptr (FscNotebook) notebook = fsc_notebook_new (fsc_document_get_notes (fixture->document));
+  g_autoptr (FscAnnotations) annotations
+      = fsc_annotations_new (fsc_viewport_model_get_notes (fixture->model));
 
-  g_assert_cmpint (index, <, fsc_notebook_get_length (notebook));
-  return *fsc_notebook_get (notebook, index);
+  g_assert_cmpint (index, <, fsc_annotations_get_length (annotations));
+  return *fsc_annotations_get (annotations, index);
 }
 
 static double
 get_size (FscFixture *fixture, int index)
 {
   FscMeasurement measurement = get_measurement (fixture, index);
-  const FscImage *image = fsc_slice_get_image (fsc_document_get_slice (fixture->document));
+  const FscImage *image = fsc_slice_get_image (fixture->model->slice);
 
   return fsc_measurement_get_size (&measurement, &image->meta->geometry);
 }
@@ -32,24 +34,24 @@ get_size (FscFixture *fixture, int index)
 static void
 test_ruler_is_drawn_moved_deleted_and_undone (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
 
   FscVoi window = fsc_view_state_get_display (fixture->view).window;
 
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
   fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "ruler_tool"));
-  fsc_room_drag (fixture, 10, 20, 40, 60);
+  fsc_fixture_drag_on_image (fixture, 10, 20, 40, 60);
   g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 25, 0.2);
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), >, 50);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_MEASURE), >, 50);
 
-  fsc_room_drag (fixture, 25, 40, 45, 40);
+  fsc_fixture_drag_on_image (fixture, 25, 40, 45, 40);
   g_assert_cmpfloat_with_epsilon (get_measurement (fixture, 0).points[0].x, 30, 0.4);
-  fsc_room_drag (fixture, 60, 60, 30, 80);
+  fsc_fixture_drag_on_image (fixture, 60, 60, 30, 80);
   g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 30, 0.2);
   g_assert_cmpfloat (fsc_view_state_get_display (fixture->view).window.width, ==, window.width);
 
   fsc_fixture_press_key (fixture, "Delete");
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
   fsc_fixture_press_key (fixture, "<Control>z");
   fsc_fixture_press_key (fixture, "<Control>z");
   g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 25, 0.2);
@@ -62,18 +64,18 @@ test_measurements_survive_reopening (FscFixture *fixture)
 {
   g_autofree char *path = g_build_filename (fixture->folder, "kept.fsc", NULL);
 
-  g_free (fsc_room_open_ct (fixture, 2));
+  g_free (fsc_fixture_open_ct (fixture, 2));
   fsc_fixture_press_key (fixture, "r");
   fsc_fixture_settle (fixture);
   fsc_fixture_press_key (fixture, "a");
-  fsc_room_drag (fixture, 70, 20, 20, 20);
+  fsc_fixture_drag_on_image (fixture, 70, 20, 20, 20);
   fsc_fixture_click (fixture, GDK_BUTTON_PRIMARY, fsc_fixture_locate (fixture, 60, 60));
   fsc_fixture_press_key (fixture, "e");
-  fsc_room_drag (fixture, 10, 50, 50, 90);
+  fsc_fixture_drag_on_image (fixture, 10, 50, 50, 90);
   fsc_fixture_encode (fixture);
   fsc_fixture_save (fixture, path);
   fsc_fixture_press_key (fixture, "<Control>w");
-  g_assert_null (fsc_document_get_notes (fixture->document));
+  g_assert_null (fsc_viewport_model_get_notes (fixture->model));
 
   fsc_fixture_open (fixture, path);
   g_assert_cmpfloat_with_epsilon (get_size (fixture, 0), 45, 0.5);
@@ -81,52 +83,52 @@ test_measurements_survive_reopening (FscFixture *fixture)
 
   int slice = get_measurement (fixture, 0).slice;
 
-  fsc_document_go_to_slice (fixture->document, slice);
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), >, 200);
-  fsc_document_go_to_slice (fixture->document, 1 - slice);
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
+  fsc_viewport_model_go_to (fixture->model, slice);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_MEASURE), >, 200);
+  fsc_viewport_model_go_to (fixture->model, 1 - slice);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
 }
 
 static void
 test_escape_drops_an_unfinished_one (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_press_key (fixture, "3");
   fsc_fixture_press_key (fixture, "a");
-  fsc_room_drag (fixture, 70, 20, 20, 20);
+  fsc_fixture_drag_on_image (fixture, 70, 20, 20, 20);
   fsc_fixture_press_key (fixture, "Escape");
   fsc_fixture_click (fixture, GDK_BUTTON_PRIMARY, fsc_fixture_locate (fixture, 60, 60));
   g_assert_cmpint (count_measurements (fixture), ==, 0);
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_MEASURE), ==, 0);
   g_assert_cmpfloat (fsc_view_state_get_display (fixture->view).window.width, ==, 2500);
 }
 
 static void
 test_protected_region_is_exact (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_press_key (fixture, "<Control>p");
-  fsc_room_drag (fixture, 50, 44, 30, 32);
+  fsc_fixture_drag_on_image (fixture, 50, 44, 30, 32);
 
-  FscRect region = fsc_document_get_protect (fixture->document), expected = { 30, 32, 20, 12 };
+  FscRect region = fsc_viewport_model_get_protect (fixture->model), expected = { 30, 32, 20, 12 };
 
   g_assert_cmpmem (&region, sizeof region, &expected, sizeof expected);
   fsc_fixture_encode (fixture);
-  g_assert_cmpint (fsc_room_count_ink (fixture, FSC_INK_PROTECT), >, 50);
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_PROTECT), >, 50);
 
-  const FscSlice *slice = fsc_document_get_slice (fixture->document);
+  const FscSlice *slice = fixture->model->slice;
 
   g_assert_cmpint (
       fsc_difference_measure (slice->original, slice->reconstruction, &region).largest_error, ==,
       0);
   fsc_fixture_press_key (fixture, "<Control><Shift>p");
-  g_assert_cmpint (fsc_document_get_protect (fixture->document).width, ==, 0);
+  g_assert_cmpint (fsc_viewport_model_get_protect (fixture->model).width, ==, 0);
 }
 
 static void
 assert_psnr_shown (FscFixture *fixture, int column, const FscRect *region)
 {
-  const FscSlice *slice = fsc_document_get_slice (fixture->document);
+  const FscSlice *slice = fixture->model->slice;
   FscDifference difference
       = fsc_difference_measure (slice->original, slice->reconstruction, region);
   g_autofree char *expected = g_strdup_printf ("%.2f dB", fsc_difference_get_psnr (&difference));
@@ -139,11 +141,11 @@ assert_psnr_shown (FscFixture *fixture, int column, const FscRect *region)
 static void
 test_figures_follow_the_region (FscFixture *fixture)
 {
-  g_free (fsc_room_open_ct (fixture, 1));
+  g_free (fsc_fixture_open_ct (fixture, 1));
   fsc_fixture_encode (fixture);
   fsc_fixture_press_key (fixture, "<Control>i");
   fsc_fixture_press_key (fixture, "b");
-  fsc_room_drag (fixture, 20, 30, 60, 50);
+  fsc_fixture_drag_on_image (fixture, 20, 30, 60, 50);
   fsc_fixture_settle (fixture);
   assert_psnr_shown (fixture, 1, NULL);
   assert_psnr_shown (fixture, 2, &(FscRect){ 20, 30, 40, 20 });

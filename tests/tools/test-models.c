@@ -1,9 +1,8 @@
 #include "tests/support/support.h"
-#include "ui/model/recipe.h"
-#include "ui/tools/model/captions.h"
-#include "ui/tools/model/histogram.h"
-#include "ui/tools/model/notebook.h"
-#include "ui/tools/model/presets.h"
+#include "ui/study/annotations.h"
+#include "ui/study/histogram.h"
+#include "ui/study/presets.h"
+#include "ui/viewport/captions.h"
 
 /* Frees `text`. */
 static void
@@ -78,28 +77,28 @@ test_history_and_notes (void)
   const FscMeasurement angle
       = { FSC_MEASUREMENT_ANGLE, 4, { { 0.1, 2 }, { 3, 1e-9 }, { 5, 1 / 3. } } };
   const FscMeasurement ruler = { FSC_MEASUREMENT_RULER, 2, { { 1, 2 }, { 3, 4 } } };
-  g_autoptr (FscNotebook) notebook = fsc_notebook_new (NULL);
+  g_autoptr (FscAnnotations) annotations = fsc_annotations_new (NULL);
 
-  fsc_notebook_set (notebook, 0, &ruler);
-  fsc_notebook_set (notebook, 1, &angle);
-  fsc_notebook_remove (notebook, 0);
-  fsc_notebook_remove_all (notebook);
-  g_assert_null (fsc_notebook_to_notes (notebook));
-  g_assert_cmpint (fsc_notebook_undo (notebook), ==, angle.slice);
-  g_assert_cmpint (fsc_notebook_undo (notebook), ==, ruler.slice);
+  fsc_annotations_set (annotations, 0, &ruler);
+  fsc_annotations_set (annotations, 1, &angle);
+  fsc_annotations_remove (annotations, 0);
+  fsc_annotations_remove_all (annotations);
+  g_assert_null (fsc_annotations_to_notes (annotations));
+  g_assert_cmpint (fsc_annotations_undo (annotations), ==, angle.slice);
+  g_assert_cmpint (fsc_annotations_undo (annotations), ==, ruler.slice);
 
-  g_autoptr (GBytes) notes = fsc_notebook_to_notes (notebook);
-  g_autoptr (FscNotebook) reopened = fsc_notebook_new (notes);
+  g_autoptr (GBytes) notes = fsc_annotations_to_notes (annotations);
+  g_autoptr (FscAnnotations) reopened = fsc_annotations_new (notes);
 
-  g_assert_cmpint (fsc_notebook_get_length (reopened), ==, 2);
-  g_assert_cmpmem (fsc_notebook_get (reopened, 0), sizeof ruler, &ruler, sizeof ruler);
-  g_assert_cmpmem (fsc_notebook_get (reopened, 1), sizeof angle, &angle, sizeof angle);
-  g_assert_false (fsc_notebook_can_undo (reopened));
+  g_assert_cmpint (fsc_annotations_get_length (reopened), ==, 2);
+  g_assert_cmpmem (fsc_annotations_get (reopened, 0), sizeof ruler, &ruler, sizeof ruler);
+  g_assert_cmpmem (fsc_annotations_get (reopened, 1), sizeof angle, &angle, sizeof angle);
+  g_assert_false (fsc_annotations_can_undo (reopened));
 
-  fsc_notebook_redo (notebook);
-  g_assert_cmpint (fsc_notebook_get_length (notebook), ==, 1);
-  fsc_notebook_set (notebook, 0, &ruler);
-  g_assert_false (fsc_notebook_can_redo (notebook));
+  fsc_annotations_redo (annotations);
+  g_assert_cmpint (fsc_annotations_get_length (annotations), ==, 1);
+  fsc_annotations_set (annotations, 0, &ruler);
+  g_assert_false (fsc_annotations_can_redo (annotations));
 }
 
 static void
@@ -124,9 +123,9 @@ test_strange_notes_are_passed_over (void)
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     {
       g_autoptr (GBytes) notes = g_bytes_new_static (texts[i], strlen (texts[i]));
-      g_autoptr (FscNotebook) notebook = fsc_notebook_new (notes);
+      g_autoptr (FscAnnotations) annotations = fsc_annotations_new (notes);
 
-      g_assert_cmpint (fsc_notebook_get_length (notebook), ==, 0);
+      g_assert_cmpint (fsc_annotations_get_length (annotations), ==, 0);
     }
 }
 
@@ -194,19 +193,6 @@ test_histogram_leaves_out_padding (void)
   g_assert_cmpuint (histogram.counts[FSC_HISTOGRAM_BINS - 1], ==, 1);
 }
 
-static void
-test_every_search_takes_the_effort (void)
-{
-  static const FscMethod methods[] = { FSC_METHOD_QUADTREE, FSC_METHOD_PAPER, FSC_METHOD_CMU };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (methods); i++)
-    {
-      FscRecipe recipe = { .method = methods[i], .ratio = 10, .effort = FSC_EFFORT_FAST };
-
-      g_assert_cmpint (fsc_recipe_to_options (&recipe).effort, ==, FSC_EFFORT_FAST);
-    }
-}
-
 int
 main (int argc, char **argv)
 {
@@ -214,12 +200,12 @@ main (int argc, char **argv)
   g_test_add_func ("/measurement/sizes-are-physical", test_sizes_are_physical);
   g_test_add_func ("/measurement/both-images-are-read", test_both_images_are_read);
   g_test_add_func ("/measurement/moves-stay-on-the-frame", test_moves_stay_on_the_frame);
-  g_test_add_func ("/notebook/history-and-notes", test_history_and_notes);
-  g_test_add_func ("/notebook/strange-notes-are-passed-over", test_strange_notes_are_passed_over);
+  g_test_add_func ("/annotations/history-and-notes", test_history_and_notes);
+  g_test_add_func ("/annotations/strange-notes-are-passed-over",
+                   test_strange_notes_are_passed_over);
   g_test_add_func ("/captions/letters-follow-the-patient", test_letters_follow_the_patient);
   g_test_add_func ("/captions/anonymous-corners", test_anonymous_corners);
   g_test_add_func ("/presets/have-their-digits", test_presets_have_their_digits);
   g_test_add_func ("/histogram/leaves-out-padding", test_histogram_leaves_out_padding);
-  g_test_add_func ("/recipe/every-search-takes-the-effort", test_every_search_takes_the_effort);
   return g_test_run ();
 }

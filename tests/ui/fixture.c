@@ -3,13 +3,15 @@
 #include "app/application.h"
 #include "codec/io/export.h"
 #include "tests/support/support.h"
-#include "ui/model/job.h"
+#include "ui/study/job.h"
+#include "ui/viewport/paint.h"
 
 #include <X11/extensions/XTest.h>
 #include <gdk/gdkx.h>
 #include <math.h>
 
 #define PATIENCE_US G_TIME_SPAN_MINUTE
+#define INK_TOLERANCE 24
 #define WAKE_MS 20
 #define WHEEL_UP 4
 #define WHEEL_DOWN 5
@@ -102,13 +104,15 @@ run_test (gconstpointer func)
   XTestFakeMotionEvent (get_display (), -1, 0, 0, CurrentTime);
   g_application_activate (application);
   self.window = FSC_WINDOW (gtk_application_get_windows (GTK_APPLICATION (application))->data);
-  self.document = fsc_window_get_document (self.window);
-  self.view = fsc_window_get_view_state (self.window);
-  self.playback = fsc_window_get_playback (self.window);
-  self.viewport = fsc_window_get_viewport (self.window);
+  self.workspace = fsc_window_get_workspace (self.window);
+  self.store = self.workspace->store;
+  self.model = self.workspace->model;
+  self.view = self.workspace->view;
+  self.playback = self.workspace->playback;
+  self.viewport = self.workspace->viewport;
   g_signal_connect (self.window, "destroy", G_CALLBACK (gtk_widget_destroyed), &self.window);
 
-  GSettings *settings = fsc_window_get_settings (self.window);
+  GSettings *settings = self.workspace->settings;
 
   fsc_fixture_settle (&self);
   take_focus (&self);
@@ -164,8 +168,8 @@ void
 fsc_fixture_encode (FscFixture *self)
 {
   fsc_fixture_activate (self, "encode");
-  FSC_WAIT_UNTIL (!fsc_document_is_busy (self->document, FSC_ACTIVITY_ENCODE));
-  g_assert_nonnull (fsc_document_get_reconstruction (self->document));
+  FSC_WAIT_UNTIL (!fsc_job_queue_find (self->store->jobs, FSC_JOB_ENCODE));
+  g_assert_nonnull (self->model->pair.reconstruction);
   fsc_playback_seek (self->playback, fsc_playback_get_length (self->playback));
   fsc_fixture_settle (self);
 }
@@ -173,7 +177,7 @@ fsc_fixture_encode (FscFixture *self)
 void
 fsc_fixture_save (FscFixture *self, const char *path)
 {
-  fsc_document_save (self->document, path);
+  fsc_store_save (self->store, self->model->item, path);
   fsc_fixture_settle (self);
 }
 
@@ -396,4 +400,79 @@ fsc_fixture_assert_shows (FscFixture *self, const FscImage *image)
                          expected);
       }
   cairo_surface_destroy (surface);
+}
+
+static FscImage *
+make_slice (int index)
+{
+  FscImage *image = fsc_test_phantom_image (
+      fsc_shape_make (FSC_FIXTURE_SIDE, FSC_FIXTURE_SIDE, 1, 12, FALSE), index + 1);
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+
+  meta->intercept = -1024;
+  meta->geometry
+      = (FscGeometry){ FSC_SPACING_PATIENT,  0.5, 0.5, 4, TRUE, { 1, 0, 0 }, { 0, 1, 0 }, TRUE,
+                       { 0, 0, 4.0 * index } };
+  fsc_meta_set_text (meta, FSC_TEXT_MODALITY, "CT");
+  fsc_meta_set_text (meta, FSC_TEXT_UNITS, "HU");
+  fsc_meta_set_text (meta, FSC_TEXT_PATIENT_NAME, FSC_FIXTURE_PATIENT);
+  fsc_image_set_meta (image, meta);
+  return image;
+}
+
+char *
+fsc_fixture_open_ct (FscFixture *self, int n_slices)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) images = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_image_unref);
+  char *path = g_build_filename (self->folder, "ct", NULL);
+
+  for (int i = 0; i < n_slices; i++)
+    g_ptr_array_add (images, make_slice (i));
+
+  g_autoptr (FscSeries) series = fsc_series_new_from_images ((FscImage **)images->pdata, n_slices);
+
+  fsc_export_series (series, path, FSC_OVERWRITE_NEVER, NULL, &error);
+  g_assert_no_error (error);
+  fsc_fixture_open (self, path);
+  return path;
+}
+
+void
+fsc_fixture_drag_on_image (FscFixture *self, double x0, double y0, double x1, double y1)
+{
+  fsc_fixture_drag (self, GDK_BUTTON_PRIMARY, fsc_fixture_locate (self, x0, y0),
+                    fsc_fixture_locate (self, x1, y1));
+}
+
+int
+fsc_fixture_count_ink (FscFixture *self, guint32 ink)
+{
+  fsc_fixture_settle (self);
+
+  cairo_surface_t *view = fsc_viewport_snapshot (self->viewport);
+  int count = 0;
+
+  for (int y = 0; y < cairo_image_surface_get_height (view); y++)
+    {
+      const guint32 *row = fsc_paint_get_row (view, y);
+
+      for (int x = cairo_image_surface_get_width (view) - 1; x >= 0; x--)
+        {
+          int distance = 0;
+
+          for (int shift = 0; shift < 24; shift += 8)
+            distance += abs ((int)(row[x] >> shift & 255) - (int)(ink >> shift & 255));
+          count += distance <= INK_TOLERANCE;
+        }
+    }
+  cairo_surface_destroy (view);
+  return count;
+}
+
+void
+fsc_fixture_type (FscFixture *self, const char *letters)
+{
+  for (; *letters; letters++)
+    fsc_fixture_press_key (self, (const char[]){ *letters, '\0' });
 }

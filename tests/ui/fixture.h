@@ -2,12 +2,15 @@
  * returns once the window has handled the event. Points are in the viewport's coordinates. */
 #pragma once
 
-#include "ui/widgets/window.h"
+#include "ui/window/window.h"
 
 typedef struct
 {
   FscWindow *window; /* NULL once it is destroyed */
-  FscDocument *document;
+  FscWorkspace *workspace;
+  FscStore *store;
+  /* The first viewport, and its parts. */
+  FscViewportModel *model;
   FscViewState *view;
   FscPlayback *playback;
   FscViewport *viewport;
@@ -71,3 +74,17 @@ guint32 fsc_fixture_read_pixel (FscFixture *self, GdkPoint at);
 /* Settles, and checks the middle of the first pane against `image` in the current window. The image
  * must be magnified as plain pixels. */
 void fsc_fixture_assert_shows (FscFixture *self, const FscImage *image);
+
+#define FSC_FIXTURE_SIDE 96
+#define FSC_FIXTURE_PATIENT "Testcase^Zed"
+
+/* Writes and opens a CT series of phantoms with pixels of 0.5 mm, and gives its path. */
+char *fsc_fixture_open_ct (FscFixture *fixture, int n_slices);
+
+/* Drags between two points of the image. */
+void fsc_fixture_drag_on_image (FscFixture *fixture, double x0, double y0, double x1, double y1);
+
+/* How many pixels of the viewport have about this colour. */
+int fsc_fixture_count_ink (FscFixture *fixture, guint32 ink);
+
+void fsc_fixture_type (FscFixture *fixture, const char *letters);

@@ -1,6 +1,5 @@
 /* Every command can be found, by sight and by a screen reader. */
 #include "tests/ui/fixture.h"
-#include "ui/tools/shortcuts.h"
 
 static void
 add_menu (GHashTable *offered, GMenuModel *menu)
@@ -47,8 +46,11 @@ check_commands (FscFixture *fixture, const FscCommand *commands, GHashTable *off
 {
   GtkApplication *application = gtk_window_get_application (GTK_WINDOW (fixture->window));
 
-  for (const FscCommand *command = commands; command->action; command++)
+  for (const FscCommand *command = commands; command->group; command++)
     {
+      if (!command->accelerators[0])
+        continue;
+
       g_autofree char *name = g_strndup (command->action, strcspn (command->action, ":("));
       g_auto (GStrv) owners
           = gtk_application_get_actions_for_accel (application, command->accelerators[0]);
@@ -57,25 +59,18 @@ check_commands (FscFixture *fixture, const FscCommand *commands, GHashTable *off
       g_assert_true (g_action_group_has_action (group, name + strlen ("win.")));
       g_assert_cmpuint (g_strv_length (owners), ==, 1);
       if (!g_hash_table_contains (offered, name))
-        g_critical ("%s has no button and no menu entry", name);
+        g_critical ("%s has no button and no menu item", name);
     }
 }
 
 static void
 test_every_command_is_offered (FscFixture *fixture)
 {
-  /* Controls of their own stand for these: a menu button, the panel's tabs, the slice slider, and
-   * the list of presets. */
-  static const char *const controls[] = { "win.main-menu",   "win.page",       "win.move-slice",
-                                          "win.first-slice", "win.last-slice", "win.preset" };
   g_autoptr (GHashTable) offered = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (controls); i++)
-    g_hash_table_add (offered, g_strdup (controls[i]));
   add_buttons (GTK_WIDGET (fixture->window), offered);
   add_buttons (gtk_window_get_titlebar (GTK_WINDOW (fixture->window)), offered);
   check_commands (fixture, fsc_window_commands, offered);
-  check_commands (fixture, fsc_tool_commands, offered);
   fsc_fixture_activate (fixture, "show-help-overlay");
   FSC_WAIT_UNTIL (fsc_fixture_find_toplevel (GTK_TYPE_SHORTCUTS_WINDOW));
 }

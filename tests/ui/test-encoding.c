@@ -3,7 +3,7 @@
 #include "gpu/runtime/device.h"
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
-#include "ui/model/job.h"
+#include "ui/study/job.h"
 
 #include <malloc.h>
 
@@ -29,13 +29,12 @@ get_text (FscFixture *fixture, const char *label)
 static void
 test_sample_is_offered (FscFixture *fixture)
 {
-  g_autofree char *path = g_test_build_filename (G_TEST_DIST, "..", "data", "sample.nii.gz", NULL);
-
-  g_assert_true (gtk_widget_get_mapped (fsc_fixture_find (fixture, "sample_button")));
   g_object_set (fixture->view, "magnifier", FSC_MAGNIFICATION_PIXELS, NULL);
-  fsc_fixture_open (fixture, path);
+  fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "sample_button"));
+  fsc_fixture_settle (fixture);
+  g_assert_cmpint (fixture->model->n_frames, >, 1);
   g_assert_false (gtk_widget_get_mapped (fsc_fixture_find (fixture, "sample_button")));
-  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
+  fsc_fixture_assert_shows (fixture, fixture->model->slice->original);
 }
 
 static void
@@ -47,7 +46,7 @@ test_encode_plays_and_steps (FscFixture *fixture)
   FSC_WAIT_UNTIL (fsc_playback_is_playing (fixture->playback));
   fsc_fixture_settle (fixture);
 
-  FscSlice *slice = fsc_document_get_slice (fixture->document);
+  FscSlice *slice = fixture->model->slice;
   g_autoptr (FscPlayer) player = fsc_player_new (
       slice->code, fsc_playback_get_start (fixture->playback), fsc_test_reference (), NULL);
   g_autofree char *psnr = g_strdup_printf ("%.1f dB", fsc_difference_get_psnr (&slice->difference));
@@ -72,10 +71,10 @@ test_cancel_keeps_the_image (FscFixture *fixture)
 {
   open_phantoms (fixture, "a.tif", 256, 40);
   fsc_fixture_activate (fixture, "encode");
-  g_assert_true (fsc_document_is_busy (fixture->document, FSC_ACTIVITY_ENCODE));
+  g_assert_nonnull (fsc_job_queue_find (fixture->store->jobs, FSC_JOB_ENCODE));
   fsc_fixture_activate (fixture, "cancel");
-  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
-  g_assert_null (fsc_document_get_reconstruction (fixture->document));
+  fsc_fixture_assert_shows (fixture, fixture->model->slice->original);
+  g_assert_null (fixture->model->pair.reconstruction);
 }
 
 static void
@@ -84,11 +83,11 @@ test_quality_encodes_again (FscFixture *fixture)
   open_phantoms (fixture, "a.png", SIDE, 1);
   fsc_fixture_encode (fixture);
   fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "bounded_button"));
-  FSC_WAIT_UNTIL (fsc_document_get_slice (fixture->document)->difference.largest_error == 2);
+  FSC_WAIT_UNTIL (fixture->model->slice->difference.largest_error == 2);
   gtk_widget_grab_focus (fsc_fixture_find (fixture, "quality_slider"));
   fsc_fixture_press_key (fixture, "End");
-  FSC_WAIT_UNTIL (fsc_document_get_slice (fixture->document)->difference.largest_error == 0);
-  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
+  FSC_WAIT_UNTIL (fixture->model->slice->difference.largest_error == 0);
+  fsc_fixture_assert_shows (fixture, fixture->model->slice->original);
 }
 
 static void
@@ -99,17 +98,18 @@ test_save_and_pair (FscFixture *fixture)
   open_phantoms (fixture, "a.png", SIDE, 1);
   fsc_fixture_encode (fixture);
 
-  g_autoptr (FscSlice) before = fsc_slice_ref (fsc_document_get_slice (fixture->document));
+  g_autoptr (FscSlice) before = fsc_slice_ref (fixture->model->slice);
 
   fsc_fixture_save (fixture, fsc_test_get_path ("missing/<b>.fsc"));
   g_assert_nonnull (strstr (get_text (fixture, "message_label"), "missing"));
-  g_assert_true (fsc_document_is_unsaved (fixture->document));
+  g_assert_true (fixture->model->item->unsaved);
   fsc_fixture_save (fixture, path);
-  g_assert_false (fsc_document_is_unsaved (fixture->document));
+  g_assert_false (fixture->model->item->unsaved);
   fsc_fixture_open (fixture, path);
-  g_assert_null (fsc_document_get_original (fixture->document));
+  g_assert_null (fixture->model->pair.original);
   fsc_fixture_assert_shows (fixture, before->reconstruction);
-  fsc_document_pair (fixture->document, (const char *[]){ fsc_test_get_path ("a.png"), NULL });
+  fsc_store_pair (fixture->store, fixture->model->item,
+                  (const char *[]){ fsc_test_get_path ("a.png"), NULL });
   fsc_fixture_activate (fixture, "comparison::original");
   fsc_fixture_assert_shows (fixture, before->original);
 }
@@ -122,12 +122,12 @@ test_bad_file_changes_nothing (FscFixture *fixture)
   open_phantoms (fixture, "a.png", SIDE, 1);
   fsc_fixture_encode (fixture);
 
-  g_autoptr (FscSlice) before = fsc_slice_ref (fsc_document_get_slice (fixture->document));
+  g_autoptr (FscSlice) before = fsc_slice_ref (fixture->model->slice);
 
   g_assert_true (g_file_set_contents (path, "P5 9 9 255\nx", -1, NULL));
   fsc_fixture_open (fixture, path);
   g_assert_nonnull (strstr (get_text (fixture, "message_label"), "<i>cut & run.pgm"));
-  g_assert_true (fsc_document_get_slice (fixture->document) == before);
+  g_assert_true (fixture->model->slice == before);
   fsc_fixture_assert_shows (fixture, before->reconstruction);
 }
 
@@ -140,8 +140,7 @@ test_stack_scrolls (FscFixture *fixture)
   fsc_fixture_move (fixture, (GdkPoint){ 5, 200 });
   fsc_fixture_scroll (fixture, 17, 0);
 
-  g_autoptr (FscImage) expected
-      = fsc_series_read (fsc_document_get_reconstruction (fixture->document), 17, NULL);
+  g_autoptr (FscImage) expected = fsc_series_read (fixture->model->pair.reconstruction, 17, NULL);
 
   fsc_fixture_assert_shows (fixture, expected);
   g_assert_null (strstr (get_text (fixture, "path_label"), "upload"));
@@ -153,7 +152,7 @@ test_open_and_close_during_an_encode (FscFixture *fixture)
   open_phantoms (fixture, "a.tif", 256, 20);
   fsc_fixture_activate (fixture, "encode");
   open_phantoms (fixture, "b.tif", 200, 20);
-  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
+  fsc_fixture_assert_shows (fixture, fixture->model->slice->original);
   fsc_fixture_activate (fixture, "encode");
   gtk_widget_destroy (GTK_WIDGET (fixture->window));
   FSC_WAIT_UNTIL (!fsc_job_any_running ());
@@ -185,8 +184,8 @@ count_heap_bytes (void)
 static gssize
 count_device_bytes (FscFixture *fixture)
 {
-  return fsc_document_get_context (fixture->document)->device
-             ? fsc_cuda_get_used_bytes (fsc_document_get_context (fixture->document))
+  return fsc_store_get_context (fixture->store)->device
+             ? fsc_cuda_get_used_bytes (fsc_store_get_context (fixture->store))
              : 0;
 }
 
@@ -204,7 +203,7 @@ test_rounds_leak_nothing (FscFixture *fixture)
       g_object_set (fixture->view, "magnifier", FSC_MAGNIFICATION_FRACTAL, NULL);
       fsc_view_state_zoom_about (fixture->view, 4, 40, 40, 0);
       fsc_fixture_settle (fixture);
-      fsc_document_remove (fixture->document, fsc_document_get_entry (fixture->document));
+      fsc_store_remove (fixture->store, fixture->model->item);
       fsc_fixture_settle (fixture);
       if (round == 0)
         {

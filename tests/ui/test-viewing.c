@@ -17,7 +17,7 @@ open_phantoms (FscFixture *fixture, int channels, int n_frames)
 
   fsc_fixture_activate (fixture, "magnifier::pixels");
   fsc_fixture_open (fixture, path);
-  return fsc_document_get_slice (fixture->document);
+  return fixture->model->slice;
 }
 
 static GBytes *
@@ -83,12 +83,11 @@ test_slices_and_aspect (FscFixture *fixture)
   fsc_fixture_press_key (fixture, "End");
   fsc_fixture_press_key (fixture, "Up");
 
-  g_autoptr (FscImage) fourth
-      = fsc_series_read (fsc_document_get_original (fixture->document), 3, NULL);
+  g_autoptr (FscImage) fourth = fsc_series_read (fixture->model->pair.original, 3, NULL);
 
   fsc_fixture_assert_shows (fixture, fourth);
   fsc_fixture_press_key (fixture, "c");
-  FSC_WAIT_UNTIL (fsc_document_get_slice (fixture->document)->index == 1);
+  FSC_WAIT_UNTIL (fixture->model->slice->index == 1);
 }
 
 static void
@@ -108,7 +107,7 @@ test_comparisons_differ (FscFixture *fixture)
     }
   fsc_fixture_press_key (fixture, "F3");
   g_assert_cmpint (fsc_viewport_get_panes (fixture->viewport, panes), ==, 2);
-  fsc_fixture_assert_shows (fixture, fsc_document_get_slice (fixture->document)->original);
+  fsc_fixture_assert_shows (fixture, fixture->model->slice->original);
 }
 
 static const char *const magnifiers[] = { "<Alt>1", "<Alt>2", "<Alt>3", "<Alt>4" };

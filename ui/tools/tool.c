@@ -1,7 +1,5 @@
 #include "ui/tools/tool.h"
 
-#include "ui/tools/widgets/job-indicator.h"
-
 static void fsc_tool_overlay_init (FscOverlayInterface *interface);
 
 G_DEFINE_ABSTRACT_TYPE_WITH_CODE (FscTool, fsc_tool, G_TYPE_OBJECT,
@@ -19,7 +17,7 @@ draw (FscOverlay *overlay, cairo_t *cr, const FscPane *pane)
   FscTool *tool = FSC_TOOL (overlay);
 
   if (get_class (tool)->draw)
-    get_class (tool)->draw (tool, cr, pane, fsc_document_get_slice (tool->document));
+    get_class (tool)->draw (tool, cr, pane, tool->model->slice);
 }
 
 static gboolean
@@ -59,56 +57,75 @@ static void
 refresh (FscTool *tool)
 {
   if (get_class (tool)->refresh)
-    get_class (tool)->refresh (tool, fsc_document_get_slice (tool->document));
+    get_class (tool)->refresh (tool, tool->model->slice);
 }
 
-void
-fsc_tool_attach (FscWindow *window, GType type)
+static void
+attach_to (FscWorkspace *workspace, FscViewport *viewport, GType type)
 {
   FscTool *tool = g_object_new (type, NULL);
   const FscToolClass *class = get_class (tool);
 
-  tool->window = window;
-  tool->document = fsc_window_get_document (window);
-  tool->view = fsc_window_get_view_state (window);
-  g_object_set_qdata_full (G_OBJECT (window), g_type_qname (type), tool, g_object_unref);
-  g_action_map_add_action_entries (G_ACTION_MAP (window), class->actions, class->n_actions, tool);
-  fsc_viewport_add_overlay (fsc_window_get_viewport (window), FSC_OVERLAY (tool));
-  fsc_follow (window, "destroy", g_object_run_dispose, tool);
-  fsc_follow (tool->document, "slice-changed", refresh, tool);
+  tool->workspace = workspace;
+  tool->viewport = viewport;
+  tool->model = fsc_viewport_get_model (viewport);
+  tool->view = fsc_viewport_get_view_state (viewport);
+  tool->playback = fsc_viewport_get_playback (viewport);
+  g_object_set_qdata_full (G_OBJECT (viewport), g_type_qname (type), tool, g_object_unref);
+  g_action_map_add_action_entries (fsc_viewport_get_actions (viewport), class->actions,
+                                   class->n_actions, tool);
+  fsc_viewport_add_overlay (viewport, FSC_OVERLAY (tool));
+  fsc_follow (viewport, "destroy", g_object_run_dispose, tool);
+  fsc_follow (tool->model, "slice-changed", refresh, tool);
   if (class->attach)
     class->attach (tool);
   refresh (tool);
 }
 
-gpointer
-fsc_tool_find (FscWindow *window, GType type)
+void
+fsc_tool_attach (FscWorkspace *workspace, GType type)
 {
-  return g_object_get_qdata (G_OBJECT (window), g_type_qname (type));
+  for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
+    attach_to (workspace, workspace->viewports[i], type);
+  fsc_workspace_activate (workspace, workspace->viewport);
+}
+
+gboolean
+fsc_tool_is_active (FscTool *tool)
+{
+  return tool->viewport == tool->workspace->viewport;
+}
+
+gpointer
+fsc_tool_find (FscViewport *viewport, GType type)
+{
+  return g_object_get_qdata (G_OBJECT (viewport), g_type_qname (type));
 }
 
 void
 fsc_tool_redraw (FscTool *tool)
 {
-  gtk_widget_queue_draw (GTK_WIDGET (fsc_window_get_viewport (tool->window)));
+  gtk_widget_queue_draw (GTK_WIDGET (tool->viewport));
 }
 
-static GAction *
-find_action (FscTool *tool, const char *name)
+GAction *
+fsc_tool_get_action (FscTool *tool, const char *name)
 {
-  return g_action_map_lookup_action (G_ACTION_MAP (tool->window), name);
+  GAction *own = g_action_map_lookup_action (fsc_viewport_get_actions (tool->viewport), name);
+
+  return own ? own : g_action_map_lookup_action (G_ACTION_MAP (tool->workspace->window), name);
 }
 
 void
-fsc_tool_enable (FscTool *tool, const char *action, gboolean enabled)
+fsc_tool_enable (FscTool *tool, const char *names, gboolean enabled)
 {
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (find_action (tool, action)), enabled);
+  fsc_action_map_enable (fsc_viewport_get_actions (tool->viewport), names, enabled);
 }
 
 gboolean
 fsc_tool_is_on (FscTool *tool, const char *action)
 {
-  g_autoptr (GVariant) state = g_action_get_state (find_action (tool, action));
+  g_autoptr (GVariant) state = g_action_get_state (fsc_tool_get_action (tool, action));
 
   return g_variant_get_boolean (state);
 }
@@ -116,7 +133,7 @@ fsc_tool_is_on (FscTool *tool, const char *action)
 gboolean
 fsc_tool_is_chosen (FscTool *tool, const char *action, const char *choice)
 {
-  g_autoptr (GVariant) state = g_action_get_state (find_action (tool, action));
+  g_autoptr (GVariant) state = g_action_get_state (fsc_tool_get_action (tool, action));
 
   return g_str_equal (g_variant_get_string (state, NULL), choice);
 }
@@ -124,42 +141,30 @@ fsc_tool_is_chosen (FscTool *tool, const char *action, const char *choice)
 void
 fsc_tool_choose (FscTool *tool, const char *action, const char *choice)
 {
-  g_action_change_state (find_action (tool, action), g_variant_new_string (choice));
+  g_action_change_state (fsc_tool_get_action (tool, action), g_variant_new_string (choice));
 }
 
 void
 fsc_tool_start_job (FscTool *tool, const char *title, const FscJobKind *kind, gpointer data)
 {
-  if (!tool->indicator)
-    {
-      tool->indicator = fsc_job_indicator_new (&tool->job);
-      fsc_window_add_tool (tool->window, tool->indicator);
-    }
-  fsc_job_start (&tool->job, kind, tool, data);
-  fsc_job_indicator_follow (FSC_JOB_INDICATOR (tool->indicator), title);
-}
-
-gboolean
-fsc_tool_report (FscTool *tool, const GError *error)
-{
-  if (error)
-    fsc_window_show_message (tool->window, GTK_MESSAGE_ERROR, error->message);
-  return error != NULL;
-}
-
-FscPair
-fsc_tool_ref_pair (FscTool *tool)
-{
-  FscSeries *original = fsc_document_get_original (tool->document);
-  FscSeries *reconstruction = fsc_document_get_reconstruction (tool->document);
-
-  return (FscPair){ original ? fsc_series_ref (original) : NULL,
-                    reconstruction ? fsc_series_ref (reconstruction) : NULL };
+  fsc_job_queue_start (tool->model->store->jobs, title, kind, tool, data);
 }
 
 void
-fsc_pair_clear (FscPair *pair)
+fsc_action_map_enable (GActionMap *map, const char *names, gboolean enabled)
 {
-  g_clear_pointer (&pair->original, fsc_series_unref);
-  g_clear_pointer (&pair->reconstruction, fsc_series_unref);
+  g_auto (GStrv) words = g_strsplit (names, " ", -1);
+
+  for (char **name = words; *name; name++)
+    g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, *name)),
+                                 enabled);
+}
+
+void
+fsc_action_map_add_property (GActionMap *map, const char *name, gpointer object,
+                             const char *property)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
+
+  g_action_map_add_action (map, G_ACTION (action));
 }

@@ -1,10 +1,8 @@
-/* What every tool of the reading room has: its window, its actions, a place among the overlays of
- * the viewport, and a slot for one job. A tool is disposed of when its window is destroyed. */
+/* A tool of one viewport: its actions, a place among the overlays, and a slot for one job. Every
+ * viewport has its own instance, which is disposed of when the viewport is destroyed. */
 #pragma once
 
-#include "ui/model/follow.h"
-#include "ui/model/job.h"
-#include "ui/widgets/window.h"
+#include "ui/viewport/workspace.h"
 
 G_BEGIN_DECLS
 
@@ -15,18 +13,19 @@ G_BEGIN_DECLS
 typedef struct
 {
   GObject parent;
-  FscWindow *window;
-  FscDocument *document;
+  FscWorkspace *workspace;
+  FscViewport *viewport;
+  FscViewportModel *model;
   FscViewState *view;
-  FscJob *job;
-  GtkWidget *indicator; /* of that job; NULL until it is needed */
+  FscPlayback *playback;
+  FscJob *job; /* for work that shows no progress */
 } FscTool;
 
 /* Every member is optional. */
 typedef struct
 {
   GObjectClass parent;
-  const GActionEntry *actions; /* for the window, with the tool as their data */
+  const GActionEntry *actions; /* for the viewport, with the tool as their data */
   int n_actions;
 
   void (*attach) (FscTool *tool);
@@ -42,32 +41,29 @@ typedef struct
 GType fsc_tool_get_type (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscTool, g_object_unref)
 
-/* Gives the window a tool of this type, which draws above the earlier ones. */
-void fsc_tool_attach (FscWindow *window, GType type);
+/* Gives each viewport a tool of this type, which draws above the earlier ones. */
+void fsc_tool_attach (FscWorkspace *workspace, GType type);
 
-/* The window's tool of this type. */
-gpointer fsc_tool_find (FscWindow *window, GType type);
+/* The viewport's tool of this type. */
+gpointer fsc_tool_find (FscViewport *viewport, GType type);
+
+gboolean fsc_tool_is_active (FscTool *tool);
+
+/* The viewport's action of this name, or else the window's. */
+GAction *fsc_tool_get_action (FscTool *tool, const char *name);
 
 void fsc_tool_redraw (FscTool *tool);
-void fsc_tool_enable (FscTool *tool, const char *action, gboolean enabled);
 
-/* The state of one of the window's actions: whether it is on, or whether it is `choice`. */
+/* `names` are of actions of the viewport, with spaces between them. */
+void fsc_tool_enable (FscTool *tool, const char *names, gboolean enabled);
+
+/* The state of an action: whether it is on, or whether it is `choice`. */
 gboolean fsc_tool_is_on (FscTool *tool, const char *action);
 gboolean fsc_tool_is_chosen (FscTool *tool, const char *action, const char *choice);
 void fsc_tool_choose (FscTool *tool, const char *action, const char *choice);
 
-/* Starts a job in the tool's slot. If it lasts, `title` shows with its progress and a way to stop.
- */
+/* Starts a job in the window's queue, which shows its progress and any failure. */
 void fsc_tool_start_job (FscTool *tool, const char *title, const FscJobKind *kind, gpointer data);
-
-/* The series in view, for a job to keep. Either may be NULL. */
-typedef struct
-{
-  FscSeries *original, *reconstruction;
-} FscPair;
-
-FscPair fsc_tool_ref_pair (FscTool *tool);
-void fsc_pair_clear (FscPair *pair);
 
 /* Whether `event` is of this type, and of the primary button. */
 static inline gboolean
@@ -76,7 +72,10 @@ fsc_event_is_primary (const GdkEvent *event, GdkEventType type)
   return event->type == type && event->button.button == GDK_BUTTON_PRIMARY;
 }
 
-/* Shows `error` and gives TRUE, unless it is NULL. */
-gboolean fsc_tool_report (FscTool *tool, const GError *error);
+void fsc_action_map_enable (GActionMap *map, const char *names, gboolean enabled);
+
+/* Adds an action whose state is a property of `object`. */
+void fsc_action_map_add_property (GActionMap *map, const char *name, gpointer object,
+                                  const char *property);
 
 G_END_DECLS

@@ -1,0 +1,67 @@
+#include "ui/study/store-item.h"
+
+G_DEFINE_FINAL_TYPE (FscStoreItem, fsc_store_item, G_TYPE_OBJECT)
+
+FscStoreItem *
+fsc_store_item_new (const char *title, const FscSeriesPair *pair)
+{
+  FscStoreItem *item = g_object_new (FSC_TYPE_STORE_ITEM, NULL);
+
+  item->title = g_strdup (title);
+  item->pair = fsc_series_pair_ref (pair);
+  return item;
+}
+
+FscStoreItem *
+fsc_store_item_new_for_series (FscSeries *series)
+{
+  g_autofree char *title = fsc_series_describe (series);
+  FscArchive *archive = fsc_series_get_archive (series);
+
+  if (!archive)
+    return fsc_store_item_new (title, &(FscSeriesPair){ series, NULL });
+
+  FscStoreItem *item = fsc_store_item_new (title, &(FscSeriesPair){ NULL, series });
+  GBytes *notes = fsc_archive_get_notes (archive);
+
+  item->notes = notes ? g_bytes_ref (notes) : NULL;
+  item->path = g_strdup (fsc_series_get_paths (series)[0]);
+  return item;
+}
+
+static void
+fsc_store_item_finalize (GObject *object)
+{
+  FscStoreItem *item = FSC_STORE_ITEM (object);
+
+  g_free (item->title);
+  g_free (item->path);
+  fsc_series_pair_clear (&item->pair);
+  g_clear_pointer (&item->report, fsc_report_free);
+  g_clear_pointer (&item->notes, g_bytes_unref);
+  G_OBJECT_CLASS (fsc_store_item_parent_class)->finalize (object);
+}
+
+static void
+fsc_store_item_class_init (FscStoreItemClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = fsc_store_item_finalize;
+}
+
+static void
+fsc_store_item_init (FscStoreItem *item)
+{
+}
+
+FscSeries *
+fsc_store_item_get_series (const FscStoreItem *item)
+{
+  return item->pair.original ? item->pair.original : item->pair.reconstruction;
+}
+
+FscArchive *
+fsc_store_item_get_archive (const FscStoreItem *item)
+{
+  return item && item->pair.reconstruction ? fsc_series_get_archive (item->pair.reconstruction)
+                                           : NULL;
+}

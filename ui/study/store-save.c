@@ -1,0 +1,83 @@
+/* The store's job that writes the .fsc file. */
+#include "ui/study/store.h"
+
+#include "codec/io/atomic-file.h"
+
+typedef struct
+{
+  FscStoreItem *item; /* not for the worker */
+  FscArchive *archive;
+  GBytes *notes;
+  char *path;
+  GPtrArray *inputs; /* paths that it must not replace; ends with NULL */
+} Saving;
+
+static void
+saving_free (gpointer data)
+{
+  Saving *saving = data;
+
+  g_object_unref (saving->item);
+  fsc_archive_unref (saving->archive);
+  g_clear_pointer (&saving->notes, g_bytes_unref);
+  g_free (saving->path);
+  g_ptr_array_unref (saving->inputs);
+  g_free (saving);
+}
+
+static gboolean
+save_work (gpointer data, const FscProgress *progress, GError **error)
+{
+  Saving *saving = data;
+
+  return fsc_output_check (saving->path, FSC_OVERWRITE_ALLOWED,
+                           (const char *const *)saving->inputs->pdata, error)
+         && fsc_archive_save (saving->archive, saving->notes, saving->path, progress, error);
+}
+
+static void
+save_done (gpointer owner, gpointer data, const GError *error)
+{
+  Saving *saving = data;
+  FscStoreItem *item = saving->item;
+
+  if (error)
+    return;
+  g_free (item->path);
+  item->path = g_strdup (saving->path);
+  /* The user may have gone on working meanwhile. */
+  if (fsc_store_item_get_archive (item) == saving->archive && item->notes == saving->notes)
+    fsc_store_set_unsaved (owner, item, FALSE);
+  g_signal_emit_by_name (owner, "saved", saving->path);
+}
+
+/* Every open file but the item's own .fsc. */
+static GPtrArray *
+list_other_inputs (FscStore *self, const FscStoreItem *item)
+{
+  GPtrArray *others = g_ptr_array_new_with_free_func (g_free);
+  g_auto (GStrv) inputs = fsc_store_list_inputs (self);
+
+  for (char **input = inputs; *input; input++)
+    if (g_strcmp0 (*input, item->path) != 0)
+      g_ptr_array_add (others, g_strdup (*input));
+  g_ptr_array_add (others, NULL);
+  return others;
+}
+
+void
+fsc_store_save (FscStore *self, FscStoreItem *item, const char *path)
+{
+  static const FscJobKind save = { save_work, save_done, saving_free };
+
+  g_return_if_fail (fsc_store_item_get_archive (item));
+
+  Saving *saving = g_new0 (Saving, 1);
+
+  saving->item = g_object_ref (item);
+  saving->archive = fsc_archive_ref (fsc_store_item_get_archive (item));
+  saving->notes = item->notes ? g_bytes_ref (item->notes) : NULL;
+  saving->path = g_strdup (path);
+  saving->inputs = list_other_inputs (self, item);
+  fsc_job_queue_start (self->jobs, FSC_JOB_SAVE, &save, self, saving);
+}

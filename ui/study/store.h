@@ -1,0 +1,85 @@
+/* The series that one window has open. Main thread only; the series, images and codes that it lends
+ * are read-only, and a worker may keep references to them.
+ *
+ * Signals, each after the change:
+ *   list-changed ()           items were appended or removed
+ *   removed (item)            an item has left the list
+ *   show (item)               the active viewport should show this item
+ *   encoding-changed (item)   it has another pair of series
+ *   report-changed (item), notes-changed (item), protect-changed (item), unsaved-changed (item)
+ *   encoded (item)            an encode ended well
+ *   opened (path)             a file or folder was opened by itself
+ *   saved (path)              a save ended well
+ *   noticed (message), warned (message), failed (message)   for the message bar */
+#pragma once
+
+#include "ui/study/backend-loader.h"
+#include "ui/study/follow.h"
+#include "ui/study/job-queue.h"
+#include "ui/study/slice.h"
+#include "ui/study/store-item.h"
+
+G_BEGIN_DECLS
+
+#define FSC_TYPE_STORE (fsc_store_get_type ())
+G_DECLARE_FINAL_TYPE (FscStore, fsc_store, FSC, STORE, GObject)
+
+/* Read-only outside ui/study. */
+struct _FscStore
+{
+  GObject parent;
+  FscBackendLoader *loader;
+  FscJobQueue *jobs;
+  GPtrArray *items;  /* FscStoreItem */
+  FscSlice *at_hand; /* during "show" and "encoding-changed": a slice of that item, or NULL */
+
+  FscJob *preview_job, *survey_job, *resident_job;
+  FscStoreItem *preview;  /* one of `items` that stands in for what is being opened, or NULL */
+  FscStoreItem *encoding; /* what the encode job works on; meaningless while none runs */
+};
+
+FscStore *fsc_store_new (FscBackendLoader *loader);
+
+/* For workers: the CPU until CUDA has started. */
+FscContext *fsc_store_get_context (FscStore *self);
+
+/* Takes `item`, lists it and shows it. */
+void fsc_store_add (FscStore *self, FscStoreItem *item);
+
+/* Drops an item, with any unsaved work on it. */
+void fsc_store_remove (FscStore *self, FscStoreItem *item);
+
+/* Emits "show" or "encoding-changed". `slice` is one of the item's that is read already, or NULL.
+ */
+void fsc_store_announce (FscStore *self, const char *signal, FscStoreItem *item, FscSlice *slice);
+
+/* Setting notes, which may be NULL, makes the item unsaved. */
+void fsc_store_set_notes (FscStore *self, FscStoreItem *item, GBytes *notes);
+void fsc_store_set_protect (FscStore *self, FscStoreItem *item, FscRect region);
+void fsc_store_set_unsaved (FscStore *self, FscStoreItem *item, gboolean unsaved);
+
+/* The files that are open, which no export may overwrite. Free with g_strfreev (). */
+char **fsc_store_list_inputs (FscStore *self);
+
+/* Opens files and folders; with `replace`, in place of the items that have no unsaved work. One
+ * .fsc file and one series of its shape open as a pair. `paths` ends with NULL. */
+void fsc_store_open (FscStore *self, const char *const *paths, gboolean replace);
+
+/* The same for the scan that is built into the program. */
+void fsc_store_open_sample (FscStore *self, gboolean replace);
+
+/* Finds the original of the item's reconstruction among `paths`. */
+void fsc_store_pair (FscStore *self, FscStoreItem *item, const char *const *paths);
+
+/* Encodes the item's original. Its earlier encoding stays until the new one is there. */
+void fsc_store_encode (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options);
+gboolean fsc_store_is_encoding (FscStore *self, const FscStoreItem *item);
+
+/* Works out the item's report, if it lacks one, and moves a stack to the device. NULL only stops
+ * that work for the item before. */
+void fsc_store_survey (FscStore *self, FscStoreItem *item);
+
+/* Writes the item's archive with its notes, in place of any file but an original. */
+void fsc_store_save (FscStore *self, FscStoreItem *item, const char *path);
+
+G_END_DECLS

@@ -1,0 +1,11 @@
+/* Adds series that are made from the one in view: other planes through its volume, and its grey. */
+#pragma once
+
+#include "ui/tools/tool.h"
+
+G_BEGIN_DECLS
+
+#define FSC_TYPE_REFORMAT_ACTIONS (fsc_reformat_actions_get_type ())
+G_DECLARE_FINAL_TYPE (FscReformatActions, fsc_reformat_actions, FSC, REFORMAT_ACTIONS, FscTool)
+
+G_END_DECLS

@@ -1,8 +1,0 @@
-#include "ui/widgets/overlay.h"
-
-G_DEFINE_INTERFACE (FscOverlay, fsc_overlay, G_TYPE_OBJECT)
-
-static void
-fsc_overlay_default_init (FscOverlayInterface *iface)
-{
-}

@@ -1,0 +1,10 @@
+ui_sources += files(
+  'close-actions.c',
+  'command-table.c',
+  'commands.c',
+  'encode-actions.c',
+  'file-actions.c',
+  'file-dialog.c',
+  'presenter.c',
+  'window.c',
+)

@@ -1,0 +1,35 @@
+/* The main window, and the places where other parts attach to it. */
+#pragma once
+
+#include "ui/viewport/workspace.h"
+#include "ui/window/commands.h"
+
+G_BEGIN_DECLS
+
+#define FSC_TYPE_WINDOW (fsc_window_get_type ())
+G_DECLARE_FINAL_TYPE (FscWindow, fsc_window, FSC, WINDOW, GtkApplicationWindow)
+
+FscWindow *fsc_window_new (GtkApplication *application, FscBackendLoader *loader,
+                           GSettings *settings);
+
+/* As fsc_store_open (), with a message for a file that has no path. */
+void fsc_window_open (FscWindow *self, GFile **files, int n_files);
+
+/* Its viewports, with the store and the settings. The same until the window is finalised. */
+FscWorkspace *fsc_window_get_workspace (FscWindow *self);
+
+/* Adds a constant table to the main menu, the accelerators and the list of shortcuts. */
+void fsc_window_add_commands (FscWindow *self, const FscCommand *commands);
+
+/* Adds a button, or a linked box of them, to the bar above the image. At 1280 pixels the bar has
+ * about 330 to spare. */
+void fsc_window_add_tool (FscWindow *self, GtkWidget *tool);
+
+/* Adds a page to the side panel, which is 300 pixels wide and has room for four short titles. A
+ * page is mapped only while it shows. The action "win.page" takes its name and shows it. */
+void fsc_window_add_page (FscWindow *self, const char *name, const char *title, GtkWidget *page);
+
+/* Full screen with nothing but the image, or back. Escape activates "win.reset". */
+void fsc_window_set_bare (FscWindow *self, gboolean bare);
+
+G_END_DECLS
