@@ -34,7 +34,7 @@
         <choice value="lanczos"/>
         <choice value="pixels"/>
       </choices>
-      <default>"fractal"</default>
+      <default>"lanczos"</default>
       <summary>How the image is drawn above its own size</summary>
     </key>
     <key name="encode-mode" enum="org.fractoscope.Fractoscope.Mode">

@@ -54,9 +54,11 @@ test_both_images_are_read (void)
   assert_says (fsc_measurement_describe (&box, original, reconstruction),
                "8 px²\nHU\tOriginal\tReconstruction\n"
                "Mean\t40\t37\nSD\t0\t0\nMin\t40\t37\nMax\t40\t37");
-  assert_says (fsc_caption_probe (original, reconstruction, 3, 1),
+  g_autoptr (FscStoreItem) item = fsc_store_item_new ("CT", &(FscSeriesPair){ 0 });
+
+  assert_says (fsc_caption_probe (item, &(FscSlice){ 0, original, reconstruction }, 3, 1),
                "Pixel 3, 1\nOriginal 40 HU\nReconstruction 37 HU");
-  assert_says (fsc_caption_probe (NULL, reconstruction, 0, 0),
+  assert_says (fsc_caption_probe (item, &(FscSlice){ 0, NULL, reconstruction }, 0, 0),
                "Pixel 0, 0\nReconstruction padding");
 }
 

@@ -114,6 +114,8 @@ run_test (gconstpointer func)
 
   GSettings *settings = self.workspace->settings;
 
+  /* The recommended mode would code the phantoms without loss, and so without maps. */
+  g_settings_set_string (settings, "encode-mode", "fractal");
   fsc_fixture_settle (&self);
   take_focus (&self);
   ((FscFixtureFunc)func) (&self);

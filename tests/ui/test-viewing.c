@@ -136,6 +136,22 @@ test_magnifiers (FscFixture *fixture)
 }
 
 static void
+test_detail_is_synthesised_on_request (FscFixture *fixture)
+{
+  FscScene *scene = fsc_viewport_get_scene (fixture->viewport);
+
+  g_free (fsc_fixture_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+  fsc_fixture_press_key (fixture, "F3");
+  for (int presses = 0; presses < 3; presses++)
+    {
+      fsc_fixture_settle (fixture);
+      g_assert_cmpint (fsc_scene_synthesises (scene), ==, presses % 2);
+      fsc_fixture_press_key (fixture, "z");
+    }
+}
+
+static void
 test_wheel_sets_the_loupe (FscFixture *fixture)
 {
   open_phantoms (fixture, 1, 1);
@@ -210,6 +226,8 @@ main (int argc, char **argv)
   fsc_fixture_add ("/viewing/slices-and-aspect", test_slices_and_aspect);
   fsc_fixture_add ("/viewing/comparisons-differ", test_comparisons_differ);
   fsc_fixture_add ("/viewing/magnifiers-differ-and-repeat", test_magnifiers);
+  fsc_fixture_add ("/viewing/detail-is-synthesised-on-request",
+                   test_detail_is_synthesised_on_request);
   fsc_fixture_add ("/viewing/wheel-sets-the-loupe", test_wheel_sets_the_loupe);
   fsc_fixture_add ("/viewing/interop-equals-upload", test_interop_equals_upload);
   return g_test_run ();

@@ -36,6 +36,9 @@ fsc_store_item_finalize (GObject *object)
 
   g_free (item->title);
   g_free (item->path);
+  g_free (item->names[0]);
+  g_free (item->names[1]);
+  g_clear_pointer (&item->reference, fsc_series_unref);
   fsc_series_pair_clear (&item->pair);
   g_clear_pointer (&item->report, fsc_report_free);
   g_clear_pointer (&item->notes, g_bytes_unref);
@@ -64,4 +67,19 @@ fsc_store_item_get_archive (const FscStoreItem *item)
 {
   return item && item->pair.reconstruction ? fsc_series_get_archive (item->pair.reconstruction)
                                            : NULL;
+}
+
+FscSeriesPair
+fsc_store_item_get_shown (const FscStoreItem *item)
+{
+  return (FscSeriesPair){ item->reference ? item->reference : item->pair.original,
+                          item->pair.reconstruction };
+}
+
+const char *
+fsc_store_item_get_name (const FscStoreItem *item, gboolean original)
+{
+  if (item->names[!original])
+    return item->names[!original];
+  return original ? "Original" : "Reconstruction";
 }

@@ -26,6 +26,9 @@ struct _FscStoreItem
   int index;       /* of the frame that was last in view */
   char *path;      /* of the .fsc file that it came from or went to, or NULL */
   gboolean unsaved;
+  gboolean anonymous;   /* Save strips the identity */
+  FscSeries *reference; /* another encoding, shown in the original's place; or NULL */
+  char *names[2];       /* for the panes, in place of "Original" and "Reconstruction"; or NULL */
 };
 
 FscStoreItem *fsc_store_item_new (const char *title, const FscSeriesPair *pair);
@@ -38,5 +41,11 @@ FscSeries *fsc_store_item_get_series (const FscStoreItem *item);
 
 /* The encoded series behind the reconstruction, or NULL. Takes NULL. */
 FscArchive *fsc_store_item_get_archive (const FscStoreItem *item);
+
+/* The two series that viewports compare. It lends them. */
+FscSeriesPair fsc_store_item_get_shown (const FscStoreItem *item);
+
+/* What to call the original, or else the reconstruction, of those. */
+const char *fsc_store_item_get_name (const FscStoreItem *item, gboolean original);
 
 G_END_DECLS

@@ -65,8 +65,8 @@ draw_probe (FscCornerText *self, cairo_t *cr, const FscPane *pane, const FscSlic
     return;
   if (pane->index == self->pointer_pane)
     {
-      write_paragraph (cr, fsc_caption_probe (slice->original, slice->reconstruction, x, y),
-                       FSC_INK_TEXT, anchor);
+      write_paragraph (cr, fsc_caption_probe (self->parent.model->item, slice, x, y), FSC_INK_TEXT,
+                       anchor);
       return;
     }
   cairo_matrix_transform_point (&pane->to_widget, &x, &y);

@@ -90,6 +90,13 @@ zoom_actual (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+toggle_magnifier (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fsc_tool_choose (data, "magnifier",
+                   fsc_tool_is_chosen (data, "magnifier", "fractal") ? "lanczos" : "fractal");
+}
+
+static void
 reorient (GSimpleAction *action, GVariant *name, gpointer data)
 {
   static const struct
@@ -204,6 +211,7 @@ fsc_view_actions_class_init (FscViewActionsClass *class)
     { "zoom-out", zoom_out },
     { "zoom-fit", zoom_fit },
     { "zoom-actual", zoom_actual },
+    { "toggle-magnifier", toggle_magnifier },
     { "reorient", reorient, "s" },
     { "reset", reset },
   };

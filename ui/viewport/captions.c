@@ -110,15 +110,15 @@ add_pixel (GString *caption, const char *title, const FscImage *image, int x, in
 }
 
 char *
-fsc_caption_probe (const FscImage *original, const FscImage *reconstruction, int x, int y)
+fsc_caption_probe (const FscStoreItem *item, const FscSlice *slice, int x, int y)
 {
   GString *caption = g_string_new (NULL);
 
   g_string_append_printf (caption, "Pixel %d, %d", x, y);
-  if (original)
-    add_pixel (caption, "Original", original, x, y);
-  if (reconstruction)
-    add_pixel (caption, "Reconstruction", reconstruction, x, y);
+  if (slice->original)
+    add_pixel (caption, fsc_store_item_get_name (item, TRUE), slice->original, x, y);
+  if (slice->reconstruction)
+    add_pixel (caption, fsc_store_item_get_name (item, FALSE), slice->reconstruction, x, y);
   return g_string_free (caption, FALSE);
 }
 

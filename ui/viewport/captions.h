@@ -1,8 +1,8 @@
 /* The words round the image. All are plain text, in lines, and are freed with g_free (). */
 #pragma once
 
-#include "codec/fractal/code.h"
-#include "codec/image/display.h"
+#include "ui/study/slice.h"
+#include "ui/study/store-item.h"
 
 G_BEGIN_DECLS
 
@@ -17,8 +17,8 @@ char *fsc_caption_slice (const FscImage *image, int index, int count);
 
 char *fsc_caption_window (const FscDisplay *display, double zoom);
 
-/* The real values of a pixel, after the rescale. One of the images may be NULL. */
-char *fsc_caption_probe (const FscImage *original, const FscImage *reconstruction, int x, int y);
+/* The real values of a pixel, after the rescale.  */
+char *fsc_caption_probe (const FscStoreItem *item, const FscSlice *slice, int x, int y);
 
 /* What the map of a block does. */
 char *fsc_caption_block (const FscBlockInfo *block);

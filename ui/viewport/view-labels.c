@@ -81,7 +81,8 @@ describe_region (const FscViewLabels *labels, const FscPaneRegion *region)
   const FscViewChoices *choices = labels->choices;
   int position = lround (fsc_playback_get_position (labels->playback));
   gboolean is_difference = labels->layout->comparison == FSC_COMPARISON_DIFFERENCE;
-  const char *suffix = is_difference ? " − original" : "";
+  const char *original = fsc_store_item_get_name (labels->item, TRUE);
+  g_autofree char *suffix = is_difference ? g_strconcat (" − ", original, NULL) : g_strdup ("");
 
   if (labels->layout->comparison == FSC_COMPARISON_MAGNIFIERS)
     {
@@ -92,9 +93,9 @@ describe_region (const FscViewLabels *labels, const FscPaneRegion *region)
       return g_strdup (fsc_magnification_get_title (chosen));
     }
   if (region->is_original)
-    return g_strdup ("Original");
+    return g_strdup (original);
   if (position >= fsc_playback_get_length (labels->playback))
-    return g_strconcat ("Reconstruction", suffix, NULL);
+    return g_strconcat (fsc_store_item_get_name (labels->item, FALSE), suffix, NULL);
   if (position == 0)
     return g_strconcat ("Start image", suffix, NULL);
   return g_strdup_printf ("Iteration %d%s", position, suffix);

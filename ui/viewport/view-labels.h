@@ -11,6 +11,7 @@ typedef struct
 {
 
   const FscPaneLayout *layout;
+  const FscStoreItem *item;
   const FscSlice *slice;
   const FscViewChoices *choices;
   FscPlayback *playback;

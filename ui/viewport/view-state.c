@@ -132,6 +132,11 @@ fsc_view_state_set_property (GObject *object, guint id, const GValue *value, GPa
     self->choices.inverted = g_value_get_boolean (value);
   else
     self->choices.loupe = g_value_get_boolean (value);
+  /* Asking to compare two magnifiers is asking for the fractal one, where both are the same. */
+  if (id == PROP_COMPARISON && self->choices.comparison == FSC_COMPARISON_MAGNIFIERS
+      && self->choices.magnifier == FSC_MAGNIFICATION_LANCZOS
+      && self->choices.second_magnifier == FSC_MAGNIFICATION_LANCZOS)
+    g_object_set (self, "magnifier", FSC_MAGNIFICATION_FRACTAL, NULL);
   changed (self);
 }
 
@@ -175,7 +180,7 @@ fsc_view_state_class_init (FscViewStateClass *class)
   properties[PROP_COMPARISON] = g_param_spec_enum (
       "comparison", NULL, NULL, comparison, FSC_COMPARISON_RECONSTRUCTION, G_PARAM_READWRITE);
   properties[PROP_MAGNIFIER] = g_param_spec_enum ("magnifier", NULL, NULL, magnification,
-                                                  FSC_MAGNIFICATION_FRACTAL, G_PARAM_READWRITE);
+                                                  FSC_MAGNIFICATION_LANCZOS, G_PARAM_READWRITE);
   properties[PROP_SECOND_MAGNIFIER] = g_param_spec_enum (
       "second-magnifier", NULL, NULL, magnification, FSC_MAGNIFICATION_LANCZOS, G_PARAM_READWRITE);
   properties[PROP_INVERTED]
@@ -189,7 +194,7 @@ fsc_view_state_class_init (FscViewStateClass *class)
 static void
 fsc_view_state_init (FscViewState *self)
 {
-  self->choices.second_magnifier = FSC_MAGNIFICATION_LANCZOS;
+  self->choices.magnifier = self->choices.second_magnifier = FSC_MAGNIFICATION_LANCZOS;
   self->choices.loupe_power = FIRST_LOUPE_POWER;
   self->choices.divider = 0.5;
   self->width = self->height = 1;

@@ -160,10 +160,12 @@ restart (FscViewportModel *self, const char *signal)
   close_cache (self);
   if (self->item)
     {
-      self->pair = fsc_series_pair_ref (&self->item->pair);
+      FscSeriesPair shown = fsc_store_item_get_shown (self->item);
+
+      self->pair = fsc_series_pair_ref (&shown);
       open_cache (self);
     }
-  if (self->item && at_hand && at_hand->index == self->index)
+  if (self->item && !self->item->reference && at_hand && at_hand->index == self->index)
     {
       fsc_frame_cache_add (self->cache, at_hand->index, at_hand);
       set_slice (self, at_hand);

@@ -229,9 +229,9 @@ fsc_viewport_draw (GtkWidget *widget, cairo_t *cr)
   for (int i = 0; i < self->layout.n_panes; i++)
     draw_overlays (self, cr, &self->layout.panes[i]);
 
-  FscViewLabels labels
-      = { &self->layout, self->model->slice, fsc_view_state_get_choices (self->view),
-          self->playback, fsc_scene_synthesises (self->scene) };
+  FscViewLabels labels = { &self->layout,      self->model->item,
+                           self->model->slice, fsc_view_state_get_choices (self->view),
+                           self->playback,     fsc_scene_synthesises (self->scene) };
 
   fsc_view_labels_draw (&labels, cr);
   return FALSE;
