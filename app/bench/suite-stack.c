@@ -2,6 +2,7 @@
  * GLSL and in CUDA with each size of thread block. Also the encode, and the parse. */
 #include "app/bench/suite.h"
 #include "codec/analysis/difference.h"
+#include "codec/file/encode.h"
 #include "gpu/stack/glsl.h"
 #include "gpu/stack/kernels.h"
 #include "gpu/stack/offscreen.h"
@@ -70,10 +71,14 @@ static gboolean
 encode (gpointer data, GError **error)
 {
   Run *run = data;
-  FscTarget goal = { FSC_TARGET_BYTES, (double)SIDE * SIDE * SLICES / RATIO };
+  g_autoptr (FscSeries) series = fsc_series_new_from_images (run->frames, SLICES);
+  FscEncodeOptions options = { { FSC_TARGET_RATIO, RATIO }, .codec = FSC_CODEC_STACK };
+  g_autoptr (FscArchive) archive = NULL;
+  g_autoptr (FscReport) report
+      = fsc_series_encode_to_archive (series, &options, run->context, &archive, NULL, error);
 
   g_clear_pointer (&run->bytes, g_bytes_unref);
-  run->bytes = fsc_stack_encode (run->frames, SLICES, goal, run->context, NULL, NULL, error);
+  run->bytes = report ? fsc_archive_read_bytes (archive, 0, error) : NULL;
   return run->bytes != NULL;
 }
 

@@ -14,9 +14,8 @@ fsc_fail_usage (GError **error, const char *format, ...)
   return FALSE;
 }
 
-/* Exactly `count` finite numbers. */
-static gboolean
-split_numbers (const char *text, const char *separator, guint count, double *numbers)
+gboolean
+fsc_split_numbers (const char *text, const char *separator, guint count, double *numbers)
 {
   g_auto (GStrv) words = g_strsplit (text, separator, -1);
 
@@ -47,7 +46,7 @@ fsc_parse_whole (const char *option, const char *text, int least, int most, int 
 
   if (!text)
     return TRUE;
-  if (!split_numbers (text, ",", 1, &number) || !is_whole (number, least, most))
+  if (!fsc_split_numbers (text, ",", 1, &number) || !is_whole (number, least, most))
     return fsc_fail_usage (error, "%s takes a whole number from %d to %d, not \"%s\"", option,
                            least, most, text);
   *value = number;
@@ -58,7 +57,7 @@ gboolean
 fsc_parse_positive (const char *option, const char *text, double most, double *value,
                     GError **error)
 {
-  if (text && !(split_numbers (text, ",", 1, value) && *value > 0))
+  if (text && !(fsc_split_numbers (text, ",", 1, value) && *value > 0))
     return fsc_fail_usage (error, "%s takes a number above 0, not \"%s\"", option, text);
   if (text && *value > most)
     return fsc_fail_usage (error, "%s takes at most %g, not %s", option, most, text);
@@ -90,7 +89,7 @@ fsc_parse_rect (const char *option, const char *text, FscRect *value, GError **e
 
   if (!text)
     return TRUE;
-  if (!split_numbers (text, ",", 4, numbers) || !is_whole (numbers[0], 0, G_MAXINT)
+  if (!fsc_split_numbers (text, ",", 4, numbers) || !is_whole (numbers[0], 0, G_MAXINT)
       || !is_whole (numbers[1], 0, G_MAXINT) || !is_whole (numbers[2], 1, G_MAXINT)
       || !is_whole (numbers[3], 1, G_MAXINT))
     return fsc_fail_usage (error,
@@ -108,7 +107,7 @@ fsc_parse_window (const char *text, double *centre, double *width, GError **erro
 
   if (!text)
     return TRUE;
-  if (!split_numbers (text, ",", 2, numbers) || numbers[1] <= 0)
+  if (!fsc_split_numbers (text, ",", 2, numbers) || numbers[1] <= 0)
     return fsc_fail_usage (error, "--window takes a centre and a width above 0, as C,W, not \"%s\"",
                            text);
   *centre = numbers[0];
@@ -123,7 +122,7 @@ fsc_parse_shard (const char *text, int *shard, int *shards, GError **error)
 
   if (!text)
     return TRUE;
-  if (!split_numbers (text, "/", 2, numbers) || !is_whole (numbers[1], 1, G_MAXINT)
+  if (!fsc_split_numbers (text, "/", 2, numbers) || !is_whole (numbers[1], 1, G_MAXINT)
       || !is_whole (numbers[0], 1, numbers[1]))
     return fsc_fail_usage (error, "--shard takes K/N, with K from 1 to N, not \"%s\"", text);
   *shard = numbers[0];

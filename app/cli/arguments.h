@@ -9,6 +9,9 @@ G_BEGIN_DECLS
 /* Sets `error` and returns FALSE. */
 gboolean fsc_fail_usage (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* Whether `text` is exactly `count` finite numbers. */
+gboolean fsc_split_numbers (const char *text, const char *separator, guint count, double *numbers);
+
 gboolean fsc_parse_whole (const char *option, const char *text, int least, int most, int *value,
                           GError **error);
 

@@ -12,6 +12,7 @@ typedef struct
   const char *summary;
   int least_inputs, most_inputs;
   gboolean writes;       /* it needs -o */
+  gboolean may_write;    /* it takes -o, and does without */
   gboolean takes_frame;  /* it has --frame */
   gboolean wants_device; /* under "auto" its work is worth starting CUDA for */
   const GOptionEntry *options;

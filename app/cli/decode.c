@@ -110,7 +110,7 @@ decode (FscInvocation *invocation, Decoding *decoding, GError **error)
   g_autoptr (FscSeries) input = fsc_archive_to_series (decoding->archive);
   FscConversion conversion = fsc_conversion_make (invocation, input, draw, derive_meta, decoding);
 
-  if (decoding->unfinished && info->codec != FSC_CODEC_FRACTAL)
+  if (decoding->unfinished && !info->has_maps)
     return fsc_fail (error, FSC_ERROR_REQUEST,
                      "--iterations and --start need a fractal code, and this is a stack file");
   if (!fsc_framing_fit (&decoding->framing, &conversion.shape, error))
@@ -124,7 +124,7 @@ decode (FscInvocation *invocation, Decoding *decoding, GError **error)
   decoding->start = start;
   decoding->reframed
       = decoding->framing.scale != 1 || !fsc_shape_equal (&conversion.shape, &info->shape);
-  decoding->synthesised = decoding->framing.scale > 1 && info->codec == FSC_CODEC_FRACTAL;
+  decoding->synthesised = decoding->framing.scale > 1 && info->has_maps;
   conversion.other_input = given.start;
   conversion.needs_every_frame = TRUE;
   if (!fsc_conversion_run (&conversion, error))

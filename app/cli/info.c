@@ -1,14 +1,15 @@
 #include "app/cli/command.h"
-#include "app/cli/read-ahead.h"
 #include "app/cli/report.h"
-#include "codec/file/guidance.h"
+#include "codec/file/ratio-limits.h"
+#include "codec/image/frame-cache.h"
 #include "codec/image/statistics.h"
 
 static gboolean
 measure (FscInvocation *invocation, FscSeries *series, int first, int count,
          FscStatistics *statistics, GError **error)
 {
-  g_autoptr (FscSeries) chosen = fsc_read_ahead_new (series, first, count, invocation->context);
+  g_autoptr (FscSeries) chosen
+      = fsc_series_new_read_ahead (series, first, count, invocation->context->threads);
 
   for (int frame = 0; frame < count; frame++)
     {
@@ -79,12 +80,11 @@ tell_archive (FscInvocation *invocation, FscArchive *archive, const FscMeta *met
   const FscArchiveInfo *info = fsc_archive_get_info (archive);
   FscCodeSummary summary = { 0 };
 
-  if (info->codec == FSC_CODEC_FRACTAL
-      && !fsc_archive_summarise (archive, &summary, &invocation->progress, error))
+  if (!fsc_archive_summarise (archive, &summary, &invocation->progress, error))
     return FALSE;
   fsc_report_tell_file (invocation->result, info, &summary);
 
-  g_autofree char *warning = fsc_guidance_warn_of_file (meta, info);
+  g_autofree char *warning = fsc_ratio_limit_warn_of_file (meta, info);
 
   if (warning)
     fsc_result_add_notice (invocation->result, warning);

@@ -20,13 +20,13 @@ static const FscSubcommand *const commands[] = {
 
 static struct
 {
-  char *context, *device, *output, *frame;
+  char *backend, *device, *output, *frame;
   char **inputs;
   gboolean json, force, version;
 } given;
 
 static const GOptionEntry shared_options[] = {
-  FSC_OPTION ("backend", &given.context, "NAME", "auto (the default), cuda, cpu or reference"),
+  FSC_OPTION ("backend", &given.backend, "NAME", "auto (the default), cuda, cpu or reference"),
   FSC_OPTION ("device", &given.device, "N", "The CUDA card to use, from 0"),
   FSC_FLAG ("json", &given.json, "Print the result as JSON"),
   FSC_FLAG ("force", &given.force, "Overwrite files that exist"),
@@ -88,7 +88,7 @@ parse_command_options (const FscSubcommand *command, int argc, char **argv, GErr
   g_autoptr (GOptionContext) context = g_option_context_new (usage);
 
   g_option_context_set_summary (context, command->summary);
-  if (command->writes)
+  if (command->writes || command->may_write)
     g_option_context_add_main_entries (context, output_option, NULL);
   if (command->takes_frame)
     g_option_context_add_main_entries (context, frame_option, NULL);
@@ -104,12 +104,12 @@ prepare (const FscSubcommand *command, FscInvocation *invocation, GError **error
 {
   static const char *const no_inputs[] = { NULL };
   int inputs = given.inputs ? g_strv_length (given.inputs) : 0;
-  int context = 0;
+  int backend = 0;
 
   if (inputs < command->least_inputs || inputs > command->most_inputs
       || (command->writes && !(given.output && *given.output)))
     return fsc_fail_usage (error, "Usage: %s %s", command->name, command->synopsis);
-  if (!fsc_parse_choice ("--backend", given.context, fsc_backend_names, &context, error)
+  if (!fsc_parse_choice ("--backend", given.backend, fsc_backend_names, &backend, error)
       || !fsc_parse_whole ("--device", given.device, 0, G_MAXINT16, &invocation->device, error)
       || !fsc_parse_whole ("--frame", given.frame, 1, FSC_MAX_FRAMES, &invocation->frame, error))
     return FALSE;
@@ -117,7 +117,7 @@ prepare (const FscSubcommand *command, FscInvocation *invocation, GError **error
   invocation->output = given.output;
   invocation->overwrite = given.force ? FSC_OVERWRITE_ALLOWED : FSC_OVERWRITE_NEVER;
   invocation->backend_name
-      = context == 0 && !command->wants_device ? "cpu" : fsc_backend_names[context];
+      = backend == 0 && !command->wants_device ? "cpu" : fsc_backend_names[backend];
   return TRUE;
 }
 

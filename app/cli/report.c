@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-const char *const fsc_codec_names[]
-    = { [FSC_CODEC_FRACTAL] = "fractal", [FSC_CODEC_STACK] = "stack", NULL };
-
 static const char *const columns[] = {
   "input", "output", "status", "width", "height",        "frames",  "channels", "mode",
   "bytes", "ratio",  "bpp",    "psnr",  "largest_error", "seconds", "backend",  "message",
@@ -15,8 +12,8 @@ static const char *const columns[] = {
 static const char *
 name_mode (const FscArchiveInfo *info, const FscCodeSummary *summary)
 {
-  if (info->codec == FSC_CODEC_STACK)
-    return "stack";
+  if (!info->has_maps)
+    return fsc_codec_names[info->codec];
   if (summary->max_error >= 0)
     return "bounded";
   if (summary->classic)
@@ -56,7 +53,7 @@ fsc_report_tell_file (JsonObject *result, const FscArchiveInfo *info, const FscC
   fsc_result_set_number (result, "ratio", info->ratio);
   fsc_result_set_number (result, "bpp", info->bpp);
   fsc_result_set_number (result, "largest_error", info->largest_error);
-  if (summary && info->codec == FSC_CODEC_FRACTAL)
+  if (summary && info->has_maps)
     tell_code (result, summary);
 }
 

@@ -6,9 +6,6 @@
 
 G_BEGIN_DECLS
 
-/* By FscCodec; ends with NULL. */
-extern const char *const fsc_codec_names[];
-
 /* The file's size and, unless `summary` is NULL, its mode and where its bytes go. */
 void fsc_report_tell_file (JsonObject *result, const FscArchiveInfo *info,
                            const FscCodeSummary *summary);

@@ -41,6 +41,14 @@ typedef enum
   FSC_EFFORT_EXHAUSTIVE,
 } FscEffort;
 
+#define FSC_MAX_WINDOWS 8
+
+/* A display window, in rescaled values. */
+typedef struct
+{
+  double centre, width;
+} FscGreyWindow;
+
 /* All zero is the default Fractal mode. */
 typedef struct
 {
@@ -57,4 +65,11 @@ typedef struct
   gboolean strip_metadata;
   gboolean fall_back; /* go on with the CPU, with a notice, where the device fails */
   guint32 stamp;      /* kept in the file, so that a batch knows its own work again */
+
+  /* No pixel moves by more than max_grey_error of 255 displayed levels in any of the windows, or
+   * without any in the frame's own. max_error is then the bound outside them. */
+  gboolean grey_bounded;
+  int max_grey_error;
+  int n_windows;
+  FscGreyWindow windows[FSC_MAX_WINDOWS];
 } FscEncodeOptions;

@@ -1,25 +1,32 @@
 #include "codec/file/archive.h"
 
 #include "codec/base/error.h"
+#include "codec/file/attempt.h"
 #include "codec/file/checksum.h"
 #include "codec/file/reader.h"
 #include "codec/file/writer.h"
 #include "codec/image/meta-pack.h"
 #include "codec/io/atomic-file.h"
 
-#define KEPT_GROUPS 3
+/* Parsed groups are kept up to so many samples, within the two bounds. */
+#define KEPT_SAMPLES (12 << 20)
+#define LEAST_KEPT 3
+#define MOST_KEPT 16
+
 #define MOST_RESIDENT_BYTES ((gsize)3 << 30)
 
 typedef struct
 {
   GMutex mutex;
   int index;
-  FscStackGroup *group;
+  gpointer group;
 } KeptGroup;
 
 struct FscArchive
 {
   FscReader *reader;
+  const FscHeader *header;
+  const FscCodecOps *codec;
   FscContext *context;
   FscArchiveInfo info;
   char *path;         /* NULL for a file without a name */
@@ -28,8 +35,9 @@ struct FscArchive
   GPtrArray *metas;   /* of the decoded frames */
   GBytes *notes;
 
-  /* Group n is kept in slot n % KEPT_GROUPS, so that neighbours never wait for each other. */
-  KeptGroup kept[KEPT_GROUPS];
+  /* Group n is kept in slot n % n_kept, so that neighbours never wait for each other. */
+  KeptGroup kept[MOST_KEPT];
+  int n_kept;
 
   GMutex resident_mutex;
   GPtrArray *resident; /* the first groups, in a device's memory */
@@ -41,7 +49,8 @@ fsc_archive_info_make (const FscHeader *header, guint64 bytes, guint64 metadata_
   double counted = bytes - metadata_bytes;
 
   return (FscArchiveInfo){
-    .codec = header->codec,
+    .codec = header->codec->codec,
+    .has_maps = header->codec->get_code != NULL,
     .shape = header->shape,
     .frames = header->frames,
     .group_frames = header->group_frames,
@@ -121,8 +130,7 @@ static void
 mark_lossy (FscArchive *archive)
 {
   const FscArchiveInfo *info = &archive->info;
-  const char *method
-      = info->codec == FSC_CODEC_STACK ? FSC_LOSSY_METHOD_STACK : FSC_LOSSY_METHOD_FRACTAL;
+  const char *method = archive->codec->lossy_method;
   g_autoptr (FscMeta) bare = fsc_meta_new_lossy (NULL, info->ratio, method);
 
   for (int i = 0; i < info->frames; i++)
@@ -138,6 +146,13 @@ static gboolean
 load (FscArchive *archive, GError **error)
 {
   g_autoptr (GBytes) metadata = NULL;
+  const FscHeader *header = archive->header = &archive->reader->header;
+
+  archive->codec = header->codec;
+  archive->n_kept
+      = CLAMP (KEPT_SAMPLES / fsc_shape_get_n_samples (&header->shape) / header->group_frames,
+               LEAST_KEPT, MOST_KEPT);
+  g_ptr_array_set_free_func (archive->resident, archive->codec->unref);
 
   if (!take_chunks (archive, &metadata, error) || !take_checksums (archive, error))
     return FALSE;
@@ -159,10 +174,10 @@ fsc_archive_new_from_stream (GInputStream *seekable, FscContext *context, GError
 {
   g_autoptr (FscArchive) archive = g_atomic_rc_box_new0 (FscArchive);
 
-  for (int i = 0; i < KEPT_GROUPS; i++)
+  for (int i = 0; i < MOST_KEPT; i++)
     g_mutex_init (&archive->kept[i].mutex);
   g_mutex_init (&archive->resident_mutex);
-  archive->resident = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_stack_group_unref);
+  archive->resident = g_ptr_array_new ();
   archive->context = context;
   archive->groups = g_array_new (FALSE, FALSE, sizeof (FscChunk));
   archive->reader = fsc_reader_new (seekable, error);
@@ -206,9 +221,10 @@ archive_clear (gpointer data)
 {
   FscArchive *archive = data;
 
-  for (int i = 0; i < KEPT_GROUPS; i++)
+  for (int i = 0; i < MOST_KEPT; i++)
     {
-      g_clear_pointer (&archive->kept[i].group, fsc_stack_group_unref);
+      if (archive->kept[i].group)
+        archive->codec->unref (archive->kept[i].group);
       g_mutex_clear (&archive->kept[i].mutex);
     }
   g_ptr_array_unref (archive->resident);
@@ -244,7 +260,7 @@ fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error)
 {
   g_return_val_if_fail (frame >= 0 && frame < archive->info.frames, NULL);
 
-  int group = frame / archive->info.group_frames;
+  int group = fsc_header_find_group (archive->header, frame);
   gsize start = get_code_offset (archive, group);
   g_autoptr (GBytes) chunk
       = fsc_reader_read (archive->reader, &g_array_index (archive->groups, FscChunk, group), error);
@@ -252,51 +268,79 @@ fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error)
   return chunk ? g_bytes_new_from_bytes (chunk, start, g_bytes_get_size (chunk) - start) : NULL;
 }
 
-FscCode *
-fsc_archive_read_code (FscArchive *archive, int frame, GError **error)
+int
+fsc_archive_get_slice (const FscArchive *archive, int frame)
 {
-  g_return_val_if_fail (archive->info.codec == FSC_CODEC_FRACTAL, NULL);
-
-  g_autoptr (GBytes) bytes = fsc_archive_read_bytes (archive, frame, error);
-
-  return bytes ? fsc_code_parse (bytes, &archive->info.shape, archive->context, error) : NULL;
+  return frame
+         - fsc_header_get_group_start (archive->header,
+                                       fsc_header_find_group (archive->header, frame));
 }
 
-static FscStackGroup *
+static gpointer
+parse_group (FscArchive *archive, int index, GError **error)
+{
+  g_autoptr (GBytes) bytes = fsc_archive_read_bytes (
+      archive, fsc_header_get_group_start (archive->header, index), error);
+
+  return bytes ? archive->codec->parse (bytes, &archive->info.shape,
+                                        fsc_header_get_group_length (archive->header, index),
+                                        archive->context, error)
+               : NULL;
+}
+
+static gpointer
 find_resident (FscArchive *archive, guint index)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&archive->resident_mutex);
 
-  return index < archive->resident->len ? fsc_stack_group_ref (archive->resident->pdata[index])
+  return index < archive->resident->len ? archive->codec->ref (archive->resident->pdata[index])
                                         : NULL;
+}
+
+/* A reference to the parsed group that holds `frame`. */
+static gpointer
+get_group (FscArchive *archive, int frame, GError **error)
+{
+  g_return_val_if_fail (frame >= 0 && frame < archive->info.frames, NULL);
+
+  int index = fsc_header_find_group (archive->header, frame);
+  gpointer resident = find_resident (archive, index);
+
+  if (resident)
+    return resident;
+
+  KeptGroup *kept = &archive->kept[index % archive->n_kept];
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&kept->mutex);
+
+  if (!kept->group || kept->index != index)
+    {
+      g_clear_pointer (&kept->group, archive->codec->unref);
+      kept->index = index;
+      kept->group = parse_group (archive, index, error);
+    }
+  return kept->group ? archive->codec->ref (kept->group) : NULL;
 }
 
 FscStackGroup *
 fsc_archive_read_group (FscArchive *archive, int frame, GError **error)
 {
-  g_return_val_if_fail (archive->info.codec == FSC_CODEC_STACK && frame >= 0, NULL);
+  g_return_val_if_fail (archive->info.codec == FSC_CODEC_STACK, NULL);
 
-  int index = frame / archive->info.group_frames;
-  FscStackGroup *resident = find_resident (archive, index);
+  return get_group (archive, frame, error);
+}
 
-  if (resident)
-    return resident;
+FscCode *
+fsc_archive_read_code (FscArchive *archive, int frame, GError **error)
+{
+  g_return_val_if_fail (archive->info.has_maps, NULL);
 
-  KeptGroup *kept = &archive->kept[index % KEPT_GROUPS];
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&kept->mutex);
+  gpointer group = get_group (archive, frame, error);
+  FscCode *code
+      = group ? archive->codec->get_code (group, fsc_archive_get_slice (archive, frame), error)
+              : NULL;
 
-  if (!kept->group || kept->index != index)
-    {
-      g_autoptr (GBytes) bytes = fsc_archive_read_bytes (archive, frame, error);
-      int length = fsc_header_get_group_length (&archive->reader->header, index);
-
-      g_clear_pointer (&kept->group, fsc_stack_group_unref);
-      kept->index = index;
-      if (bytes)
-        kept->group
-            = fsc_stack_group_parse (bytes, &archive->info.shape, length, archive->context, error);
-    }
-  return kept->group ? fsc_stack_group_ref (kept->group) : NULL;
+  g_clear_pointer (&group, archive->codec->unref);
+  return code;
 }
 
 void
@@ -304,14 +348,13 @@ fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress)
 {
   gsize bytes = 0;
 
-  if (archive->info.codec != FSC_CODEC_STACK || !archive->context->device)
+  if (!archive->codec->get_size_bytes || !archive->context->device)
     return;
   for (guint i = 0; i < archive->groups->len && bytes < MOST_RESIDENT_BYTES
                     && !fsc_progress_is_cancelled (progress);
        i++)
     {
-      g_autoptr (FscStackGroup) group
-          = fsc_archive_read_group (archive, i * archive->info.group_frames, NULL);
+      gpointer group = get_group (archive, fsc_header_get_group_start (archive->header, i), NULL);
       g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&archive->resident_mutex);
 
       /* A card that is full needs the room for drawing. */
@@ -320,33 +363,18 @@ fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress)
           g_ptr_array_set_size (archive->resident, 0);
           return;
         }
-      bytes += fsc_stack_group_get_size_bytes (group);
+      bytes += archive->codec->get_size_bytes (group);
       if (i == archive->resident->len)
         g_ptr_array_add (archive->resident, g_steal_pointer (&group));
+      g_clear_pointer (&group, archive->codec->unref);
     }
 }
 
+/* Takes a decoded frame, or NULL after a failure, and gives it with its metadata if it is right. */
 static FscImage *
-decode_frame (FscArchive *archive, int frame, GError **error)
+finish_frame (const FscArchive *archive, int frame, FscImage *decoded, GError **error)
 {
-  if (archive->info.codec == FSC_CODEC_STACK)
-    {
-      g_autoptr (FscStackGroup) group = fsc_archive_read_group (archive, frame, error);
-
-      return group ? fsc_stack_group_decode (group, frame % archive->info.group_frames, error)
-                   : NULL;
-    }
-
-  g_autoptr (FscCode) code = fsc_archive_read_code (archive, frame, error);
-
-  return code ? fsc_code_decode (code, archive->context, NULL, error) : NULL;
-}
-
-static FscImage *
-read_frame (gpointer data, int frame, GError **error)
-{
-  FscArchive *archive = data;
-  g_autoptr (FscImage) image = decode_frame (archive, frame, error);
+  g_autoptr (FscImage) image = decoded;
 
   if (image && fsc_checksum_pixels (image) == GUINT32_FROM_LE (archive->checksums[frame]))
     return fsc_image_new_with_meta (image, archive->metas->pdata[frame]);
@@ -355,6 +383,92 @@ read_frame (gpointer data, int frame, GError **error)
               frame + 1);
   fsc_error_name_file (error, archive->path);
   return NULL;
+}
+
+static FscImage *
+read_frame (gpointer data, int frame, GError **error)
+{
+  FscArchive *archive = data;
+  gpointer group = get_group (archive, frame, error);
+  FscImage *decoded = group ? archive->codec->decode (group, fsc_archive_get_slice (archive, frame),
+                                                      archive->context, NULL, error)
+                            : NULL;
+
+  g_clear_pointer (&group, archive->codec->unref);
+  return finish_frame (archive, frame, decoded, error);
+}
+
+typedef struct
+{
+  FscArchive *archive;
+  FscFrameFunc func;
+  gpointer data;
+  const FscProgress *progress;
+  int frames_done;
+} Reading;
+
+typedef struct
+{
+  Reading *reading;
+  int first;
+  FscImage **frames;
+  const GError *damage;
+} DecodedGroup;
+
+static gboolean
+hand_on_frame (int slice, gpointer data, GError **error)
+{
+  const DecodedGroup *group = data;
+  Reading *reading = group->reading;
+  int frame = group->first + slice;
+  g_autoptr (GError) damage = NULL;
+  g_autoptr (FscImage) image
+      = group->damage ? NULL
+                      : finish_frame (reading->archive, frame,
+                                      g_steal_pointer (&group->frames[slice]), &damage);
+  double done = g_atomic_int_add (&reading->frames_done, 1) + 1;
+
+  return reading->func (frame, image, group->damage ? group->damage : damage, reading->data, error)
+         && fsc_progress_report (reading->progress, done / reading->archive->info.frames, error);
+}
+
+static gboolean
+read_group (int index, gpointer data, GError **error)
+{
+  Reading *reading = data;
+  FscArchive *archive = reading->archive;
+  int count = fsc_header_get_group_length (archive->header, index);
+  FscProgress silent
+      = fsc_progress_make (reading->progress ? reading->progress->cancellable : NULL, NULL, NULL);
+  g_auto (FscCodedGroup) coded = { 0 };
+  g_autoptr (GError) cause = NULL;
+  gpointer parsed = parse_group (archive, index, &cause);
+
+  if (parsed)
+    fsc_codec_decode_all (archive->codec, parsed, count, coded.decoded, archive->context, &silent,
+                          &cause);
+  g_clear_pointer (&parsed, archive->codec->unref);
+  if (cause && !g_error_matches (cause, FSC_ERROR, FSC_ERROR_DAMAGED))
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return FALSE;
+    }
+
+  DecodedGroup group
+      = { reading, fsc_header_get_group_start (archive->header, index), coded.decoded, cause };
+
+  return fsc_attempt_each (archive->context->threads, count, hand_on_frame, &group, error);
+}
+
+gboolean
+fsc_archive_read_all (FscArchive *archive, FscFrameFunc func, gpointer data,
+                      const FscProgress *progress, GError **error)
+{
+  double samples
+      = (double)fsc_shape_get_n_samples (&archive->info.shape) * archive->info.group_frames;
+
+  return fsc_attempt_groups (archive->context, samples, archive->groups->len, read_group,
+                             &(Reading){ archive, func, data, progress }, error);
 }
 
 static FscMeta *
@@ -377,6 +491,7 @@ fsc_archive_to_series (FscArchive *archive)
   FscSeries *series = fsc_series_new (&series_source, fsc_archive_ref (archive),
                                       &archive->info.shape, archive->info.frames);
 
+  fsc_series_set_group_frames (series, archive->info.group_frames);
   if (archive->path)
     fsc_series_add_path (series, archive->path);
   return series;
@@ -389,7 +504,7 @@ fsc_series_get_archive (FscSeries *series)
 }
 
 void
-fsc_code_summary_add (FscCodeSummary *total, int frames, const FscCodeSummary *part)
+fsc_code_summary_add (FscCodeSummary *total, int frames, const FscCodeSummary *part, int count)
 {
   if (frames == 0)
     {
@@ -399,7 +514,7 @@ fsc_code_summary_add (FscCodeSummary *total, int frames, const FscCodeSummary *p
   total->detail |= part->detail;
   total->iterations = MAX (total->iterations, part->iterations);
   total->blocks += part->blocks;
-  total->map_share = (total->map_share * frames + part->map_share) / (frames + 1);
+  total->map_share = (total->map_share * frames + part->map_share * count) / (frames + count);
   total->frame_bytes += part->frame_bytes;
   total->map_bytes += part->map_bytes;
   total->cosine_bytes += part->cosine_bytes;
@@ -410,13 +525,13 @@ gboolean
 fsc_archive_summarise (FscArchive *archive, FscCodeSummary *summary, const FscProgress *progress,
                        GError **error)
 {
-  for (int frame = 0; frame < archive->info.frames; frame++)
+  for (int frame = 0; archive->info.has_maps && frame < archive->info.frames; frame++)
     {
       g_autoptr (FscCode) code = fsc_archive_read_code (archive, frame, error);
 
       if (!code || !fsc_progress_report (progress, (frame + 1.0) / archive->info.frames, error))
         return FALSE;
-      fsc_code_summary_add (summary, frame, fsc_code_get_summary (code));
+      fsc_code_summary_add (summary, frame, fsc_code_get_summary (code), 1);
     }
   return TRUE;
 }

@@ -14,9 +14,10 @@ typedef struct FscArchive FscArchive;
 typedef struct
 {
   FscCodec codec;
+  gboolean has_maps; /* its frames have an FscCode */
   FscShape shape;
   int frames;
-  int group_frames;       /* in each coded group but the last; 1 with the fractal codec */
+  int group_frames;       /* in the longest group */
   int largest_error;      /* that the encoder measured; 0 where every pixel is exact */
   guint64 bytes;          /* of the whole file */
   guint64 metadata_bytes; /* of those, the kept metadata and the notes */
@@ -47,10 +48,22 @@ FscSeries *fsc_archive_to_series (FscArchive *archive);
 /* The archive behind a series, or NULL for a series of another kind. */
 FscArchive *fsc_series_get_archive (FscSeries *series);
 
-/* The code of a frame of a fractal file. */
+/* Called for each frame, in any order and from several threads at once. A frame that is damaged
+ * comes as NULL, with the cause. */
+typedef gboolean (*FscFrameFunc) (int frame, FscImage *image, const GError *damage, gpointer data,
+                                  GError **error);
+
+/* Decodes everything, many groups at once. */
+gboolean fsc_archive_read_all (FscArchive *archive, FscFrameFunc func, gpointer data,
+                               const FscProgress *progress, GError **error);
+
+/* The place of a frame in its group. */
+int fsc_archive_get_slice (const FscArchive *archive, int frame);
+
+/* The code of a frame, where the file has maps. */
 FscCode *fsc_archive_read_code (FscArchive *archive, int frame, GError **error);
 
-/* The group of a stack file that holds `frame`, as its slice `frame % group_frames`. The archive
+/* The group of a stack file that holds `frame`. The archive
  * keeps the last few groups, so that reading slice after slice parses each once. */
 FscStackGroup *fsc_archive_read_group (FscArchive *archive, int frame, GError **error);
 
@@ -61,10 +74,11 @@ void fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress
 /* The coded bytes of the frame or group that holds `frame`. */
 GBytes *fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error);
 
-/* Adds one frame's summary to `total`, which holds those of `frames` frames. */
-void fsc_code_summary_add (FscCodeSummary *total, int frames, const FscCodeSummary *part);
+/* Adds the summary of `count` frames to `total`, which holds those of `frames` frames. */
+void fsc_code_summary_add (FscCodeSummary *total, int frames, const FscCodeSummary *part,
+                           int count);
 
-/* The summaries of all frames of a fractal file, added up; this parses every frame. */
+/* The summaries of all frames added up, which parses each; zero without maps. */
 gboolean fsc_archive_summarise (FscArchive *archive, FscCodeSummary *summary,
                                 const FscProgress *progress, GError **error);
 

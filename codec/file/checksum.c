@@ -1,12 +1,19 @@
 #include "codec/file/checksum.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 guint32
 fsc_checksum_add (guint32 checksum, const void *data, gsize size)
 {
-  /* zlib takes a null pointer as a request to start again. */
-  return size > 0 ? crc32_z (checksum, data, size) : checksum;
+  /* libdeflate takes a null pointer as a request to start again. */
+  return size > 0 ? libdeflate_crc32 (checksum, data, size) : checksum;
+}
+
+FSC_VECTORISED static void
+narrow (guint16 *words, const gint32 *samples, gsize count, int lowest)
+{
+  for (gsize i = 0; i < count; i++)
+    words[i] = GUINT16_TO_LE (samples[i] - lowest);
 }
 
 guint32
@@ -20,8 +27,7 @@ fsc_checksum_pixels (const FscImage *image)
     {
       gsize length = MIN (count - start, G_N_ELEMENTS (words));
 
-      for (gsize i = 0; i < length; i++)
-        words[i] = GUINT16_TO_LE (image->samples[start + i] - image->shape.lowest);
+      narrow (words, image->samples + start, length, image->shape.lowest);
       checksum = fsc_checksum_add (checksum, words, length * sizeof *words);
     }
   return checksum;

@@ -2,7 +2,6 @@
 
 #include "codec/base/error.h"
 #include "codec/base/limits.h"
-#include "codec/stack/stack.h"
 
 /* A number takes a byte for each seven bits, the lowest first; the top bit says that more follow.
  */
@@ -25,6 +24,18 @@ int
 fsc_header_get_n_groups (const FscHeader *header)
 {
   return (header->frames + header->group_frames - 1) / header->group_frames;
+}
+
+int
+fsc_header_find_group (const FscHeader *header, int frame)
+{
+  return frame / header->group_frames;
+}
+
+int
+fsc_header_get_group_start (const FscHeader *header, int group)
+{
+  return group * header->group_frames;
 }
 
 int
@@ -67,7 +78,7 @@ fsc_directory_format (const FscHeader *header, const GArray *chunks)
   GByteArray *out = g_byte_array_new ();
   const FscShape *shape = &header->shape;
 
-  put_number (out, header->codec);
+  put_number (out, header->codec->codec);
   put_number (out, shape->width);
   put_number (out, shape->height);
   put_number (out, shape->channels);
@@ -132,7 +143,7 @@ take_header (Cursor *cursor, FscHeader *header)
 {
   FscShape *shape = &header->shape;
 
-  header->codec = take_header_number (cursor);
+  header->codec = fsc_codec_find (take_header_number (cursor), FSC_FORMAT_VERSION);
   shape->width = take_header_number (cursor);
   shape->height = take_header_number (cursor);
   shape->channels = take_header_number (cursor);
@@ -150,18 +161,16 @@ take_header (Cursor *cursor, FscHeader *header)
 static gboolean
 check_header (const FscHeader *header, GError **error)
 {
-  if (header->codec > FSC_CODEC_STACK)
-    return fsc_fail (error, FSC_ERROR_UNSUPPORTED, "It uses codec %u, which this version lacks",
-                     header->codec);
+  if (!header->codec)
+    return fsc_fail (error, FSC_ERROR_UNSUPPORTED, "It uses a codec that this version lacks");
   if (!fsc_shape_check (&header->shape, error))
     return FALSE;
   if (header->frames < 1 || header->frames > FSC_MAX_FRAMES)
     return fsc_fail (error, FSC_ERROR_LIMIT, "It claims %d frames; a file holds from 1 to %d",
                      header->frames, FSC_MAX_FRAMES);
 
-  int longest = header->codec == FSC_CODEC_STACK ? fsc_stack_get_group_length (&header->shape) : 1;
-
-  if (header->group_frames < 1 || header->group_frames > longest)
+  if (header->group_frames < 1
+      || header->group_frames > header->codec->get_group_length (&header->shape, NULL))
     return fsc_fail (error, FSC_ERROR_DAMAGED, "It claims groups of %d frames",
                      header->group_frames);
   return TRUE;

@@ -2,8 +2,7 @@
  * docs/file-format.md specifies it. */
 #pragma once
 
-#include "codec/base/options.h"
-#include "codec/image/image.h"
+#include "codec/file/codecs.h"
 
 G_BEGIN_DECLS
 
@@ -33,7 +32,7 @@ typedef struct
 /* What a file holds. Its frames are coded in groups that decode without each other. */
 typedef struct
 {
-  FscCodec codec;
+  const FscCodecOps *codec;
   FscShape shape;
   int frames;
   int group_frames;  /* in each group but the last */
@@ -42,6 +41,8 @@ typedef struct
 } FscHeader;
 
 int fsc_header_get_n_groups (const FscHeader *header);
+int fsc_header_find_group (const FscHeader *header, int frame);
+int fsc_header_get_group_start (const FscHeader *header, int group);
 int fsc_header_get_group_length (const FscHeader *header, int group);
 
 /* Pixels in all frames, and the bytes that their stored bits fill. */

@@ -1,72 +1,21 @@
-/* A lone group meets the target itself. A longer series is encoded at one quantiser step, so that
- * its quality is even: a sample of its groups finds the step, and a pass that misses the target
- * all the same is repeated at a better one. */
 #include "codec/file/encode.h"
 
 #include "codec/base/error.h"
-#include "codec/file/guidance.h"
-#include "codec/file/pass.h"
 #include "codec/file/rate.h"
+#include "codec/file/ratio-limits.h"
 #include "codec/file/target.h"
-#include "codec/file/writer.h"
 #include "codec/image/meta-pack.h"
 
 #include <math.h>
 
-/* One group in this many is sampled, within the two bounds. */
-#define SAMPLE_SPACING 6
-#define LEAST_SAMPLED 3
-#define MOST_SAMPLED 16
-#define MOST_SAMPLE_PASSES 6
-#define MOST_PASSES 10
-
-/* Of the progress that is left, what a pass takes when another may follow. */
-#define PASS_SHARE 0.9
-
-typedef struct
-{
-  FscEncoding encoding;
-  GBytes *metadata;
-  GOutputStream *stream;
-  FscWriter *writer; /* lent, during a pass */
-  FscReport *report;
-  int frames_written;
-  FscProgress progress; /* the part that is left */
-} Job;
-
-typedef struct
-{
-  double step;
-  double chunk_bytes;
-  int frames;
-  FscDifference difference;
-} Sample;
-
-static gboolean
-check_stack_settings (const FscEncodeOptions *settings, GError **error)
-{
-  if (settings->bounded || settings->protect.width > 0)
-    return fsc_fail (error, FSC_ERROR_REQUEST,
-                     "The stack codec keeps no error bound and no protected region");
-  if (settings->detail || settings->without_maps || settings->preset != FSC_PRESET_NONE
-      || settings->range || settings->domain || settings->step)
-    return fsc_fail (error, FSC_ERROR_REQUEST,
-                     "The stack codec has no maps, cosine terms or presets");
-  return TRUE;
-}
-
 gboolean
 fsc_encode_options_check (const FscEncodeOptions *options, GError **error)
 {
-  FscEncodeOptions settings = *options;
   gboolean has_target = options->target.kind != FSC_TARGET_NONE;
 
   if (has_target && !(isfinite (options->target.value) && options->target.value > 0))
     return fsc_fail (error, FSC_ERROR_REQUEST, "A size, ratio or PSNR must be above zero");
-  if (options->codec == FSC_CODEC_STACK)
-    return check_stack_settings (&settings, error);
-  settings.target = (FscTarget){ has_target ? FSC_TARGET_STEP : FSC_TARGET_NONE, has_target };
-  return fsc_settings_check (&settings, error);
+  return fsc_codec_find_newest (options->codec)->check_options (options, error);
 }
 
 /* What the options ask of this series in particular. */
@@ -105,181 +54,11 @@ pack_metadata (FscSeries *series, gboolean strip)
   return fsc_meta_pack ((FscMeta **)metas->pdata, metas->len);
 }
 
-static gboolean
-run_pass (Job *job, int count, FscTarget goal, FscGroupFunc func, gpointer data, double share,
-          GError **error)
-{
-  FscProgress part = fsc_progress_part (&job->progress, 0, share);
-
-  job->progress = fsc_progress_part (&job->progress, share, 1);
-  return fsc_pass_run (&job->encoding, count, goal, func, data, &part, error);
-}
-
-static gboolean
-write_group (const FscGroup *group, gpointer data, GError **error)
-{
-  Job *job = data;
-  FscReport *report = job->report;
-
-  fsc_code_summary_add (&report->summary, job->frames_written, &group->summary);
-  for (int i = 0; i < group->frames; i++)
-    {
-      report->frame_differences[job->frames_written++] = group->differences[i];
-      fsc_difference_add (&report->difference, &group->differences[i]);
-    }
-  return fsc_writer_add (job->writer, FSC_CHUNK_GROUP, group->chunk, error);
-}
-
-/* Writes the whole file and its figures, over those of any earlier pass. */
-static gboolean
-write_file (Job *job, FscTarget goal, double share, GError **error)
-{
-  GSeekable *seekable = G_SEEKABLE (job->stream);
-  FscHeader header = job->encoding.header;
-  gsize metadata_bytes = g_bytes_get_size (job->metadata);
-
-  if (job->frames_written > 0
-      && !(g_seekable_seek (seekable, 0, G_SEEK_SET, NULL, error)
-           && g_seekable_truncate (seekable, 0, NULL, error)))
-    return FALSE;
-
-  g_autoptr (FscWriter) writer = fsc_writer_new (job->stream, error);
-
-  job->writer = writer;
-  job->frames_written = 0;
-  job->report->difference = (FscDifference){ 0 };
-  if (!writer
-      || (metadata_bytes > 0 && !fsc_writer_add (writer, FSC_CHUNK_METADATA, job->metadata, error))
-      || !run_pass (job, fsc_header_get_n_groups (&header), goal, write_group, job, share, error))
-    return FALSE;
-  header.largest_error = job->report->difference.largest_error;
-  if (!fsc_writer_finish (writer, &header, error))
-    return FALSE;
-  job->report->info = fsc_archive_info_make (&header, fsc_writer_get_size (writer), metadata_bytes);
-  return TRUE;
-}
-
-/* The limit on the code of one group, if all are alike. */
-static FscTarget
-share_limit (const Job *job, FscTarget limit)
-{
-  const FscHeader *header = &job->encoding.header;
-  double share = (double)header->group_frames / header->frames;
-
-  if (limit.kind == FSC_TARGET_BYTES)
-    {
-      limit.value -= fsc_writer_get_overhead (header, limit.value * share,
-                                              g_bytes_get_size (job->metadata));
-      limit.value = MAX (floor (limit.value * share), 1);
-    }
-  return limit;
-}
-
-static gboolean
-sample_group (const FscGroup *group, gpointer data, GError **error)
-{
-  Sample *sample = data;
-
-  sample->step = group->step;
-  sample->chunk_bytes += g_bytes_get_size (group->chunk);
-  sample->frames += group->frames;
-  for (int i = 0; i < group->frames; i++)
-    fsc_difference_add (&sample->difference, &group->differences[i]);
-  return TRUE;
-}
-
-/* Starts from the step at which the middle group meets its share, and improves it on a sample. */
-static gboolean
-estimate_step (Job *job, FscTarget limit, FscRateSearch *search, GError **error)
-{
-  const FscHeader *header = &job->encoding.header;
-  int groups = fsc_header_get_n_groups (header);
-  int count = CLAMP (groups / SAMPLE_SPACING, LEAST_SAMPLED, MOST_SAMPLED);
-  Sample middle = { 0 };
-
-  if (!run_pass (job, 1, share_limit (job, limit), sample_group, &middle, 1.0 / (1 + groups),
-                 error))
-    return FALSE;
-  *search = fsc_rate_search_make (limit, middle.step);
-
-  /* A sample of half the series or more would save nothing. */
-  for (int pass = 0; 2 * count < groups && pass < MOST_SAMPLE_PASSES; pass++)
-    {
-      FscTarget goal = { FSC_TARGET_STEP, search->step };
-      Sample sample = { 0 };
-
-      if (!run_pass (job, count, goal, sample_group, &sample, (double)count / (count + groups),
-                     error))
-        return FALSE;
-
-      double cost = limit.kind == FSC_TARGET_BYTES
-                        ? sample.chunk_bytes * header->frames / sample.frames
-                        : sample.difference.squared_error / sample.difference.samples;
-
-      /* Frames that are all blank say nothing of the rest. */
-      if (sample.difference.largest_error == 0 && cost < limit.value / 2)
-        break;
-      if (!fsc_rate_search_advance (search, cost) || fsc_rate_search_is_near (search))
-        break;
-    }
-  fsc_rate_search_restart (search);
-  return TRUE;
-}
-
-/* Leaves the file that comes nearest the limit from below, or else the last one tried. */
-static gboolean
-write_within_limit (Job *job, FscTarget limit, FscRateSearch *search, GError **error)
-{
-  double best_cost = -1, best_step = 0, cost = 0;
-  gboolean go_on = TRUE;
-
-  for (int pass = 0; go_on && pass < MOST_PASSES; pass++)
-    {
-      if (!write_file (job, (FscTarget){ FSC_TARGET_STEP, search->step }, PASS_SHARE, error))
-        return FALSE;
-      cost = fsc_limit_get_cost (limit, job->report);
-      if (fsc_limit_is_met (limit, cost))
-        return TRUE;
-      if (cost <= limit.value && cost >= best_cost)
-        {
-          best_cost = cost;
-          best_step = search->step;
-        }
-
-      gboolean at_its_best = limit.kind == FSC_TARGET_BYTES && cost <= limit.value
-                             && job->report->info.largest_error == 0;
-
-      go_on = !at_its_best && fsc_rate_search_advance (search, cost);
-    }
-  return best_cost < 0 || best_cost == cost
-         || write_file (job, (FscTarget){ FSC_TARGET_STEP, best_step }, 1, error);
-}
-
-static gboolean
-write_series (Job *job, GError **error)
-{
-  const FscEncodeOptions *options = job->encoding.options;
-  gboolean has_target = options->target.kind != FSC_TARGET_NONE;
-  FscTarget limit = fsc_target_get_limit (options->target, &job->encoding.header);
-  FscTarget automatic = { FSC_TARGET_NONE };
-  FscRateSearch search;
-
-  if (fsc_header_get_n_groups (&job->encoding.header) == 1)
-    return write_file (job, has_target ? share_limit (job, limit) : automatic, 1, error);
-  if (options->bounded || options->preset != FSC_PRESET_NONE)
-    return write_file (job, automatic, 1, error);
-  if (!estimate_step (job, limit, &search, error))
-    return FALSE;
-  if (!has_target)
-    return write_file (job, (FscTarget){ FSC_TARGET_STEP, search.step }, 1, error);
-  return write_within_limit (job, limit, &search, error);
-}
-
 static void
 add_notices (FscReport *report, const FscMeta *meta)
 {
   const FscQuantiser *quantiser = &fsc_meta_or_default (meta)->quantiser;
-  char *warning = fsc_guidance_warn_of_file (meta, &report->info);
+  char *warning = fsc_ratio_limit_warn_of_file (meta, &report->info);
 
   if (quantiser->present && !quantiser->exact)
     g_ptr_array_add (report->notices,
@@ -295,16 +74,46 @@ static FscHeader
 make_header (FscSeries *series, const FscEncodeOptions *options)
 {
   FscHeader header = {
-    .codec = options->codec,
+    .codec = fsc_codec_find_newest (options->codec),
     .shape = *fsc_series_get_shape (series),
     .frames = fsc_series_get_n_frames (series),
-    .group_frames = 1,
     .stamp = options->stamp,
   };
 
-  if (header.codec == FSC_CODEC_STACK)
-    header.group_frames = MIN (fsc_stack_get_group_length (&header.shape), header.frames);
+  header.group_frames
+      = MIN (header.codec->get_group_length (&header.shape, options), header.frames);
   return header;
+}
+
+static gboolean
+write_groups (FscScheduler *scheduler, const FscHeader *header, gsize metadata_bytes,
+              const FscProgress *progress, GError **error)
+{
+  FscTarget limit = fsc_target_get_limit (scheduler->options->target, header);
+
+  if (limit.kind == FSC_TARGET_BYTES)
+    limit.value
+        = MAX (limit.value - fsc_writer_get_overhead (header, limit.value, metadata_bytes), 1);
+  fsc_scheduler_start (scheduler, header);
+  return fsc_rate_control (scheduler, limit, progress, error);
+}
+
+static void
+add_up (FscReport *report, const FscScheduler *scheduler, int frames)
+{
+  double log_step = 0;
+
+  for (int i = 0; i < scheduler->n_groups; i++)
+    {
+      const FscGroupTask *group = &scheduler->groups[i];
+
+      fsc_code_summary_add (&report->summary, group->first, &group->summary, group->count);
+      log_step += log (group->step / scheduler->groups->step) * group->count / frames;
+    }
+  for (int i = 0; i < frames; i++)
+    fsc_difference_add (&report->difference, &report->frame_differences[i]);
+  report->step = scheduler->groups->step > 0 ? scheduler->groups->step * exp (log_step) : 0;
+  report->context = scheduler->context;
 }
 
 FscReport *
@@ -324,19 +133,26 @@ fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, FscContex
   report->frame_differences = g_new0 (FscDifference, header.frames);
   report->notices = g_ptr_array_new_with_free_func (g_free);
 
-  Job job = {
-    .encoding = { series, options, header, context, report->notices },
-    .metadata = metadata,
-    .stream = stream,
-    .report = report,
-    .progress = fsc_progress_part (progress, 0, 1),
+  gsize metadata_bytes = g_bytes_get_size (metadata);
+  g_autoptr (FscWriter) writer = fsc_writer_new (stream, error);
+  g_auto (FscScheduler) scheduler = {
+    series, options, header.codec, context, writer, report->notices, report->frame_differences
   };
 
-  if (!write_series (&job, error) || !fsc_target_check (options, &header, report, error)
+  if (!writer
+      || (metadata_bytes > 0 && !fsc_writer_add (writer, FSC_CHUNK_METADATA, metadata, error))
+      || !write_groups (&scheduler, &header, metadata_bytes, progress, error))
+    return NULL;
+  add_up (report, &scheduler, header.frames);
+  header.largest_error = report->difference.largest_error;
+  if (!fsc_writer_finish (writer, &header, error))
+    return NULL;
+  report->info = fsc_archive_info_make (&header, fsc_writer_get_size (writer), metadata_bytes);
+  if (!fsc_target_check (options, &header, report, error)
       || !fsc_progress_report (progress, 1, error))
     return NULL;
   add_notices (report, fsc_series_get_meta (series, 0));
-  report->context = job.encoding.context;
+
   report->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   return g_steal_pointer (&report);
 }

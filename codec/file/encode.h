@@ -3,7 +3,6 @@
 
 #include "codec/analysis/difference.h"
 #include "codec/file/archive.h"
-#include "codec/fractal/encoder.h"
 
 G_BEGIN_DECLS
 
@@ -14,18 +13,19 @@ typedef struct
   FscDifference difference;
   FscDifference *frame_differences; /* info.frames of them */
   FscCodeSummary summary;           /* of all frames; zero with the stack codec */
+  double step;                      /* the geometric mean of the groups'; 0 where the codec chose */
   double seconds;
   FscContext *context; /* the one that finished the work */
-  GPtrArray *notices;  /* sentences for the user, those of fsc_guidance_warn () among them */
+  GPtrArray *notices;  /* sentences for the user, those of fsc_ratio_limit_warn () among them */
 } FscReport;
 
 /* Refuses options that contradict each other, with FSC_ERROR_REQUEST. */
 gboolean fsc_encode_options_check (const FscEncodeOptions *options, GError **error);
 
 /* Streams the file to `stream`, on all cores and in bounded memory, and leaves the stream open.
- * `stream` must be seekable and able to truncate (a file, or a resizable GMemoryOutputStream): a
- * series that misses its target is written again. A target that nothing meets is
- * FSC_ERROR_REQUEST, with a message that names what can be met. */
+ * `stream` must be seekable and able to truncate (a file, or a resizable GMemoryOutputStream):
+ * groups that miss the target are written again. A target that nothing meets is FSC_ERROR_REQUEST,
+ * with a message that names what can be met. */
 FscReport *fsc_series_encode (FscSeries *series, const FscEncodeOptions *options,
                               FscContext *context, GOutputStream *stream,
                               const FscProgress *progress, GError **error);

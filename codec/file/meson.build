@@ -1,16 +1,20 @@
 codec_sources += files(
   'archive.c',
+  'attempt.c',
   'checksum.c',
+  'codec-fractal.c',
+  'codec-stack.c',
+  'codecs.c',
   'directory.c',
   'encode.c',
-  'group.c',
   'pair.c',
-  'pass.c',
   'rate.c',
   'ratio-limits.c',
   'reader.c',
-  'source.c',
+  'scheduler.c',
+  'step-search.c',
   'target.c',
   'writer.c',
 )
-codec_deps += dependency('zlib')
+imaging_sources += files('source.c')
+codec_deps += dependency('libdeflate')

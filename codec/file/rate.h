@@ -1,34 +1,20 @@
-/* The search for the one quantiser step at which a whole series meets a limit. Cost is near a power
- * of the step, so the search follows secants between logarithms, inside a shrinking bracket. */
+/* The rate controller of every codec. A series is encoded at one quantiser step, so that its
+ * quality is even. Estimates on a sample of its groups find the step, and the groups are then
+ * encoded once, steered by a few percent. After a miss, as few of the last groups as will do are
+ * encoded again. */
 #pragma once
 
-#include "codec/base/options.h"
-
-#include <glib.h>
+#include "codec/file/scheduler.h"
 
 G_BEGIN_DECLS
 
-typedef struct
-{
-  double step; /* the one to try next */
+/* Of a limit, the share that a result must reach: in PSNR, less than half a dB too good. */
+#define FSC_RATE_LEAST_SHARE 0.9
 
-  /* Private. A miss is the logarithm of cost over aim, signed so that it rises with the step. */
-  double aim, sign;
-  double slope;
-  double last_step, last_miss; /* last_step is 0 before the first try */
-  double too_fine, too_coarse; /* 0 while unknown */
-} FscRateSearch;
-
-/* `limit` is of kind FSC_TARGET_BYTES or FSC_TARGET_ERROR. */
-FscRateSearch fsc_rate_search_make (FscTarget limit, double first_step);
-
-/* Takes the cost at `step`, and moves `step` on. FALSE where no other step is worth trying. */
-gboolean fsc_rate_search_advance (FscRateSearch *search, double cost);
-
-/* Whether the last cost was so near that the next step can be trusted untried. */
-gboolean fsc_rate_search_is_near (const FscRateSearch *search);
-
-/* Forgets all but the next step and the slope, for costs that are measured in another way. */
-void fsc_rate_search_restart (FscRateSearch *search);
+/* Writes every group. `limit` is of kind FSC_TARGET_BYTES or FSC_TARGET_ERROR, and counts the sum
+ * over the groups; where the options have no target, it is only an aim. A limit that is out of
+ * reach leaves the nearest result. */
+gboolean fsc_rate_control (FscScheduler *scheduler, FscTarget limit, const FscProgress *progress,
+                           GError **error);
 
 G_END_DECLS

@@ -1,4 +1,4 @@
-/* A user's target as a limit on one cost: the file's counted bytes, or its mean squared error. */
+/* A user's target as a limit on one cost: the file's counted bytes, or its summed squared error. */
 #pragma once
 
 #include "codec/file/encode.h"
@@ -7,11 +7,6 @@ G_BEGIN_DECLS
 
 /* Of kind FSC_TARGET_BYTES or FSC_TARGET_ERROR. Without a target it is the size at about 10:1. */
 FscTarget fsc_target_get_limit (FscTarget target, const FscHeader *header);
-
-double fsc_limit_get_cost (FscTarget limit, const FscReport *report);
-
-/* Whether `cost` is within the limit, and so near it that another try is not worth its time. */
-gboolean fsc_limit_is_met (FscTarget limit, double cost);
 
 /* Refuses a result that misses the target, naming what can be met, and adds a notice to one that
  * is much smaller than was allowed. */

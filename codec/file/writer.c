@@ -48,6 +48,23 @@ fsc_writer_add (FscWriter *writer, guint8 type, GBytes *bytes, GError **error)
 }
 
 gboolean
+fsc_writer_rewind (FscWriter *writer, int groups, GError **error)
+{
+  for (guint i = 0; i < writer->chunks->len; i++)
+    {
+      FscChunk chunk = g_array_index (writer->chunks, FscChunk, i);
+
+      if (chunk.type != FSC_CHUNK_GROUP || groups-- > 0)
+        continue;
+      g_array_set_size (writer->chunks, i);
+      writer->size = chunk.offset;
+      return g_seekable_seek (G_SEEKABLE (writer->stream), chunk.offset, G_SEEK_SET, NULL, error)
+             && g_seekable_truncate (G_SEEKABLE (writer->stream), chunk.offset, NULL, error);
+    }
+  return TRUE;
+}
+
+gboolean
 fsc_writer_finish (FscWriter *writer, const FscHeader *header, GError **error)
 {
   g_autoptr (GByteArray) directory = fsc_directory_format (header, writer->chunks);
@@ -82,6 +99,5 @@ fsc_writer_get_overhead (const FscHeader *header, guint64 group_bytes, guint64 m
 
   g_autoptr (GByteArray) directory = fsc_directory_format (&worst, chunks);
 
-  return FSC_OPENING_BYTES + (guint64)header->frames * FSC_CHECKSUM_BYTES + directory->len
-         + FSC_CLOSING_BYTES;
+  return FSC_OPENING_BYTES + directory->len + FSC_CLOSING_BYTES;
 }

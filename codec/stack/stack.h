@@ -19,12 +19,29 @@ typedef struct FscStackGroup FscStackGroup;
  * one. The last group of a stack may have fewer. */
 int fsc_stack_get_group_length (const FscShape *shape);
 
-/* Encodes `count` frames of one shape, at most the group length. The goal's bytes and mean squared
- * error are those of the whole group. `step` (optional) receives the value with which
- * FSC_TARGET_STEP gives the same quality. To learn what was kept, parse the result and decode its
- * slices. */
+/* Encodes a group at one step after another. Steps are in stored values. */
+typedef struct FscStackEncoder FscStackEncoder;
+
+/* Borrows `count` frames of one shape, at most the group length. */
+FscStackEncoder *fsc_stack_encoder_new (FscImage *const *frames, int count, FscContext *context,
+                                        GError **error);
+void fsc_stack_encoder_free (FscStackEncoder *encoder);
+
+/* The group's bytes and summed squared error; of a large group, from a sample. */
+gboolean fsc_stack_encoder_estimate (FscStackEncoder *encoder, double step, double *bytes,
+                                     double *squared_error, const FscProgress *progress,
+                                     GError **error);
+
+/* To learn what was kept, parse the result and decode its slices. */
+GBytes *fsc_stack_encoder_encode (FscStackEncoder *encoder, double step,
+                                  const FscProgress *progress, GError **error);
+
+/* The same in one call. `goal` is of kind FSC_TARGET_STEP; `step` (optional) receives its value. */
 GBytes *fsc_stack_encode (FscImage *const *frames, int count, FscTarget goal, FscContext *context,
                           double *step, const FscProgress *progress, GError **error);
+
+/* Makes bits dearer in the last `share` of each stream, from now on. */
+void fsc_stack_encoder_ease (FscStackEncoder *encoder, double share);
 
 /* Undoes the entropy coding, on all cores, and moves the result into the memory of `context`.
  * `shape` and `count` are those that were encoded, which the caller stores. Safe on any bytes. */
@@ -47,6 +64,7 @@ FscImage *fsc_stack_group_decode (const FscStackGroup *group, int slice, GError 
 FscPicture *fsc_stack_group_draw (const FscStackGroup *group, int slice, const FscView *view,
                                   GError **error);
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscStackEncoder, fsc_stack_encoder_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscStackGroup, fsc_stack_group_unref)
 
 G_END_DECLS

@@ -1,5 +1,5 @@
 runner = static_library('fsc-test-runner', 'runner.c',
-  dependencies: [codec_dep.partial_dependency(compile_args: true, includes: true), json_dep],
+  dependencies: [imaging_dep.partial_dependency(compile_args: true, includes: true), json_dep],
 )
 
 foreach name : ['batch', 'commands', 'export']

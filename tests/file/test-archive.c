@@ -1,6 +1,6 @@
 #include "codec/base/error.h"
 #include "codec/file/encode.h"
-#include "codec/file/guidance.h"
+#include "codec/file/ratio-limits.h"
 #include "codec/file/writer.h"
 #include "gpu/runtime/device.h"
 #include "tests/support/support.h"
@@ -166,17 +166,20 @@ static void
 test_false_claims_are_refused (void)
 {
   static const int sides[] = { 24, 16384, 65535 };
-  g_autoptr (FscImage) image = fsc_test_phantom_image (fsc_shape_make (24, 24, 1, 8, FALSE), 1);
-  g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (image, &(FscEncodeOptions){ 0 }, fsc_test_cpu (), NULL, NULL);
-  GByteArray *chunk = g_bytes_unref_to_array (g_bytes_ref (encoded->bytes));
+  g_autoptr (FscSeries) phantom = make_series (24, 1);
+  g_autoptr (FscArchive) sound = NULL;
+
+  fsc_report_free (encode (phantom, (FscEncodeOptions){ 0 }, fsc_test_cpu (), &sound));
+
+  GByteArray *chunk = g_bytes_unref_to_array (fsc_archive_read_bytes (sound, 0, NULL));
   g_autoptr (GBytes) group
       = g_byte_array_free_to_bytes (g_byte_array_prepend (chunk, (const guint8 *)"\0\0\0", 4));
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (sides); i++)
     {
       g_autoptr (GError) error = NULL;
-      FscHeader header = { i % 2, fsc_shape_make (sides[i / 2], sides[i / 2], 1, 8, FALSE), 1, 1 };
+      FscHeader header = { fsc_codec_find_newest (i % 2),
+                           fsc_shape_make (sides[i / 2], sides[i / 2], 1, 12, FALSE), 1, 1 };
       g_autoptr (FscArchive) archive = forge (header, group, &error);
       g_autoptr (FscSeries) series = archive ? fsc_archive_to_series (archive) : NULL;
 
@@ -248,7 +251,7 @@ test_published_limits (void)
       fsc_meta_set_text (meta, FSC_TEXT_MODALITY, cases[i].modality);
       fsc_meta_set_text (meta, FSC_TEXT_BODY_PART, cases[i].body_part);
 
-      g_autofree char *warning = fsc_guidance_warn (meta, cases[i].ratio);
+      g_autofree char *warning = fsc_ratio_limit_warn (meta, cases[i].ratio);
 
       g_assert_cmpint (warning != NULL, ==, cases[i].warns);
     }

@@ -5,7 +5,7 @@ endif
 # Every checksum is 0 in these programs, so that an altered file reaches the decoders.
 unchecked_dep = declare_dependency(
   sources: files('no-checksums.c'),
-  link_args: '-Wl,--wrap=crc32_z',
+  link_args: '-Wl,--wrap=libdeflate_crc32',
   dependencies: support_dep,
 )
 

@@ -1,9 +1,9 @@
-#include <zlib.h>
+#include <libdeflate.h>
 
-uLong __wrap_crc32_z (uLong checksum, const Bytef *data, z_size_t size);
+uint32_t __wrap_libdeflate_crc32 (uint32_t checksum, const void *data, size_t size);
 
-uLong
-__wrap_crc32_z (uLong checksum, const Bytef *data, z_size_t size)
+uint32_t
+__wrap_libdeflate_crc32 (uint32_t checksum, const void *data, size_t size)
 {
   return 0;
 }

@@ -1,5 +1,7 @@
 #include "tests/stack/fixture.h"
 
+#include "codec/file/encode.h"
+
 #include <math.h>
 
 GPtrArray *
@@ -81,11 +83,15 @@ GBytes *
 fsc_test_stack_encode (const GPtrArray *frames, FscTarget goal, FscContext *context)
 {
   g_autoptr (GError) error = NULL;
-  GBytes *bytes = fsc_stack_encode ((FscImage **)frames->pdata, frames->len, goal, context, NULL,
-                                    NULL, &error);
+  g_autoptr (FscSeries) series
+      = fsc_series_new_from_images ((FscImage **)frames->pdata, frames->len);
+  g_autoptr (FscArchive) archive = NULL;
+  g_autoptr (FscReport) report G_GNUC_UNUSED
+      = fsc_series_encode_to_archive (series, &(FscEncodeOptions){ goal, .codec = FSC_CODEC_STACK },
+                                      context, &archive, NULL, &error);
 
   g_assert_no_error (error);
-  return bytes;
+  return fsc_archive_read_bytes (archive, 0, NULL);
 }
 
 GBytes *

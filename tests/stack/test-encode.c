@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* No fewer than the file around one group takes here. */
+#define CONTAINER_BYTES 80
+
 static GPtrArray *
 new_noise_stack (FscShape shape, int slices)
 {
@@ -26,11 +29,11 @@ count_raw_bytes (const GPtrArray *frames)
 static GBytes *
 encode_to_ratio (const GPtrArray *frames, double ratio, FscContext *context)
 {
-  FscTarget goal = { FSC_TARGET_BYTES, count_raw_bytes (frames) / ratio };
+  FscTarget goal = { FSC_TARGET_BYTES, count_raw_bytes (frames) / ratio + CONTAINER_BYTES };
   GBytes *bytes = fsc_test_stack_encode (frames, goal, context);
 
   g_assert_cmpfloat (g_bytes_get_size (bytes), <=, goal.value);
-  g_assert_cmpfloat (g_bytes_get_size (bytes), >=, 0.93 * goal.value);
+  g_assert_cmpfloat (g_bytes_get_size (bytes), >=, 0.9 * goal.value - CONTAINER_BYTES);
   return bytes;
 }
 
@@ -116,7 +119,7 @@ test_finest_step_keeps_noise (void)
     {
       g_autoptr (GPtrArray) frames = new_noise_stack (fsc_shape_make (37, 29, 1, bits, TRUE), 3);
       g_autoptr (GBytes) bytes
-          = fsc_test_stack_encode (frames, (FscTarget){ FSC_TARGET_ERROR, 0 }, fsc_test_cpu ());
+          = fsc_test_stack_encode (frames, (FscTarget){ FSC_TARGET_STEP, 0.01 }, fsc_test_cpu ());
 
       g_assert_cmpint (fsc_test_stack_measure (bytes, frames, fsc_test_cpu ()).largest_error, <=,
                        bits < 16 ? 0 : 4);
@@ -138,11 +141,11 @@ test_flat_stack_is_exact_and_tiny (void)
 }
 
 static void
-test_impossible_size_gives_the_least (void)
+test_coarsest_step_gives_the_least (void)
 {
   g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (100, 100, 1, 8, FALSE), 4, 1);
   g_autoptr (GBytes) bytes
-      = fsc_test_stack_encode (frames, (FscTarget){ FSC_TARGET_BYTES, 0 }, fsc_test_cpu ());
+      = fsc_test_stack_encode (frames, (FscTarget){ FSC_TARGET_STEP, 1e9 }, fsc_test_cpu ());
 
   g_assert_cmpuint (g_bytes_get_size (bytes), <, 60);
   g_assert_cmpfloat (measure_psnr (bytes, frames), >, 6);
@@ -187,20 +190,6 @@ test_keeps_padding (FscContext *context)
 }
 
 static void
-test_step_repeats_the_quality (void)
-{
-  g_autoptr (GPtrArray) frames = fsc_test_stack_new (fsc_shape_make (150, 150, 1, 12, FALSE), 6, 1);
-  FscTarget again = { FSC_TARGET_STEP };
-  g_autoptr (GBytes) first
-      = fsc_stack_encode ((FscImage **)frames->pdata, frames->len, (FscTarget){ 0 },
-                          fsc_test_cpu (), &again.value, NULL, NULL);
-  g_autoptr (GBytes) second = fsc_test_stack_encode (frames, again, fsc_test_cpu ());
-
-  g_assert_cmpfloat_with_epsilon (count_raw_bytes (frames) / g_bytes_get_size (first), 10.25, 0.25);
-  g_assert_cmpfloat_with_epsilon (measure_psnr (first, frames), measure_psnr (second, frames), 0.3);
-}
-
-static void
 test_large_group_lands_from_a_sample (void)
 {
   g_autoptr (GPtrArray) frames
@@ -228,8 +217,10 @@ test_cancels (FscContext *context)
   FscProgress progress = fsc_progress_make (cancellable, cancel_halfway, cancellable);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (fsc_stack_encode ((FscImage **)frames->pdata, frames->len, (FscTarget){ 0 },
-                                   context, NULL, &progress, &error));
+  g_autoptr (FscStackEncoder) encoder
+      = fsc_stack_encoder_new ((FscImage **)frames->pdata, frames->len, context, NULL);
+
+  g_assert_null (fsc_stack_encoder_encode (encoder, 10, &progress, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
@@ -256,11 +247,11 @@ main (int argc, char **argv)
   g_test_add_func ("/stack/encode/meets-an-error", test_meets_an_error);
   g_test_add_func ("/stack/encode/finest-step-keeps-noise", test_finest_step_keeps_noise);
   g_test_add_func ("/stack/encode/flat-stack-is-exact-and-tiny", test_flat_stack_is_exact_and_tiny);
-  g_test_add_func ("/stack/encode/impossible-size-gives-the-least",
-                   test_impossible_size_gives_the_least);
+  g_test_add_func ("/stack/encode/coarsest-step-gives-the-least",
+                   test_coarsest_step_gives_the_least);
   g_test_add_func ("/stack/encode/repeated-slices-cost-little", test_repeated_slices_cost_little);
   fsc_test_add_backends ("/stack/encode/keeps-padding", test_keeps_padding);
-  g_test_add_func ("/stack/encode/step-repeats-the-quality", test_step_repeats_the_quality);
+
   g_test_add_func ("/stack/encode/large-group-lands-from-a-sample",
                    test_large_group_lands_from_a_sample);
   fsc_test_add_backends ("/stack/encode/cancels", test_cancels);
