@@ -1,11 +1,10 @@
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
-#include "app/cli/read-ahead.h"
 #include "codec/analysis/fidelity.h"
 #include "codec/analysis/figures.h"
 #include "codec/analysis/rescale.h"
 #include "codec/base/error.h"
-#include "codec/image/display.h"
+#include "codec/image/frame-cache.h"
 
 static struct
 {
@@ -48,7 +47,7 @@ open_frames (FscInvocation *invocation, int input, GError **error)
       || (fsc_series_get_n_frames (series) > 1
           && !fsc_invocation_get_frames (invocation, series, &first, &count, error)))
     return NULL;
-  return fsc_read_ahead_new (series, first, count, invocation->context);
+  return fsc_series_new_read_ahead (series, first, count, invocation->context->threads);
 }
 
 static gboolean
