@@ -72,5 +72,39 @@
       <default>[]</default>
       <summary>The user's own windows: name, centre and width</summary>
     </key>
+    <key name="pacs-servers" type="a(ssbsb)">
+      <default>[]</default>
+      <summary>Each PACS: name, AE@HOST:PORT, whether it uses TLS, the file of trusted certificates, and whether to retrieve by C-MOVE</summary>
+    </key>
+    <key name="pacs-server" type="s">
+      <default>""</default>
+      <summary>The name of the PACS that was used last</summary>
+    </key>
+    <key name="pacs-ae-title" type="s">
+      <default>"FRACTOSCOPE"</default>
+      <summary>Our own AE title</summary>
+    </key>
+    <key name="pacs-port" type="i">
+      <range min="1" max="65535"/>
+      <default>11112</default>
+      <summary>The port that is open during a C-MOVE</summary>
+    </key>
+    <key name="pacs-certificate" type="s">
+      <default>""</default>
+      <summary>Our own TLS certificate, a PEM file</summary>
+    </key>
+    <key name="pacs-key" type="s">
+      <default>""</default>
+      <summary>Its private key, a PEM file</summary>
+    </key>
+    <key name="pacs-timeout" type="i">
+      <range min="1" max="3600"/>
+      <default>30</default>
+      <summary>The seconds for which a PACS may be silent</summary>
+    </key>
+    <key name="pacs-folder" type="s">
+      <default>""</default>
+      <summary>Where retrieved studies go; empty for fractoscope/pacs in the user's data folder</summary>
+    </key>
   </schema>
 </schemalist>
