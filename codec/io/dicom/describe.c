@@ -32,36 +32,13 @@ fsc_frame_attributes_find (const FscFrameAttributes *frame, guint32 group)
   return item ? item : frame->top;
 }
 
-/* "Doe^Jane^^Dr=Other^Script" becomes "Doe, Jane Dr = Other, Script". */
-static char *
-format_name (const char *name)
-{
-  g_auto (GStrv) scripts = g_strsplit (name, "=", -1);
-  GString *readable = g_string_new (NULL);
-
-  for (char **script = scripts; *script; script++)
-    {
-      g_auto (GStrv) parts = g_strsplit (*script, "^", -1);
-      const char *separators[] = { readable->len > 0 ? " = " : "", ", ", " " };
-      int n_written = 0;
-
-      for (char **part = parts; *part; part++)
-        if (*g_strstrip (*part))
-          {
-            g_string_append_printf (readable, "%s%s", separators[MIN (n_written, 2)], *part);
-            n_written++;
-          }
-    }
-  return g_string_free (readable, FALSE);
-}
-
 static char *
 format_text (FscText which, const char *text)
 {
   gboolean is_date = which == FSC_TEXT_STUDY_DATE || which == FSC_TEXT_PATIENT_BIRTH_DATE;
 
   if (which == FSC_TEXT_PATIENT_NAME)
-    return format_name (text);
+    return fsc_dicom_format_name (text);
   if (is_date && strspn (text, G_CSET_DIGITS) == DATE_LENGTH)
     return g_strdup_printf ("%.4s-%.2s-%.2s", text, text + 4, text + 6);
   return g_strdup (text);

@@ -102,3 +102,25 @@ fsc_dicom_make_uid (void)
     g_string_prepend_c (uid, (char)('0' + number % 10));
   return g_string_free (g_string_prepend (uid, "2.25."), FALSE);
 }
+
+char *
+fsc_dicom_format_name (const char *name)
+{
+  g_auto (GStrv) scripts = g_strsplit (name, "=", -1);
+  GString *readable = g_string_new (NULL);
+
+  for (char **script = scripts; *script; script++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*script, "^", -1);
+      const char *separators[] = { readable->len > 0 ? " = " : "", ", ", " " };
+      int n_written = 0;
+
+      for (char **part = parts; *part; part++)
+        if (*g_strstrip (*part))
+          {
+            g_string_append_printf (readable, "%s%s", separators[MIN (n_written, 2)], *part);
+            n_written++;
+          }
+    }
+  return g_string_free (readable, FALSE);
+}

@@ -35,4 +35,7 @@ fsc_dataset_remove (FscDataset *dataset, guint32 tag)
 /* `text` in UTF-8. `character_set` is the value of Specific Character Set, or NULL. */
 char *fsc_dicom_decode_text (const char *text, const char *character_set);
 
+/* "Doe^Jane^^Dr=Other^Script" becomes "Doe, Jane Dr = Other, Script". */
+char *fsc_dicom_format_name (const char *name);
+
 G_END_DECLS
