@@ -2,8 +2,6 @@
 
 #include "codec/zoom/doubling-host.h"
 
-#include "codec/zoom/doubling.h"
-
 /* So many neighbouring ranges are matched side by side, in the lanes of a vector. */
 #define LANES 8
 
@@ -73,45 +71,51 @@ match_in_groups (FscWorkspace *work)
 }
 
 FSC_INLINE void
-double_tile (const FscLevel *source, const FscTile *tile, gboolean in_groups)
+double_tile (FscDoubling doubling, gboolean in_groups)
 {
-  g_autofree FscWorkspace *work = g_new (FscWorkspace, 1);
-  FscDoubling doubling = { source, tile, work };
+  int channels = doubling.source->shape.channels;
 
   run_stage (FSC_STAGE_LOAD_GREY, &doubling);
   run_stage (FSC_STAGE_GREY_CELLS, &doubling);
   run_stage (FSC_STAGE_ENERGIES, &doubling);
   if (in_groups)
-    match_in_groups (work);
+    match_in_groups (doubling.work);
   else
     run_stage (FSC_STAGE_MATCHES, &doubling);
-  for (; doubling.channel < source->shape.channels; doubling.channel++)
+  for (doubling.channel = 0; doubling.channel < channels; doubling.channel++)
     {
-      if (source->shape.channels > 1)
+      if (channels > 1)
         {
           run_stage (FSC_STAGE_LOAD_CHANNEL, &doubling);
           run_stage (FSC_STAGE_CHANNEL_CELLS, &doubling);
         }
       run_stage (FSC_STAGE_DETAILS, &doubling);
       run_stage (FSC_STAGE_CONTRASTS, &doubling);
-      run_stage (FSC_STAGE_OUTPUT, &doubling);
+      if (doubling.network)
+        {
+          run_stage (FSC_STAGE_BANDS, &doubling);
+          run_stage (FSC_STAGE_BAND_ROWS, &doubling);
+          run_stage (FSC_STAGE_NETWORK_OUTPUT, &doubling);
+        }
+      else
+        run_stage (FSC_STAGE_OUTPUT, &doubling);
     }
 }
 
 void
-fsc_double_tile_reference (const FscLevel *source, const FscTile *tile)
+fsc_double_tile_reference (const FscDoubling *doubling)
 {
-  double_tile (source, tile, FALSE);
+  double_tile (*doubling, FALSE);
 }
 
 FSC_VECTORISED static void
-double_tile_vectorised (const FscLevel *source, const FscTile *tile)
+double_tile_vectorised (const FscDoubling *doubling)
 {
-  double_tile (source, tile, TRUE);
+  double_tile (*doubling, TRUE);
 }
 
 void
-fsc_double_tile_cpu (const FscLevel *source, const FscTile *tile)
+fsc_double_tile_cpu (const FscDoubling *doubling)
 {
-  double_tile_vectorised (source, tile);
+  double_tile_vectorised (doubling);
 }

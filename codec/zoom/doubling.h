@@ -1,12 +1,19 @@
 /* One doubling, as stages that host code and kernels share. Each pixel becomes a cell of the same
  * mean. What the cell has beyond its mean is interpolated, and then corrected by what the same
- * interpolation misses in the domains that resemble the ranges over the pixel. */
+ * interpolation misses in the domains that resemble the ranges over the pixel. In the first two
+ * doublings a network weighs that correction, and adds its own. */
 #pragma once
 
 #include "codec/zoom/matching.h"
+#include "codec/zoom/network.h"
+#include "codec/zoom/spectrum.h"
 
 /* Detail is a little weaker at each finer scale than likeness alone would have it. */
 #define FSC_DETAIL_GAIN 0.9F
+
+/* These keep the network's input finite where the image is flat. The first is in grey levels. */
+#define FSC_CONTRAST_FLOOR 0.01F
+#define FSC_SPECTRUM_FLOOR 0.01F
 
 /* A stage runs at every place in its square, in any order, once the stage before is complete. */
 typedef enum
@@ -22,7 +29,11 @@ typedef enum
   FSC_STAGE_CHANNEL_CELLS,
   FSC_STAGE_DETAILS,
   FSC_STAGE_CONTRASTS,
-  FSC_STAGE_OUTPUT,
+  FSC_STAGE_OUTPUT, /* by the maps alone */
+  /* Or else, by the network. */
+  FSC_STAGE_BANDS,
+  FSC_STAGE_BAND_ROWS,
+  FSC_STAGE_NETWORK_OUTPUT,
   FSC_STAGE_COUNT,
 } FscStage;
 
@@ -31,6 +42,7 @@ typedef struct
   const FscLevel *source;
   const FscTile *tile;
   FscWorkspace *work;
+  const FscNetwork *network; /* or NULL */
   int channel;
 } FscDoubling;
 
@@ -159,35 +171,93 @@ fsc_fit_contrasts (FscWorkspace *work, int x, int y)
         = fsc_times (weight, fsc_fit_contrast (work, index, work->domains[i][range]));
 }
 
-/* What the domains of a range have in the place of its pixel `i`. */
-FSC_INLINE FscDetail
-fsc_borrow_detail (const FscWorkspace *work, int range, int i)
+/* What the maps offer for a pixel: the weighted mean, over the nine ranges that hold it, of what
+ * their domains have in its place. The two shares add up to that mean. */
+typedef struct
 {
-  const FscDetail *details = work->details + 2 * (ptrdiff_t)fsc_range_offset (i);
-  FscDetail sum = { { 0 } };
+  FscDetail best, others;
+} FscBorrowed;
 
-  for (int match = 0; match < FSC_MATCHES; match++)
-    fsc_detail_add (&sum, work->contrasts[match][range], details[work->domains[match][range]]);
-  return sum;
-}
-
-/* Interpolation, and the weighted mean over the nine ranges that hold the pixel. */
-FSC_INLINE FscDetail
-fsc_synthesise_detail (const FscWorkspace *work, int x, int y)
+FSC_INLINE FscBorrowed
+fsc_borrow_detail (const FscWorkspace *work, int x, int y)
 {
-  FscDetail detail = fsc_detail_interpolate (work->pixels + fsc_window_index (x, y), 1);
-  FscDetail borrowed = { { 0 } };
+  FscDetail best = { { 0 } }, others = { { 0 } };
+  FscBorrowed borrowed = { { { 0 } }, { { 0 } } };
   float weight = 0;
 
   FSC_UNROLL
   for (int i = 0; i < FSC_RANGE_PIXELS; i++)
     {
       int range = fsc_range_index (x + 1 - i % 3, y + 1 - i / 3);
+      const FscDetail *details = work->details + 2 * (ptrdiff_t)fsc_range_offset (i);
 
-      fsc_detail_add (&borrowed, 1, fsc_borrow_detail (work, range, i));
+      FSC_UNROLL
+      for (int match = 0; match < FSC_MATCHES; match++)
+        fsc_detail_add (match < FSC_BEST_MATCHES ? &best : &others, work->contrasts[match][range],
+                        details[work->domains[match][range]]);
       weight += work->weights[range];
     }
-  fsc_detail_add (&detail, FSC_DETAIL_GAIN / FSC_MATCHES / weight, borrowed);
+  fsc_detail_add (&borrowed.best, 1.0F / FSC_MATCHES / weight, best);
+  fsc_detail_add (&borrowed.others, 1.0F / FSC_MATCHES / weight, others);
+  return borrowed;
+}
+
+FSC_INLINE FscDetail
+fsc_detail_by_maps (const FscWorkspace *work, int x, int y)
+{
+  FscDetail detail = fsc_detail_interpolate (work->pixels + fsc_window_index (x, y), 1);
+  FscBorrowed borrowed = fsc_borrow_detail (work, x, y);
+
+  fsc_detail_add (&detail, FSC_DETAIL_GAIN, borrowed.best);
+  fsc_detail_add (&detail, FSC_DETAIL_GAIN, borrowed.others);
+  return detail;
+}
+
+FSC_INLINE void
+fsc_network_input_load (FscNetworkInput *input, const FscWorkspace *work, int x, int y)
+{
+  int index = fsc_window_index (x, y);
+  const float *middle = work->pixels + index;
+  FscBorrowed borrowed = fsc_borrow_detail (work, x, y);
+  FscBands bands = fsc_bands_pool (work->band_rows + index, FSC_WINDOW_SIDE);
+  float contrast = FSC_CONTRAST_FLOOR;
+
+  FSC_UNROLL
+  for (int i = 0; i < FSC_PATCH_AREA; i++)
+    input->signals[i] = middle[(i / FSC_PATCH_SIDE - FSC_PATCH_RADIUS) * FSC_WINDOW_SIDE
+                               + i % FSC_PATCH_SIDE - FSC_PATCH_RADIUS]
+                        - *middle;
+  for (int i = 0; i < FSC_PARTS; i++)
+    {
+      input->signals[FSC_PATCH_AREA + i] = borrowed.best.parts[i];
+      input->signals[FSC_PATCH_AREA + FSC_PARTS + i] = borrowed.others.parts[i];
+    }
+  FSC_UNROLL
+  for (int i = 0; i < FSC_RANGE_PIXELS; i++)
+    {
+      const float *at = middle + fsc_range_offset (i);
+
+      contrast += fabsf (fsc_get_second_difference (at, 1))
+                  + fabsf (fsc_get_second_difference (at, FSC_WINDOW_SIDE));
+    }
+  input->contrast = fsc_times (contrast, 0.5F / FSC_RANGE_PIXELS);
+  for (int i = 0; i < FSC_BANDS; i++)
+    {
+      float strength = fsc_times (bands.strengths[i], bands.strengths[i]) / input->contrast;
+
+      input->spectrum[i]
+          = fsc_rough_log2 (fsc_min (strength + FSC_SPECTRUM_FLOOR, FSC_SPECTRUM_LIMIT));
+    }
+}
+
+FSC_INLINE FscDetail
+fsc_detail_by_network (const FscNetwork *network, const FscWorkspace *work, int x, int y)
+{
+  FscDetail detail = fsc_detail_interpolate (work->pixels + fsc_window_index (x, y), 1);
+  FscNetworkInput input;
+
+  fsc_network_input_load (&input, work, x, y);
+  fsc_detail_add (&detail, 1, fsc_network_run (network, &input));
   return detail;
 }
 
@@ -229,7 +299,11 @@ fsc_stage_get_margin (FscStage stage)
       return FSC_DETAIL_MARGIN;
     case FSC_STAGE_ENERGIES:
       return FSC_DOMAIN_MARGIN;
+    case FSC_STAGE_BANDS:
+    case FSC_STAGE_BAND_ROWS:
+      return FSC_POOL_RADIUS;
     case FSC_STAGE_OUTPUT:
+    case FSC_STAGE_NETWORK_OUTPUT:
       return 0;
     default:
       return FSC_RANGE_MARGIN;
@@ -267,9 +341,19 @@ fsc_stage_run (FscStage stage, const FscDoubling *doubling, int x, int y)
     case FSC_STAGE_CONTRASTS:
       fsc_fit_contrasts (work, x, y);
       break;
+    case FSC_STAGE_BANDS:
+      work->bands[index] = fsc_bands_measure (work->pixels + index);
+      break;
+    case FSC_STAGE_BAND_ROWS:
+      if (x >= 0 && x < FSC_TILE_SOURCE_SIDE)
+        work->band_rows[index] = fsc_bands_pool (work->bands + index, 1);
+      break;
     default:
       fsc_write_cell (doubling->tile->values + fsc_tile_index (doubling->channel, 2 * x, 2 * y),
-                      work->pixels[index], fsc_synthesise_detail (work, x, y),
+                      work->pixels[index],
+                      stage == FSC_STAGE_OUTPUT
+                          ? fsc_detail_by_maps (work, x, y)
+                          : fsc_detail_by_network (doubling->network, work, x, y),
                       &doubling->source->shape);
     }
 }

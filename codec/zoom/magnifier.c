@@ -148,7 +148,8 @@ make_tiles (FscMagnifier *magnifier, int depth, const FscLevel *source, FscTile 
     allocated++;
 
   gboolean made = allocated == count
-                  && context->backend->zoom->double_tiles (context, source, tiles, count, error);
+                  && context->backend->zoom->double_tiles (
+                      context, source, fsc_network_for_level (depth - 1), tiles, count, error);
 
   for (int i = 0; i < allocated; i++)
     if (made)

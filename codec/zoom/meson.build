@@ -1,1 +1,3 @@
-codec_sources += files('doubling-host.c', 'magnifier.c', 'taps.c', 'tile-cache.c', 'zoom-host.c')
+codec_sources += files('doubling-host.c', 'magnifier.c', 'network.c', 'taps.c', 'tile-cache.c',
+  'zoom-host.c',
+)

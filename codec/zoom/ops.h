@@ -3,7 +3,7 @@
 #pragma once
 
 #include "codec/backend/picture.h"
-#include "codec/zoom/level.h"
+#include "codec/zoom/network.h"
 #include "codec/zoom/taps.h"
 
 G_BEGIN_DECLS
@@ -22,9 +22,10 @@ struct FscZoomOps
   /* So many tiles keep the back end busy for a few milliseconds; cancelling waits for them. */
   int (*get_batch_size) (FscContext *context);
 
-  /* Makes tiles of the level above `source`, which holds FSC_ZOOM_MARGIN pixels around each. */
-  gboolean (*double_tiles) (FscContext *context, const FscLevel *source, const FscTile *tiles,
-                            int count, GError **error);
+  /* Makes tiles of the level above `source`, which holds FSC_ZOOM_MARGIN pixels around each.
+   * `network` is on the host, or NULL. */
+  gboolean (*double_tiles) (FscContext *context, const FscLevel *source, const FscNetwork *network,
+                            const FscTile *tiles, int count, GError **error);
 
   gboolean (*resample) (FscContext *context, const FscLevel *source,
                         const FscResampling *resampling, GError **error);

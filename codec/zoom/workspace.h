@@ -13,6 +13,11 @@
 /* A range is compared with the domains in a square of this side around it, and keeps the best. */
 #define FSC_SEARCH_SIDE 12
 #define FSC_MATCHES 8
+#define FSC_BEST_MATCHES 3 /* the network sees these apart from the others */
+
+/* The spectrum at a pixel is pooled over a square of this radius. */
+#define FSC_BANDS 8
+#define FSC_POOL_RADIUS 8
 
 /* How far beyond the tile's source each thing is needed. Interpolation looks 3 cells away. */
 #define FSC_RANGE_MARGIN 1
@@ -48,6 +53,11 @@ typedef struct __attribute__ ((aligned (16)))
   float parts[FSC_PARTS];
 } FscDetail;
 
+typedef struct __attribute__ ((aligned (16)))
+{
+  float strengths[FSC_BANDS];
+} FscBands;
+
 typedef struct
 {
   float pixels[FSC_WINDOW_AREA];
@@ -58,6 +68,8 @@ typedef struct
 
   /* What interpolation misses of each cell; and then the same, turned half a circle. */
   FscDetail details[2 * FSC_WINDOW_AREA];
+
+  FscBands bands[FSC_WINDOW_AREA], band_rows[FSC_WINDOW_AREA]; /* and pooled along the rows */
 
   float weights[FSC_RANGES_AREA];                /* of each range, where ranges overlap */
   int domains[FSC_MATCHES][FSC_RANGES_AREA];     /* places in `details` */

@@ -9,24 +9,19 @@
 typedef struct
 {
   const FscLevel *source;
+  const FscNetwork *network;
   const FscTile *tiles;
+  void (*double_tile) (const FscDoubling *doubling);
   const FscResampling *resampling;
 } Job;
 
 static void
-double_tile_reference (int index, gpointer data)
+double_tile (int index, gpointer data)
 {
   const Job *job = data;
+  g_autofree FscWorkspace *work = g_new (FscWorkspace, 1);
 
-  fsc_double_tile_reference (job->source, &job->tiles[index]);
-}
-
-static void
-double_tile_cpu (int index, gpointer data)
-{
-  const Job *job = data;
-
-  fsc_double_tile_cpu (job->source, &job->tiles[index]);
+  job->double_tile (&(FscDoubling){ job->source, &job->tiles[index], work, job->network });
 }
 
 /* Adds `weight` times `count` pixels of row `y`, from column `x` on, to `line`. */
@@ -83,18 +78,20 @@ get_batch_size_cpu (FscContext *context)
 }
 
 static gboolean
-double_tiles_reference (FscContext *context, const FscLevel *source, const FscTile *tiles,
-                        int count, GError **error)
+double_tiles_reference (FscContext *context, const FscLevel *source, const FscNetwork *network,
+                        const FscTile *tiles, int count, GError **error)
 {
-  fsc_context_for_each (context, count, double_tile_reference, &(Job){ source, tiles });
+  fsc_context_for_each (context, count, double_tile,
+                        &(Job){ source, network, tiles, fsc_double_tile_reference });
   return TRUE;
 }
 
 static gboolean
-double_tiles_cpu (FscContext *context, const FscLevel *source, const FscTile *tiles, int count,
-                  GError **error)
+double_tiles_cpu (FscContext *context, const FscLevel *source, const FscNetwork *network,
+                  const FscTile *tiles, int count, GError **error)
 {
-  fsc_context_for_each (context, count, double_tile_cpu, &(Job){ source, tiles });
+  fsc_context_for_each (context, count, double_tile,
+                        &(Job){ source, network, tiles, fsc_double_tile_cpu });
   return TRUE;
 }
 

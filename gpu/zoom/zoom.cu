@@ -6,7 +6,7 @@
 
 namespace
 {
-/* Enough to fill the largest devices, with workspaces of 100 MB in all. */
+/* Enough to fill the largest devices, with workspaces of 150 MB in all. */
 constexpr int TILES_PER_BATCH = 128;
 constexpr int STAGE_THREADS = 128;
 constexpr int BLOCK_WIDTH = 32, BLOCK_HEIGHT = 8;
@@ -49,6 +49,7 @@ struct Batch
   FscLevel source;
   const FscTile *tiles;
   FscWorkspace *workspaces;
+  const FscNetwork *network;
   int count;
 };
 
@@ -59,7 +60,8 @@ stage_kernel (Batch batch, int channel)
   int margin = fsc_stage_get_margin (stage), side = FSC_TILE_SOURCE_SIDE + 2 * margin;
   int place = blockIdx.x * STAGE_THREADS + threadIdx.x;
   FscTile tile = batch.tiles[blockIdx.y];
-  FscDoubling doubling = { &batch.source, &tile, batch.workspaces + blockIdx.y, channel };
+  FscDoubling doubling
+      = { &batch.source, &tile, batch.workspaces + blockIdx.y, batch.network, channel };
 
   if (place < side * side)
     fsc_stage_run (stage, &doubling, place % side - margin, place / side - margin);
@@ -111,26 +113,34 @@ get_batch_size (FscContext *context)
 }
 
 gboolean
-double_tiles (FscContext *context, const FscLevel *source, const FscTile *tiles, int count,
-              GError **error)
+double_tiles (FscContext *context, const FscLevel *source, const FscNetwork *network,
+              const FscTile *tiles, int count, GError **error)
 {
   fsc_cuda_enter (context);
   DeviceLevel device_source;
   FscDeviceArray<FscTile> device_tiles;
   FscDeviceArray<FscWorkspace> workspaces;
+  FscDeviceArray<FscNetwork> device_network;
 
   if (!device_source.upload (source, error) || !device_tiles.upload (tiles, count, error)
-      || !workspaces.allocate (count, error))
+      || !workspaces.allocate (count, error)
+      || (network && !device_network.upload (network, 1, error)))
     return FALSE;
 
-  Batch batch = { device_source.level, device_tiles.data, workspaces.data, count };
+  Batch batch
+      = { device_source.level, device_tiles.data, workspaces.data, device_network.data, count };
 
   launch_stages<FSC_STAGE_LOAD_GREY, FSC_STAGE_LOAD_CHANNEL> (batch, 0);
-  if (source->shape.channels == 1)
-    launch_stages<FSC_STAGE_DETAILS, FSC_STAGE_COUNT> (batch, 0);
-  else
-    for (int channel = 0; channel < source->shape.channels; channel++)
-      launch_stages<FSC_STAGE_LOAD_CHANNEL, FSC_STAGE_COUNT> (batch, channel);
+  for (int channel = 0; channel < source->shape.channels; channel++)
+    {
+      if (source->shape.channels > 1)
+        launch_stages<FSC_STAGE_LOAD_CHANNEL, FSC_STAGE_DETAILS> (batch, channel);
+      launch_stages<FSC_STAGE_DETAILS, FSC_STAGE_OUTPUT> (batch, channel);
+      if (network)
+        launch_stages<FSC_STAGE_BANDS, FSC_STAGE_COUNT> (batch, channel);
+      else
+        launch_stages<FSC_STAGE_OUTPUT, FSC_STAGE_BANDS> (batch, channel);
+    }
   return fsc_cuda_finish (error);
 }
 

@@ -263,8 +263,8 @@ counted_release (FscContext *context, gpointer memory)
 }
 
 static gboolean
-make_blank_tiles (FscContext *context, const FscLevel *source, const FscTile *tiles, int count,
-                  GError **error)
+make_blank_tiles (FscContext *context, const FscLevel *source, const FscNetwork *network,
+                  const FscTile *tiles, int count, GError **error)
 {
   for (int i = 0; i < count; i++)
     memset (tiles[i].values, 0, FSC_TILE_AREA * sizeof (float));
