@@ -1,0 +1,24 @@
+assess_deps = [
+  dependency('libopenjp2', include_type: 'system'),
+  dependency('cairo-pdf', include_type: 'system'),
+  dependency('pangocairo', include_type: 'system'),
+]
+
+assess_dep = declare_dependency(
+  link_with: static_library('fsc-assess',
+    'assessment-file.c',
+    'assessment-text.c',
+    'assessment.c',
+    'blind-test.c',
+    'chart.c',
+    'excerpt.c',
+    'jpeg-2000.c',
+    'lesion-sites.c',
+    'lesion-test.c',
+    'recommendation.c',
+    'round-trip.c',
+    include_directories: root_include,
+    dependencies: [gio_dep, assess_deps],
+  ),
+  dependencies: [imaging_dep, assess_deps],
+)
