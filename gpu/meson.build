@@ -9,6 +9,7 @@ gpu_deps = [codec_dep, epoxy_dep]
 subdir('runtime')
 subdir('search')
 subdir('fractal')
+subdir('bounded')
 subdir('zoom')
 subdir('analysis')
 subdir('stack')

@@ -1,1 +1,10 @@
-codec_sources += files('padding.c')
+codec_sources += files(
+  'bound.c',
+  'host.c',
+  'job.c',
+  'layer-decode.c',
+  'layer-encode.c',
+  'levels.c',
+  'padding.c',
+  'regions.c',
+)

@@ -1,6 +1,7 @@
 #include "codec/host/backends.h"
 
 #include "codec/analysis/kernels.h"
+#include "codec/bounded/job.h"
 #include "codec/fractal/operator.h"
 #include "codec/search/search.h"
 #include "codec/stack/ops.h"
@@ -14,6 +15,7 @@ const FscBackend fsc_backend_reference = {
   .zoom = &fsc_zoom_ops_reference,
   .analysis = &fsc_analysis_ops_reference,
   .stack = &fsc_stack_ops_reference,
+  .bounded = &fsc_bounded_ops_host,
 };
 
 const FscBackend fsc_backend_cpu = {
@@ -24,6 +26,7 @@ const FscBackend fsc_backend_cpu = {
   .zoom = &fsc_zoom_ops_cpu,
   .analysis = &fsc_analysis_ops_cpu,
   .stack = &fsc_stack_ops_cpu,
+  .bounded = &fsc_bounded_ops_host,
 };
 
 FscContext *

@@ -4,6 +4,7 @@ extern const FscSearchOps fsc_search_ops_cuda;
 extern const FscOperatorOps fsc_operator_ops_cuda;
 extern const FscZoomOps fsc_zoom_ops_cuda;
 extern const FscAnalysisOps fsc_analysis_ops_cuda;
+extern const FscBoundedOps fsc_bounded_ops_cuda;
 extern const FscStackOps fsc_stack_ops_cuda;
 
 const FscBackend fsc_backend_cuda = {
@@ -14,4 +15,5 @@ const FscBackend fsc_backend_cuda = {
   .zoom = &fsc_zoom_ops_cuda,
   .analysis = &fsc_analysis_ops_cuda,
   .stack = &fsc_stack_ops_cuda,
+  .bounded = &fsc_bounded_ops_cuda,
 };

@@ -137,6 +137,23 @@ fsc_cuda_finish (GError **error)
          && fsc_cuda_check (cudaStreamSynchronize (fsc_cuda_stream ()), error);
 }
 
+gboolean
+fsc_cuda_finish_asleep (GError **error)
+{
+  cudaEvent_t event;
+
+  if (!fsc_cuda_check (cudaGetLastError (), error)
+      || !fsc_cuda_check (
+          cudaEventCreateWithFlags (&event, cudaEventBlockingSync | cudaEventDisableTiming), error))
+    return FALSE;
+
+  gboolean finished = fsc_cuda_check (cudaEventRecord (event, fsc_cuda_stream ()), error)
+                      && fsc_cuda_check (cudaEventSynchronize (event), error);
+
+  cudaEventDestroy (event);
+  return finished;
+}
+
 FscContext *
 fsc_context_new_cuda (int ordinal, GError **error)
 {

@@ -31,6 +31,9 @@ cudaStream_t fsc_cuda_stream (void);
 /* Checks the launches so far, and waits for the calling thread's stream. */
 gboolean fsc_cuda_finish (GError **error);
 
+/* The same for a long wait, in which the thread leaves its core to others. */
+gboolean fsc_cuda_finish_asleep (GError **error);
+
 /* Copies that are complete when they return. */
 gboolean fsc_cuda_upload (gpointer memory, gconstpointer host, gsize size, GError **error);
 gboolean fsc_cuda_download (gpointer host, gconstpointer memory, gsize size, GError **error);

@@ -1,0 +1,3 @@
+if have_cuda
+  cuda_sources += files('streams.cu')
+endif
