@@ -5,6 +5,7 @@
 #include "app/cli/report.h"
 #include "codec/base/error.h"
 #include "codec/file/checksum.h"
+#include "codec/file/settings.h"
 #include "codec/host/backends.h"
 
 #include <errno.h>
@@ -95,9 +96,9 @@ make_stamp (FscSeries *series, const FscEncodeOptions *options, guint32 *stamp, 
 
 /* Passes a file that an earlier run made of this series with these options. */
 static gboolean
-check_finished (const char *path, guint32 stamp, JsonObject *row, GError **error)
+check_finished (const Batch *batch, FscSeries *series, const char *path, JsonObject *row, GError **error)
 {
-  g_autoptr (FscContext) cpu = fsc_context_new_cpu ();
+  FscContext *cpu = batch->invocation->context->host;
   g_autoptr (FscArchive) archive = fsc_archive_open (path, cpu, error);
   g_autofree char *name = g_filename_display_name (path);
 
@@ -109,7 +110,14 @@ check_finished (const char *path, guint32 stamp, JsonObject *row, GError **error
 
   const FscArchiveInfo *info = fsc_archive_get_info (archive);
 
-  if (info->stamp != stamp)
+  g_autoptr (FscSources) sources = fsc_sources_start (fsc_series_get_paths (series), cpu->threads);
+ GBytes *digests = fsc_sources_finish (sources, &batch->invocation->progress, error);
+ GBytes *recorded = fsc_archive_get_sources (archive);
+ guint32 stamp = 0;
+
+ if (!digests || (info->version == 1 && !make_stamp (series, batch->options, &stamp, error)))
+   return FALSE;
+ if (info->version == 1 ? info->stamp != stamp : !recorded || !g_bytes_equal (digests, recorded) || !fsc_settings_equal (&info->settings, batch->options))
     return fsc_fail (error, FSC_ERROR_REQUEST,
                      "%s was made from other pixels or with other options; --force overwrites it",
                      name);
@@ -139,15 +147,14 @@ encode_task (const Batch *batch, const FscTask *task, const FscProgress *progres
   const FscInvocation *invocation = batch->invocation;
   g_autofree char *path = g_build_filename (invocation->output, task->name, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
-  FscEncodeOptions options = *batch->options;
+  
 
   fsc_result_set_text (row, "output", path);
-  if (!make_stamp (task->series, &options, &options.stamp, error))
-    return STATUS_FAILED;
+  
   if (invocation->overwrite == FSC_OVERWRITE_NEVER && g_file_test (path, G_FILE_TEST_EXISTS))
-    return check_finished (path, options.stamp, row, error) ? STATUS_SKIPPED : STATUS_FAILED;
+    return check_finished (batch, task->series, path, row, error) ? STATUS_SKIPPED : STATUS_FAILED;
   if (fsc_make_folder (folder, error)
-      && fsc_encode_to_file (invocation, task->series, &options, path, progress, row, error))
+      && fsc_encode_to_file (invocation, task->series, batch->options, path, progress, row, error))
     return STATUS_ENCODED;
   return STATUS_FAILED;
 }

@@ -1,8 +1,7 @@
 /* An opened .fsc file. It is read-only, and safe to share between threads. Frames count from 0. */
 #pragma once
 
-#include "codec/file/directory.h"
-#include "codec/fractal/code.h"
+#include "codec/file/reader.h"
 #include "codec/image/series.h"
 #include "codec/stack/stack.h"
 
@@ -13,33 +12,51 @@ typedef struct FscArchive FscArchive;
 /* What is known without reading any code. */
 typedef struct
 {
-  FscCodec codec;
+  int version; /* of the container */
+ FscCodec codec;
   gboolean has_maps; /* its frames have an FscCode */
   FscShape shape;
   int frames;
   int group_frames;       /* in the longest group */
   int largest_error;      /* that the encoder measured; 0 where every pixel is exact */
   guint64 bytes;          /* of the whole file */
-  guint64 metadata_bytes; /* of those, the kept metadata and the notes */
+  guint64 metadata_bytes; /* of those, the kept metadata, the sources' digests and the notes */
   double ratio, bpp;      /* on the bits stored, of the file less its metadata */
-  guint32 stamp;          /* as in FscEncodeOptions */
+  FscEncodeOptions settings; /* as in FscHeader */
+ guint32 stamp;
 } FscArchiveInfo;
 
 /* The figures of a file of `bytes` that has this header. */
-FscArchiveInfo fsc_archive_info_make (const FscHeader *header, guint64 bytes,
-                                      guint64 metadata_bytes);
+FscArchiveInfo fsc_archive_info_make (const FscHeader *header, const GArray *chunks, guint64 bytes);
 
-/* These check every checksum, and so refuse any cut or altered file. `context` decodes the frames.
- * The file stays open, and may be replaced or deleted meanwhile. */
+/* These read the directory and the metadata; a group is checked when it is read. They refuse an exact
+ * archive, which is no series. `context` decodes the frames. The file stays open, and may be replaced or deleted meanwhile. */
 FscArchive *fsc_archive_open (const char *path, FscContext *context, GError **error);
 FscArchive *fsc_archive_new (GBytes *bytes, FscContext *context, GError **error);
 FscArchive *fsc_archive_new_from_stream (GInputStream *seekable, FscContext *context,
                                          GError **error);
 
+FscArchive *fsc_archive_new_from_reader (FscReader *reader, FscContext *context, GError **error);
+
 FscArchive *fsc_archive_ref (FscArchive *archive);
 void fsc_archive_unref (FscArchive *archive);
 
 const FscArchiveInfo *fsc_archive_get_info (const FscArchive *archive);
+
+/* Sentences on damage outside the groups, which cost no frame. Ends with NULL. */
+const char *const *fsc_archive_get_faults (const FscArchive *archive);
+
+/* Sets `missing` for each frame: whether the checksum of its group fails. It decodes nothing. */
+gboolean fsc_archive_find_damage (FscArchive *archive, gboolean *missing, const FscProgress *progress, GError **error);
+
+/* Whether it is a series inside an exact archive. */
+gboolean fsc_archive_is_part (const FscArchive *archive);
+
+/* Lends the SHA-256 of each source file, back to back; NULL where none are recorded. */
+GBytes *fsc_archive_get_sources (const FscArchive *archive);
+
+/* Lends the metadata of a frame as the encoder stored it, without the mark of this file's loss. */
+FscMeta *fsc_archive_get_source_meta (const FscArchive *archive, int frame);
 
 /* A new series of the decoded frames, each checked against the checksum of its pixels. They carry
  * the source's metadata, marked as lossy unless the file is exact. */
@@ -89,6 +106,13 @@ GBytes *fsc_archive_get_notes (const FscArchive *archive);
  * of its own. `path` may be the archive's own. */
 gboolean fsc_archive_save (FscArchive *archive, GBytes *notes, const char *path,
                            const FscProgress *progress, GError **error);
+
+/* The same with only the metadata that display and measurement need. */
+gboolean fsc_archive_save_stripped (FscArchive *archive, GBytes *notes, const char *path,
+                           const FscProgress *progress, GError **error);
+
+/* A sentence where the file at `path` keeps more than `archive` would in its place, else NULL. */
+char *fsc_archive_describe_loss (FscArchive *archive, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscArchive, fsc_archive_unref)
 

@@ -2,47 +2,15 @@
 
 #include "codec/base/error.h"
 #include "codec/base/limits.h"
-
-/* A number takes a byte for each seven bits, the lowest first; the top bit says that more follow.
- */
-#define DIGIT_BITS 7
-#define MORE_DIGITS (1 << DIGIT_BITS)
-#define MAX_DIGITS 6
+#include "codec/file/checksum.h"
+#include "codec/file/settings.h"
 
 /* So that no sum of a header's numbers overflows. */
 #define MAX_HEADER_NUMBER (1 << 24)
+#define MAX_CHUNK_BYTES ((guint64)1 << 48)
 
-/* Past the end it gives zeros, and remembers. */
-typedef struct
-{
-  const guint8 *data;
-  gsize left;
-  gboolean failed;
-} Cursor;
-
-int
-fsc_header_get_n_groups (const FscHeader *header)
-{
-  return (header->frames + header->group_frames - 1) / header->group_frames;
-}
-
-int
-fsc_header_find_group (const FscHeader *header, int frame)
-{
-  return frame / header->group_frames;
-}
-
-int
-fsc_header_get_group_start (const FscHeader *header, int group)
-{
-  return group * header->group_frames;
-}
-
-int
-fsc_header_get_group_length (const FscHeader *header, int group)
-{
-  return MIN (header->group_frames, header->frames - group * header->group_frames);
-}
+/* In version 2 the first number is this times the codec's version, plus the codec; or 0. */
+#define CODECS 16
 
 double
 fsc_header_get_pixels (const FscHeader *header)
@@ -58,147 +26,211 @@ fsc_header_get_raw_bytes (const FscHeader *header)
   return fsc_header_get_pixels (header) * shape->channels * fsc_shape_get_bits (shape) / 8;
 }
 
-static void
-put_byte (GByteArray *out, guint8 value)
+int
+fsc_header_count_copies (const FscHeader *header)
 {
-  g_byte_array_append (out, &value, 1);
+  return header->version > 1 && (!header->codec || header->frames > header->group_frames) ? 2 : 1;
+}
+
+guint32
+fsc_directory_checksum (int version, const void *data, gsize size)
+{
+  guint8 opening[FSC_OPENING_BYTES] = FSC_SIGNATURE;
+
+  opening[FSC_SIGNATURE_BYTES] = version;
+  return fsc_checksum_add (version > 1 ? fsc_checksum_add (0, opening, sizeof opening) : 0, data, size);
 }
 
 static void
-put_number (GByteArray *out, guint64 value)
+put_word (GByteArray *out, guint32 value)
 {
-  for (; value >= MORE_DIGITS; value >>= DIGIT_BITS)
-    put_byte (out, MORE_DIGITS | value % MORE_DIGITS);
-  put_byte (out, value);
+  value = GUINT32_TO_LE (value);
+  g_byte_array_append (out, (const guint8 *)&value, sizeof value);
+}
+
+static void
+put_header (GByteArray *out, const FscHeader *header)
+{
+  const FscShape *shape = &header->shape;
+  const FscCodecOps *codec = header->codec;
+
+  fsc_put_number (out, !codec ? 0 : codec->codec + (header->version > 1 ? CODECS * codec->version : 0));
+  if (!codec)
+    return;
+  fsc_put_number (out, shape->width);
+  fsc_put_number (out, shape->height);
+  fsc_put_number (out, shape->channels);
+  fsc_put_signed (out, shape->lowest);
+  fsc_put_number (out, shape->highest - shape->lowest);
+  if (header->version == 1)
+    {
+      fsc_put_number (out, header->frames);
+      fsc_put_number (out, header->group_frames);
+    }
+  fsc_put_number (out, header->largest_error);
+  if (header->version == 1)
+    fsc_put_number (out, header->stamp);
+  else
+    fsc_put_settings (out, &header->settings);
+}
+
+static void
+put_chunk (GByteArray *out, const FscChunk *chunk, int version)
+{
+  guint8 type = chunk->type == FSC_CHUNK_GROUP && version > 1 ? chunk->frames : chunk->type;
+
+  g_byte_array_append (out, &type, 1);
+  fsc_put_number (out, chunk->size);
+  put_word (out, chunk->checksum);
 }
 
 GByteArray *
 fsc_directory_format (const FscHeader *header, const GArray *chunks)
 {
   GByteArray *out = g_byte_array_new ();
-  const FscShape *shape = &header->shape;
+  g_autoptr (GByteArray) size = g_byte_array_new ();
 
-  put_number (out, header->codec->codec);
-  put_number (out, shape->width);
-  put_number (out, shape->height);
-  put_number (out, shape->channels);
-  put_number (out, shape->lowest < 0 ? -2 * shape->lowest - 1 : 2 * shape->lowest);
-  put_number (out, shape->highest - shape->lowest);
-  put_number (out, header->frames);
-  put_number (out, header->group_frames);
-  put_number (out, header->largest_error);
-  put_number (out, header->stamp);
+  put_header (out, header);
   for (guint i = 0; i < chunks->len; i++)
-    {
-      const FscChunk *chunk = &g_array_index (chunks, FscChunk, i);
+    put_chunk (out, &g_array_index (chunks, FscChunk, i), header->version);
 
-      put_byte (out, chunk->type);
-      put_number (out, chunk->size);
-      for (int shift = 0; shift < 32; shift += 8)
-        put_byte (out, chunk->checksum >> shift);
+  guint32 checksum = fsc_directory_checksum (header->version, out->data, out->len);
+
+  fsc_put_number (size, out->len);
+  if (header->version == 1)
+    put_word (out, out->len);
+  for (guint i = size->len; header->version > 1 && i-- > 0;)
+    g_byte_array_append (out, &size->data[i], 1);
+  put_word (out, checksum);
+  if (fsc_header_count_copies (header) > 1)
+    {
+      guint length = out->len;
+
+      g_byte_array_set_size (out, 2 * length);
+      memcpy (out->data + length, out->data, length);
     }
   return out;
 }
 
-static guint8
-take_byte (Cursor *cursor)
+guint64
+fsc_directory_count_metadata (const FscHeader *header, const GArray *chunks)
 {
-  if (cursor->left == 0)
+  g_autoptr (GByteArray) entries = g_byte_array_new ();
+  guint64 bytes = 0;
+
+  for (guint i = 0; i < chunks->len; i++)
     {
-      cursor->failed = TRUE;
-      return 0;
+      const FscChunk *chunk = &g_array_index (chunks, FscChunk, i);
+
+      if (chunk->type == FSC_CHUNK_GROUP)
+        continue;
+      bytes += chunk->size;
+      if (header->version > 1)
+        put_chunk (entries, chunk, header->version);
     }
-  cursor->left--;
-  return *cursor->data++;
-}
-
-static guint64
-take_number (Cursor *cursor)
-{
-  guint64 value = 0;
-
-  for (int digit = 0; digit < MAX_DIGITS; digit++)
-    {
-      guint8 byte = take_byte (cursor);
-
-      value |= (guint64)(byte % MORE_DIGITS) << (digit * DIGIT_BITS);
-      if (byte < MORE_DIGITS)
-        return value;
-    }
-  cursor->failed = TRUE;
-  return 0;
-}
-
-static int
-take_header_number (Cursor *cursor)
-{
-  guint64 value = take_number (cursor);
-
-  cursor->failed |= value > MAX_HEADER_NUMBER;
-  return cursor->failed ? 0 : (int)value;
+  return bytes + (guint64)entries->len * fsc_header_count_copies (header);
 }
 
 static void
-take_header (Cursor *cursor, FscHeader *header)
+take_series (FscByteCursor *cursor, FscHeader *header)
 {
   FscShape *shape = &header->shape;
 
-  header->codec = fsc_codec_find (take_header_number (cursor), FSC_FORMAT_VERSION);
-  shape->width = take_header_number (cursor);
-  shape->height = take_header_number (cursor);
-  shape->channels = take_header_number (cursor);
+  shape->width = fsc_take_number (cursor, MAX_HEADER_NUMBER);
+  shape->height = fsc_take_number (cursor, MAX_HEADER_NUMBER);
+  shape->channels = fsc_take_number (cursor, MAX_HEADER_NUMBER);
+  shape->lowest = fsc_take_signed (cursor, MAX_HEADER_NUMBER);
+  shape->highest = shape->lowest + (int)fsc_take_number (cursor, MAX_HEADER_NUMBER);
+  if (header->version == 1)
+    {
+      header->frames = fsc_take_number (cursor, MAX_HEADER_NUMBER);
+      header->group_frames = fsc_take_number (cursor, MAX_HEADER_NUMBER);
+    }
+  header->largest_error = fsc_take_number (cursor, MAX_HEADER_NUMBER);
+  header->settings.codec = header->codec->codec;
+  if (header->version == 1)
+    header->stamp = fsc_take_number (cursor, G_MAXUINT32);
+  else
+    fsc_take_settings (cursor, &header->settings);
+}
 
-  int folded = take_header_number (cursor);
+static GArray *
+take_chunks (FscByteCursor *cursor, FscHeader *header)
+{
+  GArray *chunks = g_array_new (FALSE, FALSE, sizeof (FscChunk));
+  guint64 offset = FSC_OPENING_BYTES;
+  int frames = 0;
 
-  shape->lowest = folded % 2 ? -(folded + 1) / 2 : folded / 2;
-  shape->highest = shape->lowest + take_header_number (cursor);
-  header->frames = take_header_number (cursor);
-  header->group_frames = take_header_number (cursor);
-  header->largest_error = take_header_number (cursor);
-  header->stamp = take_number (cursor);
+  while (cursor->left > 0 && !cursor->failed)
+    {
+      FscChunk chunk = { .offset = offset, .first = frames };
+
+      fsc_take_bytes (cursor, &chunk.type, 1);
+      chunk.size = fsc_take_number (cursor, MAX_CHUNK_BYTES);
+      fsc_take_bytes (cursor, &chunk.checksum, sizeof chunk.checksum);
+      chunk.checksum = GUINT32_FROM_LE (chunk.checksum);
+      if (header->version == 1 && chunk.type == FSC_CHUNK_GROUP)
+        chunk.frames = MIN (header->group_frames, header->frames - frames);
+      else if (header->version > 1 && chunk.type <= FSC_GROUP_MAX_FRAMES)
+        {
+          chunk.frames = chunk.type;
+          chunk.type = FSC_CHUNK_GROUP;
+          header->group_frames = MAX (header->group_frames, chunk.frames);
+        }
+      frames += chunk.frames;
+      offset += chunk.size;
+      cursor->failed |= offset > MAX_CHUNK_BYTES || frames > MAX_HEADER_NUMBER
+                        || (chunk.type == FSC_CHUNK_GROUP
+                            && (chunk.frames < 1 || chunk.size < (gsize)chunk.frames * FSC_CHECKSUM_BYTES));
+      g_array_append_val (chunks, chunk);
+    }
+  cursor->failed |= header->version == 1 && frames != header->frames;
+  header->frames = frames;
+  return chunks;
 }
 
 static gboolean
-check_header (const FscHeader *header, GError **error)
+check_series (const FscHeader *header, GError **error)
 {
-  if (!header->codec)
-    return fsc_fail (error, FSC_ERROR_UNSUPPORTED, "It uses a codec that this version lacks");
+  const FscRect *protect = &header->settings.protect;
+
   if (!fsc_shape_check (&header->shape, error))
     return FALSE;
   if (header->frames < 1 || header->frames > FSC_MAX_FRAMES)
     return fsc_fail (error, FSC_ERROR_LIMIT, "It claims %d frames; a file holds from 1 to %d",
                      header->frames, FSC_MAX_FRAMES);
-
-  if (header->group_frames < 1
-      || header->group_frames > header->codec->get_group_length (&header->shape, NULL))
-    return fsc_fail (error, FSC_ERROR_DAMAGED, "It claims groups of %d frames",
-                     header->group_frames);
+  if (header->group_frames > header->codec->get_group_length (&header->shape, NULL))
+    return fsc_fail (error, FSC_ERROR_DAMAGED, "It claims groups of %d frames", header->group_frames);
+  if (protect->x + protect->width > header->shape.width
+      || protect->y + protect->height > header->shape.height)
+    return fsc_fail (error, FSC_ERROR_DAMAGED, "It claims a protected region outside the image");
   return TRUE;
 }
 
 GArray *
-fsc_directory_parse (GBytes *bytes, FscHeader *header, GError **error)
+fsc_directory_parse (GBytes *bytes, int version, FscHeader *header, GError **error)
 {
-  g_autoptr (GArray) chunks = g_array_new (FALSE, FALSE, sizeof (FscChunk));
-  Cursor cursor = { g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) };
-  guint64 offset = FSC_OPENING_BYTES;
+  FscByteCursor cursor = fsc_byte_cursor_make (bytes);
+  int content = fsc_take_number (&cursor, MAX_HEADER_NUMBER);
 
-  take_header (&cursor, header);
-  while (cursor.left > 0 && !cursor.failed)
+  *header = (FscHeader){ version };
+  if (version == 1 || content > 0)
     {
-      FscChunk chunk = { .offset = offset };
-
-      chunk.type = take_byte (&cursor);
-      chunk.size = take_number (&cursor);
-      for (int shift = 0; shift < 32; shift += 8)
-        chunk.checksum |= (guint32)take_byte (&cursor) << shift;
-      cursor.failed |= !g_uint64_checked_add (&offset, offset, chunk.size);
-      g_array_append_val (chunks, chunk);
+      header->codec = version == 1 ? fsc_codec_find (content, 1)
+                                   : fsc_codec_find (content % CODECS, content / CODECS);
+      if (!header->codec)
+        {
+          fsc_fail (error, FSC_ERROR_UNSUPPORTED, "It uses codec %d, which this version lacks", content);
+          return NULL;
+        }
+      take_series (&cursor, header);
     }
+
+  g_autoptr (GArray) chunks = take_chunks (&cursor, header);
+
   if (cursor.failed)
-    {
-      fsc_fail (error, FSC_ERROR_DAMAGED, "Its directory is damaged");
-      return NULL;
-    }
-  return check_header (header, error) ? g_steal_pointer (&chunks) : NULL;
+    fsc_fail (error, FSC_ERROR_DAMAGED, "Its directory is damaged");
+  else if (!header->codec || check_series (header, error))
+    return g_steal_pointer (&chunks);
+  return NULL;
 }

@@ -1,12 +1,15 @@
 #include "codec/file/encode.h"
 
 #include "codec/base/error.h"
+#include "codec/file/checksum.h"
 #include "codec/file/rate.h"
 #include "codec/file/ratio-limits.h"
 #include "codec/file/target.h"
 #include "codec/image/meta-pack.h"
 
 #include <math.h>
+
+#define NEGLIGIBLE_SHARE 0.02
 
 gboolean
 fsc_encode_options_check (const FscEncodeOptions *options, GError **error)
@@ -70,34 +73,6 @@ add_notices (FscReport *report, const FscMeta *meta)
     g_ptr_array_add (report->notices, warning);
 }
 
-static FscHeader
-make_header (FscSeries *series, const FscEncodeOptions *options)
-{
-  FscHeader header = {
-    .codec = fsc_codec_find_newest (options->codec),
-    .shape = *fsc_series_get_shape (series),
-    .frames = fsc_series_get_n_frames (series),
-    .stamp = options->stamp,
-  };
-
-  header.group_frames
-      = MIN (header.codec->get_group_length (&header.shape, options), header.frames);
-  return header;
-}
-
-static gboolean
-write_groups (FscScheduler *scheduler, const FscHeader *header, gsize metadata_bytes,
-              const FscProgress *progress, GError **error)
-{
-  FscTarget limit = fsc_target_get_limit (scheduler->options->target, header);
-
-  if (limit.kind == FSC_TARGET_BYTES)
-    limit.value
-        = MAX (limit.value - fsc_writer_get_overhead (header, limit.value, metadata_bytes), 1);
-  fsc_scheduler_start (scheduler, header);
-  return fsc_rate_control (scheduler, limit, progress, error);
-}
-
 static void
 add_up (FscReport *report, const FscScheduler *scheduler, int frames)
 {
@@ -116,9 +91,48 @@ add_up (FscReport *report, const FscScheduler *scheduler, int frames)
   report->context = scheduler->context;
 }
 
+/* A lone image without metadata keeps its whole file within a size, where that costs next to nothing. */
+static double
+count_spare_bytes (const FscHeader *header, GBytes *metadata, double limit)
+{
+  double bytes = FSC_DIGEST_BYTES + 2 + FSC_CHECKSUM_BYTES;
+
+  return header->frames == 1 && g_bytes_get_size (metadata) == 0 && bytes < NEGLIGIBLE_SHARE * limit ? bytes : 0;
+}
+
+static gboolean
+write_file (FscScheduler *scheduler, FscHeader *header, FscSources *sources, FscReport *report,
+            const FscProgress *progress, GError **error)
+{
+  FscWriter *writer = scheduler->writer;
+  FscTarget limit = fsc_target_get_limit (header->settings.target, header);
+  g_autoptr (GBytes) metadata = pack_metadata (scheduler->series, header->settings.strip_metadata);
+
+  fsc_scheduler_start (scheduler);
+  header->group_frames = scheduler->groups->count;
+  if (limit.kind == FSC_TARGET_BYTES)
+    limit.value = MAX (limit.value - count_spare_bytes (header, metadata, limit.value)
+                           - fsc_writer_get_overhead (header, scheduler->n_groups, limit.value), 1);
+  if (!fsc_writer_add_unless_empty (writer, FSC_CHUNK_METADATA, metadata, error)
+      || !fsc_rate_control (scheduler, limit, progress, error))
+    return FALSE;
+  add_up (report, scheduler, header->frames);
+  header->largest_error = report->difference.largest_error;
+
+  GBytes *digests = fsc_sources_finish (sources, progress, error);
+
+  if (!digests || !fsc_writer_add_unless_empty (writer, FSC_CHUNK_SOURCES, digests, error)
+      || (scheduler->n_groups > 1 && !fsc_writer_add_unless_empty (writer, FSC_CHUNK_METADATA_COPY, metadata, error))
+      || !fsc_writer_finish (writer, header, error))
+    return FALSE;
+  report->info = fsc_archive_info_make (header, fsc_writer_get_chunks (writer), fsc_writer_get_size (writer));
+  return TRUE;
+}
+
 FscReport *
-fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, FscContext *context,
-                   GOutputStream *stream, const FscProgress *progress, GError **error)
+fsc_series_encode_with_sources (FscSeries *series, FscSources *sources, const FscEncodeOptions *options,
+                                FscContext *context, GOutputStream *stream, const FscProgress *progress,
+                                GError **error)
 {
   g_return_val_if_fail (G_IS_SEEKABLE (stream), NULL);
 
@@ -126,35 +140,37 @@ fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, FscContex
     return NULL;
 
   gint64 start_us = g_get_monotonic_time ();
-  FscHeader header = make_header (series, options);
-  g_autoptr (GBytes) metadata = pack_metadata (series, options->strip_metadata);
+  FscHeader header = {
+    .version = FSC_FORMAT_VERSION,
+    .codec = fsc_codec_find_newest (options->codec),
+    .shape = *fsc_series_get_shape (series),
+    .frames = fsc_series_get_n_frames (series),
+    .settings = *options,
+  };
   g_autoptr (FscReport) report = g_new0 (FscReport, 1);
 
   report->frame_differences = g_new0 (FscDifference, header.frames);
   report->notices = g_ptr_array_new_with_free_func (g_free);
 
-  gsize metadata_bytes = g_bytes_get_size (metadata);
-  g_autoptr (FscWriter) writer = fsc_writer_new (stream, error);
-  g_auto (FscScheduler) scheduler = {
-    series, options, header.codec, context, writer, report->notices, report->frame_differences
-  };
+  g_autoptr (FscWriter) writer = fsc_writer_new (stream, header.version, error);
+  g_auto (FscScheduler) scheduler = { series, &header.settings, header.codec, context, writer, report->notices, report->frame_differences };
 
-  if (!writer
-      || (metadata_bytes > 0 && !fsc_writer_add (writer, FSC_CHUNK_METADATA, metadata, error))
-      || !write_groups (&scheduler, &header, metadata_bytes, progress, error))
-    return NULL;
-  add_up (report, &scheduler, header.frames);
-  header.largest_error = report->difference.largest_error;
-  if (!fsc_writer_finish (writer, &header, error))
-    return NULL;
-  report->info = fsc_archive_info_make (&header, fsc_writer_get_size (writer), metadata_bytes);
-  if (!fsc_target_check (options, &header, report, error)
+  if (!writer || !write_file (&scheduler, &header, sources, report, progress, error)
+      || !fsc_target_check (&header.settings, &header, report, error)
       || !fsc_progress_report (progress, 1, error))
     return NULL;
   add_notices (report, fsc_series_get_meta (series, 0));
-
   report->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   return g_steal_pointer (&report);
+}
+
+FscReport *
+fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, FscContext *context,
+                   GOutputStream *stream, const FscProgress *progress, GError **error)
+{
+  g_autoptr (FscSources) sources = fsc_sources_start (fsc_series_get_paths (series), context->threads);
+
+  return fsc_series_encode_with_sources (series, sources, options, context, stream, progress, error);
 }
 
 FscReport *

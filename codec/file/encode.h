@@ -3,6 +3,7 @@
 
 #include "codec/analysis/difference.h"
 #include "codec/file/archive.h"
+#include "codec/file/digest.h"
 
 G_BEGIN_DECLS
 
@@ -29,6 +30,11 @@ gboolean fsc_encode_options_check (const FscEncodeOptions *options, GError **err
 FscReport *fsc_series_encode (FscSeries *series, const FscEncodeOptions *options,
                               FscContext *context, GOutputStream *stream,
                               const FscProgress *progress, GError **error);
+
+/* The same for a caller that has started on the digests of the series' files already. */
+FscReport *fsc_series_encode_with_sources (FscSeries *series, FscSources *sources, const FscEncodeOptions *options,
+                                FscContext *context, GOutputStream *stream, const FscProgress *progress,
+                                GError **error);
 
 /* The same into a nameless temporary file, which is then opened as `archive`, for a caller that
  * looks first and may call fsc_archive_save () later. */

@@ -1,20 +1,25 @@
 codec_sources += files(
+  'archive-decode.c',
+  'archive-save.c',
   'archive.c',
   'attempt.c',
   'checksum.c',
   'codec-fractal.c',
   'codec-stack.c',
   'codecs.c',
+  'digest.c',
   'directory.c',
   'encode.c',
+  'numbers.c',
   'pair.c',
   'rate.c',
   'ratio-limits.c',
   'reader.c',
   'scheduler.c',
+  'settings.c',
   'step-search.c',
   'target.c',
   'writer.c',
 )
 imaging_sources += files('source.c')
-codec_deps += dependency('libdeflate')
+codec_deps += [dependency('libdeflate'), dependency('nettle')]

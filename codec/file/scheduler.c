@@ -37,17 +37,28 @@ typedef struct
 } Work;
 
 void
-fsc_scheduler_start (FscScheduler *scheduler, const FscHeader *header)
+fsc_scheduler_start (FscScheduler *scheduler)
 {
-  scheduler->n_groups = fsc_header_get_n_groups (header);
+  const FscShape *shape = fsc_series_get_shape (scheduler->series);
+  int frames = fsc_series_get_n_frames (scheduler->series);
+  int run = frames;
+  int most = MIN (scheduler->codec->get_group_length (shape, scheduler->options), run);
+  int in_run = fsc_divide_up (run, most);
+
+  /* Of the groups of a run all but the last two are full. Those share the rest, so that neither is a
+   * lone frame that has no neighbour to be predicted from. */
+  int rest = run - MAX (in_run - 2, 0) * most;
+
+  scheduler->n_groups = frames / run * in_run;
   scheduler->groups = g_new0 (FscGroupTask, scheduler->n_groups);
-  for (int i = 0; i < scheduler->n_groups; i++)
+  for (int i = 0, first = 0; i < scheduler->n_groups; first += scheduler->groups[i++].count)
     {
-      scheduler->groups[i].first = fsc_header_get_group_start (header, i);
-      scheduler->groups[i].count = fsc_header_get_group_length (header, i);
+      int left = in_run - i % in_run;
+
+      scheduler->groups[i].first = first;
+      scheduler->groups[i].count = left > 2 ? most : left == 2 ? (rest + 1) / 2 : run - first % run;
     }
-  scheduler->group_samples
-      = (double)fsc_shape_get_n_samples (&header->shape) * header->group_frames;
+  scheduler->group_samples = (double)fsc_shape_get_n_samples (shape) * scheduler->groups->count;
   scheduler->in_flight = fsc_count_groups_in_flight (scheduler->context, scheduler->group_samples);
 }
 
@@ -226,7 +237,7 @@ write_in_order (Round *round, GError **error)
     {
       g_autoptr (GBytes) chunk = g_steal_pointer (&scheduler->groups[round->written].chunk);
 
-      if (!fsc_writer_add (scheduler->writer, FSC_CHUNK_GROUP, chunk, error))
+      if (!fsc_writer_add_group (scheduler->writer, scheduler->groups[round->written].count, chunk, error))
         return FALSE;
       if (round->steer)
         round->steer (round->written, round->data);

@@ -47,7 +47,8 @@ typedef struct
  * has not started; the file then does not depend on the timing of threads. */
 typedef void (*FscSteerFunc) (int group, gpointer data);
 
-void fsc_scheduler_start (FscScheduler *scheduler, const FscHeader *header);
+/* Divides the series into groups, of which the first is the longest. */
+void fsc_scheduler_start (FscScheduler *scheduler);
 void fsc_scheduler_clear (FscScheduler *scheduler);
 
 /* Estimates the cost of `count` groups at their steps. Where memory allows, their encoders stay. */

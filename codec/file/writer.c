@@ -1,12 +1,13 @@
 #include "codec/file/writer.h"
 
 #include "codec/file/checksum.h"
+#include "codec/file/numbers.h"
 
 struct FscWriter
 {
   GOutputStream *stream;
   GArray *chunks;
-  guint64 size;
+  guint64 start, size; /* where the file starts in the stream, and its size so far */
 };
 
 static gboolean
@@ -17,14 +18,15 @@ put (FscWriter *writer, const void *data, gsize size, GError **error)
 }
 
 FscWriter *
-fsc_writer_new (GOutputStream *stream, GError **error)
+fsc_writer_new (GOutputStream *stream, int version, GError **error)
 {
-  static const guint8 version = FSC_FORMAT_VERSION;
+ guint8 byte = version;
   g_autoptr (FscWriter) writer = g_new0 (FscWriter, 1);
 
   writer->stream = stream;
+ writer->start = G_IS_SEEKABLE (stream) ? g_seekable_tell (G_SEEKABLE (stream)) : 0;
   writer->chunks = g_array_new (FALSE, FALSE, sizeof (FscChunk));
-  if (!put (writer, FSC_SIGNATURE, FSC_SIGNATURE_BYTES, error) || !put (writer, &version, 1, error))
+  if (!put (writer, FSC_SIGNATURE, FSC_SIGNATURE_BYTES, error) || !put (writer, &byte, 1, error))
     return NULL;
   return g_steal_pointer (&writer);
 }
@@ -48,6 +50,31 @@ fsc_writer_add (FscWriter *writer, guint8 type, GBytes *bytes, GError **error)
 }
 
 gboolean
+fsc_writer_add_unless_empty (FscWriter *writer, guint8 type, GBytes *bytes, GError **error)
+{
+  return !bytes || g_bytes_get_size (bytes) == 0 || fsc_writer_add (writer, type, bytes, error);
+}
+
+gboolean
+fsc_writer_add_group (FscWriter *writer, int frames, GBytes *bytes, GError **error)
+{
+  gboolean done = fsc_writer_add (writer, FSC_CHUNK_GROUP, bytes, error);
+
+  g_array_index (writer->chunks, FscChunk, writer->chunks->len - 1).frames = frames;
+  return done;
+}
+
+void
+fsc_writer_adopt (FscWriter *writer, guint8 type)
+{
+  guint64 end = g_seekable_tell (G_SEEKABLE (writer->stream)) - writer->start;
+  FscChunk chunk = { type, 0, writer->size, end - writer->size };
+
+  g_array_append_val (writer->chunks, chunk);
+  writer->size = end;
+}
+
+gboolean
 fsc_writer_rewind (FscWriter *writer, int groups, GError **error)
 {
   for (guint i = 0; i < writer->chunks->len; i++)
@@ -58,24 +85,10 @@ fsc_writer_rewind (FscWriter *writer, int groups, GError **error)
         continue;
       g_array_set_size (writer->chunks, i);
       writer->size = chunk.offset;
-      return g_seekable_seek (G_SEEKABLE (writer->stream), chunk.offset, G_SEEK_SET, NULL, error)
-             && g_seekable_truncate (G_SEEKABLE (writer->stream), chunk.offset, NULL, error);
+      return g_seekable_seek (G_SEEKABLE (writer->stream), writer->start + chunk.offset, G_SEEK_SET, NULL, error)
+             && g_seekable_truncate (G_SEEKABLE (writer->stream), writer->start + chunk.offset, NULL, error);
     }
   return TRUE;
-}
-
-gboolean
-fsc_writer_finish (FscWriter *writer, const FscHeader *header, GError **error)
-{
-  g_autoptr (GByteArray) directory = fsc_directory_format (header, writer->chunks);
-  guint32 closing[] = {
-    GUINT32_TO_LE (directory->len),
-    GUINT32_TO_LE (fsc_checksum_add (0, directory->data, directory->len)),
-  };
-
-  G_STATIC_ASSERT (sizeof closing == FSC_CLOSING_BYTES);
-  return put (writer, directory->data, directory->len, error)
-         && put (writer, closing, sizeof closing, error);
 }
 
 guint64
@@ -84,20 +97,35 @@ fsc_writer_get_size (const FscWriter *writer)
   return writer->size;
 }
 
+gboolean
+fsc_writer_finish (FscWriter *writer, const FscHeader *header, GError **error)
+{
+  g_autoptr (GByteArray) directory = fsc_directory_format (header, writer->chunks);
+
+  return put (writer, directory->data, directory->len, error);
+}
+
+const GArray *
+fsc_writer_get_chunks (const FscWriter *writer)
+{
+  return writer->chunks;
+}
+
 guint64
-fsc_writer_get_overhead (const FscHeader *header, guint64 group_bytes, guint64 metadata_bytes)
+fsc_writer_get_overhead (const FscHeader *header, int groups, guint64 bytes)
 {
   g_autoptr (GArray) chunks = g_array_new (FALSE, FALSE, sizeof (FscChunk));
-  FscChunk group = { .size = group_bytes }, metadata = { .size = metadata_bytes };
   FscHeader worst = *header;
 
+  /* Sizes take the most digits where groups are alike, but for one that rounding may add. */
+  FscChunk group = { .size = groups > 1 ? bytes / groups * FSC_MORE_DIGITS : bytes };
+
   worst.largest_error = header->shape.highest - header->shape.lowest;
-  if (metadata_bytes > 0)
-    g_array_append_val (chunks, metadata);
-  for (int i = 0; i < fsc_header_get_n_groups (header); i++)
+  for (int i = 0; i < groups; i++)
     g_array_append_val (chunks, group);
 
   g_autoptr (GByteArray) directory = fsc_directory_format (&worst, chunks);
 
-  return FSC_OPENING_BYTES + directory->len + FSC_CLOSING_BYTES;
+  /* The entries of the metadata may lengthen the directory's own size by a digit. */
+  return FSC_OPENING_BYTES + directory->len + fsc_header_count_copies (header);
 }

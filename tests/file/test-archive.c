@@ -1,6 +1,7 @@
 #include "codec/base/error.h"
 #include "codec/file/encode.h"
 #include "codec/file/ratio-limits.h"
+#include "codec/file/settings.h"
 #include "codec/file/writer.h"
 #include "gpu/runtime/device.h"
 #include "tests/support/support.h"
@@ -99,10 +100,10 @@ test_metadata_is_kept_or_stripped (void)
 }
 
 static GBytes *
-save_with_notes (FscCodec codec)
+save_with_notes (FscCodec codec, int n_frames)
 {
-  g_autoptr (FscSeries) series = make_series (24, 2);
-  g_autoptr (GBytes) notes = g_bytes_new_static ("notes", 5);
+  g_autoptr (FscSeries) series = make_series (16, n_frames);
+ g_autoptr (GBytes) notes = g_bytes_new_static ("notes", 5);
   g_autoptr (FscArchive) archive = NULL;
   const char *path = fsc_test_get_path ("a.fsc");
 
@@ -116,33 +117,134 @@ save_with_notes (FscCodec codec)
   return fsc_test_read_file (path);
 }
 
-static void
-assert_refused (const guint8 *data, gsize size)
+/* The frames that do not decode; -1 for a file that is refused. `faults` says if any is named. */
+static int
+count_lost_frames (const guint8 *data, gsize size, gboolean *faults)
 {
   g_autoptr (GBytes) bytes = g_bytes_new (data, size);
   g_autoptr (GError) error = NULL;
+  g_autoptr (FscArchive) archive = fsc_archive_new (bytes, fsc_test_cpu (), &error);
+  gboolean missing[2 * FSC_GROUP_MAX_FRAMES];
+  int lost = 0;
 
-  g_assert_null (fsc_archive_new (bytes, fsc_test_cpu (), &error));
-  g_assert_cmpuint (error->domain, ==, FSC_ERROR);
+  *faults = archive && fsc_archive_get_faults (archive)[0];
+  if (!archive)
+    {
+      g_assert_cmpuint (error->domain, ==, FSC_ERROR);
+      return -1;
+    }
+
+  g_autoptr (FscSeries) series = fsc_archive_to_series (archive);
+  int n_frames = fsc_series_get_n_frames (series);
+
+  g_assert_true (fsc_archive_find_damage (archive, missing, NULL, NULL));
+  g_assert_cmpstr (fsc_series_get_meta (series, 0)->texts[FSC_TEXT_MODALITY], ==, "CT");
+  for (int i = 0; i < n_frames; i++)
+    lost += missing[i];
+  for (int i = 0; i < n_frames; i += MAX (n_frames - 1, 1))
+    {
+      g_autoptr (FscImage) image = fsc_series_read (series, i, NULL);
+
+      g_assert_cmpint (!image, ==, missing[i]);
+    }
+  return lost;
 }
 
 static void
-test_any_change_is_refused (void)
+test_damage_costs_only_its_group (void)
 {
-  for (FscCodec codec = FSC_CODEC_FRACTAL; codec <= FSC_CODEC_STACK; codec++)
+  for (int round = 0; round < 4; round++)
     {
-      g_autoptr (GByteArray) file = g_bytes_unref_to_array (save_with_notes (codec));
+      int n_frames = round < 2 ? 1 : FSC_GROUP_MAX_FRAMES + 2;
+      g_autoptr (GByteArray) file = g_bytes_unref_to_array (save_with_notes (round % 2, n_frames));
+      gboolean faults;
 
-      for (guint i = 0; i < file->len; i++)
+      g_assert_cmpint (count_lost_frames (file->data, file->len, &faults), ==, 0);
+      g_assert_false (faults);
+      for (guint i = 0; i < file->len; i += i < 20 || i + 80 > file->len ? 1 : 7)
         {
-          assert_refused (file->data, i);
+          g_assert_true (count_lost_frames (file->data, i, &faults) < 0 || faults);
           file->data[i] ^= 1 << i % 8;
-          assert_refused (file->data, file->len);
+
+          int lost = count_lost_frames (file->data, file->len, &faults);
+
+          g_assert_true (lost != 0 || faults);
+          g_assert_true (n_frames == 1 || (lost >= 0 && lost <= n_frames / 2));
           file->data[i] ^= 1 << i % 8;
         }
       g_byte_array_append (file, (const guint8 *)"", 1);
-      assert_refused (file->data, file->len);
+      g_assert_true (count_lost_frames (file->data, file->len, &faults) < 0 || faults);
     }
+}
+
+static void
+test_settings_are_recorded (void)
+{
+  g_autoptr (FscSeries) series = make_series (64, 1);
+  g_autoptr (FscArchive) archive = NULL;
+  FscEncodeOptions options = { { FSC_TARGET_PSNR, 41.3 }, .detail = TRUE, .protect = { 1, 0, 3, 4 }, .effort = FSC_EFFORT_FAST };
+
+  fsc_report_free (encode (series, options, fsc_test_cpu (), &archive));
+  g_assert_cmpmem (&fsc_archive_get_info (archive)->settings.protect, sizeof (FscRect), &options.protect, sizeof (FscRect));
+  g_assert_cmpfloat (fsc_archive_get_info (archive)->settings.target.value, ==, 41.3);
+  g_assert_true (fsc_settings_equal (&fsc_archive_get_info (archive)->settings, &options));
+  options.without_maps = TRUE;
+  g_assert_false (fsc_settings_equal (&fsc_archive_get_info (archive)->settings, &options));
+}
+
+static void
+test_sources_are_recorded (void)
+{
+  g_autoptr (FscSeries) series = make_series (16, 1);
+  g_autoptr (FscArchive) archive = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GChecksum) expected = g_checksum_new (G_CHECKSUM_SHA256);
+  const char *path = fsc_test_get_path ("source");
+  guint8 digest[FSC_DIGEST_BYTES];
+  gsize size = sizeof digest;
+
+  g_assert_true (g_file_set_contents (path, "abc", -1, NULL));
+  g_checksum_update (expected, (const guchar *)"abc", 3);
+  g_checksum_get_digest (expected, digest, &size);
+  fsc_series_add_path (series, path);
+  fsc_report_free (encode (series, (FscEncodeOptions){ 0 }, fsc_test_cpu (), &archive));
+
+  GBytes *recorded = fsc_archive_get_sources (archive);
+
+  g_assert_cmpmem (g_bytes_get_data (recorded, NULL), g_bytes_get_size (recorded), digest, size);
+
+  g_autoptr (FscSources) sources = fsc_sources_start (fsc_series_get_paths (series), fsc_test_cpu ()->threads);
+
+  g_assert_true (g_file_set_contents (path, "abd", -1, NULL));
+  g_assert_null (fsc_sources_finish (sources, NULL, &error));
+  g_assert_nonnull (strstr (error->message, "changed while"));
+}
+
+static void
+test_save_strips_and_knows_loss (void)
+{
+  g_autoptr (FscSeries) series = make_series (64, 2);
+  g_autoptr (FscArchive) exact = NULL;
+  g_autoptr (FscArchive) lossy = NULL;
+  const char *path = fsc_test_get_path ("a.fsc");
+
+  fsc_report_free (encode (series, (FscEncodeOptions){ .bounded = TRUE }, fsc_test_cpu (), &exact));
+  fsc_report_free (encode (series, (FscEncodeOptions){ 0 }, fsc_test_cpu (), &lossy));
+  g_assert_null (fsc_archive_describe_loss (lossy, path));
+  g_assert_true (fsc_archive_save_stripped (lossy, NULL, path, NULL, NULL));
+  g_assert_null (fsc_archive_describe_loss (lossy, path));
+  g_assert_null (fsc_archive_describe_loss (exact, path));
+
+  g_autoptr (FscArchive) saved = fsc_archive_open (path, fsc_test_cpu (), NULL);
+  g_autoptr (FscSeries) decoded = fsc_archive_to_series (saved);
+
+  g_assert_null (fsc_series_get_meta (decoded, 1)->texts[FSC_TEXT_PATIENT_NAME]);
+  g_assert_cmpuint (fsc_series_get_meta (decoded, 1)->lossy_steps->len, ==, 1);
+  g_assert_true (fsc_archive_save (exact, NULL, path, NULL, NULL));
+
+  g_autofree char *loss = fsc_archive_describe_loss (lossy, path);
+
+  g_assert_nonnull (strstr (loss, "a.fsc is lossless"));
 }
 
 /* A sound container around a code that it was not written for. */
@@ -150,9 +252,9 @@ static FscArchive *
 forge (FscHeader header, GBytes *group, GError **error)
 {
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
-  g_autoptr (FscWriter) writer = fsc_writer_new (stream, NULL);
+  g_autoptr (FscWriter) writer = fsc_writer_new (stream, header.version, NULL);
 
-  g_assert_true (fsc_writer_add (writer, FSC_CHUNK_GROUP, group, NULL)
+  g_assert_true (fsc_writer_add_group (writer, 1, group, NULL)
                  && fsc_writer_finish (writer, &header, NULL)
                  && g_output_stream_close (stream, NULL, NULL));
 
@@ -178,7 +280,7 @@ test_false_claims_are_refused (void)
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (sides); i++)
     {
       g_autoptr (GError) error = NULL;
-      FscHeader header = { fsc_codec_find_newest (i % 2),
+      FscHeader header = { FSC_FORMAT_VERSION, fsc_codec_find_newest (i % 2),
                            fsc_shape_make (sides[i / 2], sides[i / 2], 1, 12, FALSE), 1, 1 };
       g_autoptr (FscArchive) archive = forge (header, group, &error);
       g_autoptr (FscSeries) series = archive ? fsc_archive_to_series (archive) : NULL;
@@ -264,7 +366,10 @@ main (int argc, char **argv)
   fsc_test_add_fast_backends ("/archive/targets-are-met", test_targets_are_met);
   g_test_add_func ("/archive/target-out-of-reach-is-refused", test_target_out_of_reach);
   g_test_add_func ("/archive/metadata-is-kept-or-stripped", test_metadata_is_kept_or_stripped);
-  g_test_add_func ("/archive/any-change-is-refused", test_any_change_is_refused);
+  g_test_add_func ("/archive/damage-costs-only-its-group", test_damage_costs_only_its_group);
+g_test_add_func ("/archive/settings-are-recorded", test_settings_are_recorded);
+g_test_add_func ("/archive/sources-are-recorded", test_sources_are_recorded);
+g_test_add_func ("/archive/save-strips-and-knows-loss", test_save_strips_and_knows_loss);
   g_test_add_func ("/archive/false-claims-are-refused", test_false_claims_are_refused);
   g_test_add_func ("/archive/cpu-takes-over-from-a-full-device", test_cpu_takes_over);
   g_test_add_func ("/archive/stack-stays-on-the-device", test_stack_stays_on_the_device);
