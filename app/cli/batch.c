@@ -96,7 +96,8 @@ make_stamp (FscSeries *series, const FscEncodeOptions *options, guint32 *stamp, 
 
 /* Passes a file that an earlier run made of this series with these options. */
 static gboolean
-check_finished (const Batch *batch, FscSeries *series, const char *path, JsonObject *row, GError **error)
+check_finished (const Batch *batch, FscSeries *series, const char *path, JsonObject *row,
+                GError **error)
 {
   FscContext *cpu = batch->invocation->context->host;
   g_autoptr (FscArchive) archive = fsc_archive_open (path, cpu, error);
@@ -111,13 +112,15 @@ check_finished (const Batch *batch, FscSeries *series, const char *path, JsonObj
   const FscArchiveInfo *info = fsc_archive_get_info (archive);
 
   g_autoptr (FscSources) sources = fsc_sources_start (fsc_series_get_paths (series), cpu->threads);
- GBytes *digests = fsc_sources_finish (sources, &batch->invocation->progress, error);
- GBytes *recorded = fsc_archive_get_sources (archive);
- guint32 stamp = 0;
+  GBytes *digests = fsc_sources_finish (sources, &batch->invocation->progress, error);
+  GBytes *recorded = fsc_archive_get_sources (archive);
+  guint32 stamp = 0;
 
- if (!digests || (info->version == 1 && !make_stamp (series, batch->options, &stamp, error)))
-   return FALSE;
- if (info->version == 1 ? info->stamp != stamp : !recorded || !g_bytes_equal (digests, recorded) || !fsc_settings_equal (&info->settings, batch->options))
+  if (!digests || (info->version == 1 && !make_stamp (series, batch->options, &stamp, error)))
+    return FALSE;
+  if (info->version == 1 ? info->stamp != stamp
+                         : !recorded || !g_bytes_equal (digests, recorded)
+                               || !fsc_settings_equal (&info->settings, batch->options))
     return fsc_fail (error, FSC_ERROR_REQUEST,
                      "%s was made from other pixels or with other options; --force overwrites it",
                      name);
@@ -147,10 +150,9 @@ encode_task (const Batch *batch, const FscTask *task, const FscProgress *progres
   const FscInvocation *invocation = batch->invocation;
   g_autofree char *path = g_build_filename (invocation->output, task->name, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
-  
 
   fsc_result_set_text (row, "output", path);
-  
+
   if (invocation->overwrite == FSC_OVERWRITE_NEVER && g_file_test (path, G_FILE_TEST_EXISTS))
     return check_finished (batch, task->series, path, row, error) ? STATUS_SKIPPED : STATUS_FAILED;
   if (fsc_make_folder (folder, error)

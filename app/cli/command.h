@@ -34,6 +34,7 @@ typedef struct
 
 extern const FscSubcommand fsc_command_encode, fsc_command_decode, fsc_command_zoom,
     fsc_command_render, fsc_command_grey, fsc_command_texture, fsc_command_compare,
-    fsc_command_info, fsc_command_bench;
+    fsc_command_info, fsc_command_bench, fsc_command_assess, fsc_command_find, fsc_command_get,
+    fsc_command_send;
 
 G_END_DECLS

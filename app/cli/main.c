@@ -13,9 +13,10 @@
 #define EXIT_USAGE 2
 
 static const FscSubcommand *const commands[] = {
-  &fsc_command_encode,  &fsc_command_decode, &fsc_command_zoom,
-  &fsc_command_render,  &fsc_command_grey,   &fsc_command_texture,
-  &fsc_command_compare, &fsc_command_info,   &fsc_command_bench,
+  &fsc_command_encode, &fsc_command_decode,  &fsc_command_zoom,    &fsc_command_render,
+  &fsc_command_grey,   &fsc_command_texture, &fsc_command_compare, &fsc_command_assess,
+  &fsc_command_info,   &fsc_command_find,    &fsc_command_get,     &fsc_command_send,
+  &fsc_command_bench,
 };
 
 static struct

@@ -1,5 +1,6 @@
 cli_sources = files(
   'arguments.c',
+  'assess.c',
   'batch-plan.c',
   'batch.c',
   'bench.c',
@@ -14,7 +15,10 @@ cli_sources = files(
   'invocation.c',
   'main.c',
   'meter.c',
-  'read-ahead.c',
+  'pacs-find.c',
+  'pacs-get.c',
+  'pacs-send.c',
+  'pacs-server.c',
   'render.c',
   'report.c',
   'result.c',
@@ -22,3 +26,5 @@ cli_sources = files(
   'texture.c',
   'zoom.c',
 )
+cli_deps = [bench_dep, imaging_dep, assess_dep]
+bench_dep = declare_dependency(dependencies: cli_deps)

@@ -64,7 +64,6 @@ typedef struct
   FscCodec codec;
   gboolean strip_metadata;
   gboolean fall_back; /* go on with the CPU, with a notice, where the device fails */
-  
 
   /* No pixel moves by more than max_grey_error of 255 displayed levels in any of the windows, or
    * without any in the frame's own. max_error is then the bound outside them. */

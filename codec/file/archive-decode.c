@@ -43,7 +43,8 @@ compare_with_group (const void *key, const void *element)
 static const FscChunk *
 find_chunk (const FscArchive *archive, int frame)
 {
-  const FscChunk *chunk = bsearch (&frame, archive->groups->data, archive->groups->len, sizeof (FscChunk), compare_with_group);
+  const FscChunk *chunk = bsearch (&frame, archive->groups->data, archive->groups->len,
+                                   sizeof (FscChunk), compare_with_group);
 
   g_assert (chunk);
   return chunk;
@@ -82,7 +83,8 @@ parse_group (FscArchive *archive, const FscChunk *chunk, GError **error)
   g_autoptr (GBytes) bytes = read_code (archive, chunk, group.checksums, error);
 
   if (bytes)
-    group.code = archive->codec->parse (bytes, &archive->info.shape, chunk->frames, archive->context, error);
+    group.code = archive->codec->parse (bytes, &archive->info.shape, chunk->frames,
+                                        archive->context, error);
   return group.code ? g_atomic_rc_box_dup (sizeof group, &group) : NULL;
 }
 
@@ -91,7 +93,8 @@ find_resident (FscArchive *archive, guint index)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&archive->resident_mutex);
 
-  return index < archive->resident->len ? g_atomic_rc_box_acquire (archive->resident->pdata[index]) : NULL;
+  return index < archive->resident->len ? g_atomic_rc_box_acquire (archive->resident->pdata[index])
+                                        : NULL;
 }
 
 static FscParsedGroup *
@@ -115,7 +118,8 @@ get_group (FscArchive *archive, int frame, GError **error)
   if (kept->group)
     return g_atomic_rc_box_acquire (kept->group);
   if (chunk->frames > 1)
-    g_prefix_error (error, "Frames %d to %d cannot be read. ", chunk->first + 1, chunk->first + chunk->frames);
+    g_prefix_error (error, "Frames %d to %d cannot be read. ", chunk->first + 1,
+                    chunk->first + chunk->frames);
   else
     g_prefix_error (error, "Frame %d cannot be read. ", frame + 1);
   return NULL;
@@ -153,7 +157,8 @@ fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress)
        i++)
     {
       g_autoptr (GError) error = NULL;
-      g_autoptr (FscParsedGroup) group = get_group (archive, g_array_index (archive->groups, FscChunk, i).first, &error);
+      g_autoptr (FscParsedGroup) group
+          = get_group (archive, g_array_index (archive->groups, FscChunk, i).first, &error);
       g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&archive->resident_mutex);
 
       /* A card that is full needs the room for drawing. */
@@ -169,13 +174,15 @@ fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress)
 
 /* Gives a decoded frame its metadata, if it is right. */
 static FscImage *
-finish_frame (const FscArchive *archive, const FscParsedGroup *group, int slice, FscImage *image, GError **error)
+finish_frame (const FscArchive *archive, const FscParsedGroup *group, int slice, FscImage *image,
+              GError **error)
 {
   int frame = group->chunk->first + slice;
 
   if (fsc_checksum_pixels (image) == GUINT32_FROM_LE (group->checksums[slice]))
     return fsc_image_new_with_meta (image, archive->metas->pdata[frame]);
-  fsc_fail (error, FSC_ERROR_DAMAGED, "Frame %d does not decode to the pixels that were encoded", frame + 1);
+  fsc_fail (error, FSC_ERROR_DAMAGED, "Frame %d does not decode to the pixels that were encoded",
+            frame + 1);
   return NULL;
 }
 
@@ -185,7 +192,8 @@ read_frame (gpointer data, int frame, GError **error)
   FscArchive *archive = data;
   int slice = fsc_archive_get_slice (archive, frame);
   g_autoptr (FscParsedGroup) group = get_group (archive, frame, error);
-  g_autoptr (FscImage) decoded = group ? archive->codec->decode (group->code, slice, archive->context, NULL, error) : NULL;
+  g_autoptr (FscImage) decoded
+      = group ? archive->codec->decode (group->code, slice, archive->context, NULL, error) : NULL;
   FscImage *image = decoded ? finish_frame (archive, group, slice, decoded, error) : NULL;
 
   if (!image)
@@ -217,11 +225,13 @@ hand_on_frame (int slice, gpointer data, GError **error)
   const DecodedGroup *group = data;
   Reading *reading = group->reading;
   g_autoptr (GError) damage = NULL;
-  g_autoptr (FscImage) image
-      = group->damage ? NULL : finish_frame (reading->archive, group->parsed, slice, group->frames[slice], &damage);
+  g_autoptr (FscImage) image = group->damage ? NULL
+                                             : finish_frame (reading->archive, group->parsed, slice,
+                                                             group->frames[slice], &damage);
   double done = g_atomic_int_add (&reading->frames_done, 1) + 1;
 
-  return reading->func (group->chunk->first + slice, image, group->damage ? group->damage : damage, reading->data, error)
+  return reading->func (group->chunk->first + slice, image, group->damage ? group->damage : damage,
+                        reading->data, error)
          && fsc_progress_report (reading->progress, done / reading->archive->info.frames, error);
 }
 
@@ -231,13 +241,15 @@ read_group (int index, gpointer data, GError **error)
   Reading *reading = data;
   FscArchive *archive = reading->archive;
   const FscChunk *chunk = &g_array_index (archive->groups, FscChunk, index);
-  FscProgress silent = fsc_progress_make (reading->progress ? reading->progress->cancellable : NULL, NULL, NULL);
+  FscProgress silent
+      = fsc_progress_make (reading->progress ? reading->progress->cancellable : NULL, NULL, NULL);
   g_auto (FscCodedGroup) coded = { 0 };
   g_autoptr (GError) cause = NULL;
   g_autoptr (FscParsedGroup) parsed = parse_group (archive, chunk, &cause);
 
   if (parsed)
-    fsc_codec_decode_all (archive->codec, parsed->code, chunk->frames, coded.decoded, archive->context, &silent, &cause);
+    fsc_codec_decode_all (archive->codec, parsed->code, chunk->frames, coded.decoded,
+                          archive->context, &silent, &cause);
   if (cause && !g_error_matches (cause, FSC_ERROR, FSC_ERROR_DAMAGED))
     {
       g_propagate_error (error, g_steal_pointer (&cause));
@@ -322,4 +334,3 @@ fsc_archive_summarise (FscArchive *archive, FscCodeSummary *summary, const FscPr
     }
   return TRUE;
 }
-

@@ -21,7 +21,7 @@ struct FscArchive
   const FscCodecOps *codec;
   FscContext *context;
   FscArchiveInfo info;
-  GArray *groups; /* the FscChunk of each */
+  GArray *groups;                  /* the FscChunk of each */
   GPtrArray *source_metas, *metas; /* as stored, and of the decoded frames */
   GBytes *notes, *sources;
   GPtrArray *faults; /* the reader's strings, and NULL */

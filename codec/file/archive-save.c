@@ -21,9 +21,11 @@ pack_stripped (const FscArchive *archive)
 
 /* The groups and, unless identity is to go, the chunks that this version does not know. */
 static gboolean
-copy_other_chunks (FscArchive *archive, gboolean strip, FscWriter *writer, const FscProgress *progress, GError **error)
+copy_other_chunks (FscArchive *archive, gboolean strip, FscWriter *writer,
+                   const FscProgress *progress, GError **error)
 {
-  static const char held[] = { FSC_CHUNK_METADATA, FSC_CHUNK_METADATA_COPY, FSC_CHUNK_NOTES, FSC_CHUNK_SOURCES, 0 };
+  static const char held[]
+      = { FSC_CHUNK_METADATA, FSC_CHUNK_METADATA_COPY, FSC_CHUNK_NOTES, FSC_CHUNK_SOURCES, 0 };
   const GArray *chunks = archive->reader->chunks;
 
   for (guint i = 0; i < chunks->len; i++)
@@ -50,13 +52,15 @@ read_metadata (FscArchive *archive, GError **error)
 {
   const FscChunk *chunk = fsc_reader_find (archive->reader, FSC_CHUNK_METADATA);
   const FscChunk *copy = fsc_reader_find (archive->reader, FSC_CHUNK_METADATA_COPY);
-  GBytes *bytes = chunk ? fsc_reader_read (archive->reader, chunk, copy ? NULL : error) : g_bytes_new (NULL, 0);
+  GBytes *bytes = chunk ? fsc_reader_read (archive->reader, chunk, copy ? NULL : error)
+                        : g_bytes_new (NULL, 0);
 
   return bytes || !copy ? bytes : fsc_reader_read (archive->reader, copy, error);
 }
 
 static gboolean
-save (FscArchive *archive, GBytes *notes, gboolean strip, const char *path, const FscProgress *progress, GError **error)
+save (FscArchive *archive, GBytes *notes, gboolean strip, const char *path,
+      const FscProgress *progress, GError **error)
 {
   FscHeader header = archive->reader->header;
   const char *whole[] = { fsc_archive_is_part (archive) ? archive->reader->path : NULL, NULL };
@@ -66,25 +70,30 @@ save (FscArchive *archive, GBytes *notes, gboolean strip, const char *path, cons
     return FALSE;
 
   g_autoptr (GBytes) metadata = strip ? pack_stripped (archive) : read_metadata (archive, error);
-  g_autoptr (FscAtomicFile) file = metadata ? fsc_atomic_file_new (path, FSC_OVERWRITE_ALLOWED, error) : NULL;
-  g_autoptr (FscWriter) writer = file ? fsc_writer_new (fsc_atomic_file_get_stream (file), header.version, error) : NULL;
+  g_autoptr (FscAtomicFile) file
+      = metadata ? fsc_atomic_file_new (path, FSC_OVERWRITE_ALLOWED, error) : NULL;
+  g_autoptr (FscWriter) writer
+      = file ? fsc_writer_new (fsc_atomic_file_get_stream (file), header.version, error) : NULL;
 
   return writer && fsc_writer_add_unless_empty (writer, FSC_CHUNK_METADATA, metadata, error)
          && copy_other_chunks (archive, strip, writer, progress, error)
          && fsc_writer_add_unless_empty (writer, FSC_CHUNK_SOURCES, archive->sources, error)
-         && (fsc_header_count_copies (&header) == 1 || fsc_writer_add_unless_empty (writer, FSC_CHUNK_METADATA_COPY, metadata, error))
+         && (fsc_header_count_copies (&header) == 1
+             || fsc_writer_add_unless_empty (writer, FSC_CHUNK_METADATA_COPY, metadata, error))
          && fsc_writer_add_unless_empty (writer, FSC_CHUNK_NOTES, notes, error)
          && fsc_writer_finish (writer, &header, error) && fsc_atomic_file_commit (file, error);
 }
 
 gboolean
-fsc_archive_save (FscArchive *archive, GBytes *notes, const char *path, const FscProgress *progress, GError **error)
+fsc_archive_save (FscArchive *archive, GBytes *notes, const char *path, const FscProgress *progress,
+                  GError **error)
 {
   return save (archive, notes, FALSE, path, progress, error);
 }
 
 gboolean
-fsc_archive_save_stripped (FscArchive *archive, GBytes *notes, const char *path, const FscProgress *progress, GError **error)
+fsc_archive_save_stripped (FscArchive *archive, GBytes *notes, const char *path,
+                           const FscProgress *progress, GError **error)
 {
   return save (archive, notes, TRUE, path, progress, error);
 }
@@ -93,7 +102,8 @@ static char *
 describe_fidelity (const FscArchiveInfo *info)
 {
   return info->largest_error == 0 ? g_strdup ("is lossless")
-             : g_strdup_printf ("is at %.1f:1 with a largest error of %d", info->ratio, info->largest_error);
+                                  : g_strdup_printf ("is at %.1f:1 with a largest error of %d",
+                                                     info->ratio, info->largest_error);
 }
 
 char *

@@ -17,8 +17,8 @@ fsc_archive_info_make (const FscHeader *header, const GArray *chunks, guint64 by
 
   return (FscArchiveInfo){
     .version = header->version,
-.settings = header->settings,
-.codec = header->codec->codec,
+    .settings = header->settings,
+    .codec = header->codec->codec,
     .has_maps = header->codec->get_code != NULL,
     .shape = header->shape,
     .frames = header->frames,
@@ -54,16 +54,18 @@ mark_lossy (const FscArchive *archive)
   FscMeta *const *sources = (FscMeta *const *)archive->source_metas->pdata;
 
   for (int i = 0; i < info->frames; i++)
-    g_ptr_array_add (metas, i > 0 && sources[i] == sources[i - 1]
-                                ? fsc_meta_ref (metas->pdata[i - 1])
-                                : fsc_meta_new_lossy (sources[i], info->ratio, archive->codec->lossy_method));
+    g_ptr_array_add (
+        metas, i > 0 && sources[i] == sources[i - 1]
+                   ? fsc_meta_ref (metas->pdata[i - 1])
+                   : fsc_meta_new_lossy (sources[i], info->ratio, archive->codec->lossy_method));
   return metas;
 }
 
 static gboolean
 load_metadata (FscArchive *archive, GError **error)
 {
-  g_autoptr (GBytes) packed = fsc_reader_read_either (archive->reader, FSC_CHUNK_METADATA, "metadata", error);
+  g_autoptr (GBytes) packed
+      = fsc_reader_read_either (archive->reader, FSC_CHUNK_METADATA, "metadata", error);
 
   archive->source_metas = packed ? fsc_meta_unpack (packed, archive->info.frames, error) : NULL;
   if (!archive->source_metas)
@@ -83,19 +85,24 @@ load (FscArchive *archive, GError **error)
   const FscHeader *header = &reader->header;
 
   if (!header->codec)
-    return fsc_fail (error, FSC_ERROR_REQUEST, "It is an exact archive of files, and not one series");
+    return fsc_fail (error, FSC_ERROR_REQUEST,
+                     "It is an exact archive of files, and not one series");
   archive->codec = header->codec;
   archive->info = fsc_archive_info_make (header, reader->chunks, reader->size);
-  archive->n_kept = CLAMP (KEPT_SAMPLES / fsc_shape_get_n_samples (&header->shape) / header->group_frames,
+  archive->n_kept
+      = CLAMP (KEPT_SAMPLES / fsc_shape_get_n_samples (&header->shape) / header->group_frames,
                LEAST_KEPT, FSC_MOST_KEPT_GROUPS);
   for (guint i = 0; i < reader->chunks->len; i++)
     if (g_array_index (reader->chunks, FscChunk, i).type == FSC_CHUNK_GROUP)
       g_array_append_val (archive->groups, g_array_index (reader->chunks, FscChunk, i));
-  if (!fsc_reader_check_types (reader, (const char[]){ FSC_CHUNK_GROUP, FSC_CHUNK_METADATA, 0 }, error)
+  if (!fsc_reader_check_types (reader, (const char[]){ FSC_CHUNK_GROUP, FSC_CHUNK_METADATA, 0 },
+                               error)
       || !load_metadata (archive, error))
     return FALSE;
-  archive->notes = read_optional (reader, FSC_CHUNK_NOTES, "Its measurements are damaged, and lost");
-  archive->sources = read_optional (reader, FSC_CHUNK_SOURCES, "The digests of its sources are damaged");
+  archive->notes
+      = read_optional (reader, FSC_CHUNK_NOTES, "Its measurements are damaged, and lost");
+  archive->sources
+      = read_optional (reader, FSC_CHUNK_SOURCES, "The digests of its sources are damaged");
   g_ptr_array_extend (archive->faults, reader->faults, NULL, NULL);
   g_ptr_array_add (archive->faults, NULL);
   return TRUE;
@@ -214,7 +221,8 @@ fsc_archive_is_part (const FscArchive *archive)
 }
 
 gboolean
-fsc_archive_find_damage (FscArchive *archive, gboolean *missing, const FscProgress *progress, GError **error)
+fsc_archive_find_damage (FscArchive *archive, gboolean *missing, const FscProgress *progress,
+                         GError **error)
 {
   for (guint i = 0; i < archive->groups->len; i++)
     {

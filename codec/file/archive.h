@@ -13,24 +13,25 @@ typedef struct FscArchive FscArchive;
 typedef struct
 {
   int version; /* of the container */
- FscCodec codec;
+  FscCodec codec;
   gboolean has_maps; /* its frames have an FscCode */
   FscShape shape;
   int frames;
-  int group_frames;       /* in the longest group */
-  int largest_error;      /* that the encoder measured; 0 where every pixel is exact */
-  guint64 bytes;          /* of the whole file */
-  guint64 metadata_bytes; /* of those, the kept metadata, the sources' digests and the notes */
-  double ratio, bpp;      /* on the bits stored, of the file less its metadata */
+  int group_frames;          /* in the longest group */
+  int largest_error;         /* that the encoder measured; 0 where every pixel is exact */
+  guint64 bytes;             /* of the whole file */
+  guint64 metadata_bytes;    /* of those, the kept metadata, the sources' digests and the notes */
+  double ratio, bpp;         /* on the bits stored, of the file less its metadata */
   FscEncodeOptions settings; /* as in FscHeader */
- guint32 stamp;
+  guint32 stamp;
 } FscArchiveInfo;
 
 /* The figures of a file of `bytes` that has this header. */
 FscArchiveInfo fsc_archive_info_make (const FscHeader *header, const GArray *chunks, guint64 bytes);
 
-/* These read the directory and the metadata; a group is checked when it is read. They refuse an exact
- * archive, which is no series. `context` decodes the frames. The file stays open, and may be replaced or deleted meanwhile. */
+/* These read the directory and the metadata; a group is checked when it is read. They refuse an
+ * exact archive, which is no series. `context` decodes the frames. The file stays open, and may be
+ * replaced or deleted meanwhile. */
 FscArchive *fsc_archive_open (const char *path, FscContext *context, GError **error);
 FscArchive *fsc_archive_new (GBytes *bytes, FscContext *context, GError **error);
 FscArchive *fsc_archive_new_from_stream (GInputStream *seekable, FscContext *context,
@@ -47,7 +48,8 @@ const FscArchiveInfo *fsc_archive_get_info (const FscArchive *archive);
 const char *const *fsc_archive_get_faults (const FscArchive *archive);
 
 /* Sets `missing` for each frame: whether the checksum of its group fails. It decodes nothing. */
-gboolean fsc_archive_find_damage (FscArchive *archive, gboolean *missing, const FscProgress *progress, GError **error);
+gboolean fsc_archive_find_damage (FscArchive *archive, gboolean *missing,
+                                  const FscProgress *progress, GError **error);
 
 /* Whether it is a series inside an exact archive. */
 gboolean fsc_archive_is_part (const FscArchive *archive);
@@ -109,7 +111,7 @@ gboolean fsc_archive_save (FscArchive *archive, GBytes *notes, const char *path,
 
 /* The same with only the metadata that display and measurement need. */
 gboolean fsc_archive_save_stripped (FscArchive *archive, GBytes *notes, const char *path,
-                           const FscProgress *progress, GError **error);
+                                    const FscProgress *progress, GError **error);
 
 /* A sentence where the file at `path` keeps more than `archive` would in its place, else NULL. */
 char *fsc_archive_describe_loss (FscArchive *archive, const char *path);

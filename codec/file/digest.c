@@ -44,7 +44,8 @@ digest_file (int index, gpointer data, GError **error)
   if (descriptor < 0)
     return fail_with_errno (error, sources->paths[index], errno);
   sha256_init (&state);
-  while (!g_cancellable_is_cancelled (sources->cancellable) && (count = read (descriptor, block, sizeof block)) > 0)
+  while (!g_cancellable_is_cancelled (sources->cancellable)
+         && (count = read (descriptor, block, sizeof block)) > 0)
     sha256_update (&state, count, block);
 
   int number = errno;
@@ -91,7 +92,8 @@ has_changed (const char *path, const GStatBuf *before)
   GStatBuf now;
 
   return g_stat (path, &now) != 0 || now.st_ino != before->st_ino || now.st_size != before->st_size
-         || now.st_mtim.tv_sec != before->st_mtim.tv_sec || now.st_mtim.tv_nsec != before->st_mtim.tv_nsec;
+         || now.st_mtim.tv_sec != before->st_mtim.tv_sec
+         || now.st_mtim.tv_nsec != before->st_mtim.tv_nsec;
 }
 
 static void
@@ -104,7 +106,9 @@ GBytes *
 fsc_sources_finish (FscSources *sources, const FscProgress *progress, GError **error)
 {
   GCancellable *cancellable = progress ? progress->cancellable : NULL;
-  gulong handler = cancellable ? g_cancellable_connect (cancellable, G_CALLBACK (pass_on_cancel), sources->cancellable, NULL) : 0;
+  gulong handler = cancellable ? g_cancellable_connect (cancellable, G_CALLBACK (pass_on_cancel),
+                                                        sources->cancellable, NULL)
+                               : 0;
 
   g_clear_pointer (&sources->thread, g_thread_join);
   g_cancellable_disconnect (cancellable, handler);

@@ -38,7 +38,8 @@ fsc_directory_checksum (int version, const void *data, gsize size)
   guint8 opening[FSC_OPENING_BYTES] = FSC_SIGNATURE;
 
   opening[FSC_SIGNATURE_BYTES] = version;
-  return fsc_checksum_add (version > 1 ? fsc_checksum_add (0, opening, sizeof opening) : 0, data, size);
+  return fsc_checksum_add (version > 1 ? fsc_checksum_add (0, opening, sizeof opening) : 0, data,
+                           size);
 }
 
 static void
@@ -54,7 +55,8 @@ put_header (GByteArray *out, const FscHeader *header)
   const FscShape *shape = &header->shape;
   const FscCodecOps *codec = header->codec;
 
-  fsc_put_number (out, !codec ? 0 : codec->codec + (header->version > 1 ? CODECS * codec->version : 0));
+  fsc_put_number (out,
+                  !codec ? 0 : codec->codec + (header->version > 1 ? CODECS * codec->version : 0));
   if (!codec)
     return;
   fsc_put_number (out, shape->width);
@@ -179,9 +181,10 @@ take_chunks (FscByteCursor *cursor, FscHeader *header)
         }
       frames += chunk.frames;
       offset += chunk.size;
-      cursor->failed |= offset > MAX_CHUNK_BYTES || frames > MAX_HEADER_NUMBER
-                        || (chunk.type == FSC_CHUNK_GROUP
-                            && (chunk.frames < 1 || chunk.size < (gsize)chunk.frames * FSC_CHECKSUM_BYTES));
+      cursor->failed
+          |= offset > MAX_CHUNK_BYTES || frames > MAX_HEADER_NUMBER
+             || (chunk.type == FSC_CHUNK_GROUP
+                 && (chunk.frames < 1 || chunk.size < (gsize)chunk.frames * FSC_CHECKSUM_BYTES));
       g_array_append_val (chunks, chunk);
     }
   cursor->failed |= header->version == 1 && frames != header->frames;
@@ -200,7 +203,8 @@ check_series (const FscHeader *header, GError **error)
     return fsc_fail (error, FSC_ERROR_LIMIT, "It claims %d frames; a file holds from 1 to %d",
                      header->frames, FSC_MAX_FRAMES);
   if (header->group_frames > header->codec->get_group_length (&header->shape, NULL))
-    return fsc_fail (error, FSC_ERROR_DAMAGED, "It claims groups of %d frames", header->group_frames);
+    return fsc_fail (error, FSC_ERROR_DAMAGED, "It claims groups of %d frames",
+                     header->group_frames);
   if (protect->x + protect->width > header->shape.width
       || protect->y + protect->height > header->shape.height)
     return fsc_fail (error, FSC_ERROR_DAMAGED, "It claims a protected region outside the image");
@@ -220,7 +224,8 @@ fsc_directory_parse (GBytes *bytes, int version, FscHeader *header, GError **err
                                    : fsc_codec_find (content % CODECS, content / CODECS);
       if (!header->codec)
         {
-          fsc_fail (error, FSC_ERROR_UNSUPPORTED, "It uses codec %d, which this version lacks", content);
+          fsc_fail (error, FSC_ERROR_UNSUPPORTED, "It uses codec %d, which this version lacks",
+                    content);
           return NULL;
         }
       take_series (&cursor, header);

@@ -91,13 +91,16 @@ add_up (FscReport *report, const FscScheduler *scheduler, int frames)
   report->context = scheduler->context;
 }
 
-/* A lone image without metadata keeps its whole file within a size, where that costs next to nothing. */
+/* A lone image without metadata keeps its whole file within a size, where that costs next to
+ * nothing. */
 static double
 count_spare_bytes (const FscHeader *header, GBytes *metadata, double limit)
 {
   double bytes = FSC_DIGEST_BYTES + 2 + FSC_CHECKSUM_BYTES;
 
-  return header->frames == 1 && g_bytes_get_size (metadata) == 0 && bytes < NEGLIGIBLE_SHARE * limit ? bytes : 0;
+  return header->frames == 1 && g_bytes_get_size (metadata) == 0 && bytes < NEGLIGIBLE_SHARE * limit
+             ? bytes
+             : 0;
 }
 
 static gboolean
@@ -112,7 +115,8 @@ write_file (FscScheduler *scheduler, FscHeader *header, FscSources *sources, Fsc
   header->group_frames = scheduler->groups->count;
   if (limit.kind == FSC_TARGET_BYTES)
     limit.value = MAX (limit.value - count_spare_bytes (header, metadata, limit.value)
-                           - fsc_writer_get_overhead (header, scheduler->n_groups, limit.value), 1);
+                           - fsc_writer_get_overhead (header, scheduler->n_groups, limit.value),
+                       1);
   if (!fsc_writer_add_unless_empty (writer, FSC_CHUNK_METADATA, metadata, error)
       || !fsc_rate_control (scheduler, limit, progress, error))
     return FALSE;
@@ -122,17 +126,19 @@ write_file (FscScheduler *scheduler, FscHeader *header, FscSources *sources, Fsc
   GBytes *digests = fsc_sources_finish (sources, progress, error);
 
   if (!digests || !fsc_writer_add_unless_empty (writer, FSC_CHUNK_SOURCES, digests, error)
-      || (scheduler->n_groups > 1 && !fsc_writer_add_unless_empty (writer, FSC_CHUNK_METADATA_COPY, metadata, error))
+      || (scheduler->n_groups > 1
+          && !fsc_writer_add_unless_empty (writer, FSC_CHUNK_METADATA_COPY, metadata, error))
       || !fsc_writer_finish (writer, header, error))
     return FALSE;
-  report->info = fsc_archive_info_make (header, fsc_writer_get_chunks (writer), fsc_writer_get_size (writer));
+  report->info = fsc_archive_info_make (header, fsc_writer_get_chunks (writer),
+                                        fsc_writer_get_size (writer));
   return TRUE;
 }
 
 FscReport *
-fsc_series_encode_with_sources (FscSeries *series, FscSources *sources, const FscEncodeOptions *options,
-                                FscContext *context, GOutputStream *stream, const FscProgress *progress,
-                                GError **error)
+fsc_series_encode_with_sources (FscSeries *series, FscSources *sources,
+                                const FscEncodeOptions *options, FscContext *context,
+                                GOutputStream *stream, const FscProgress *progress, GError **error)
 {
   g_return_val_if_fail (G_IS_SEEKABLE (stream), NULL);
 
@@ -153,7 +159,9 @@ fsc_series_encode_with_sources (FscSeries *series, FscSources *sources, const Fs
   report->notices = g_ptr_array_new_with_free_func (g_free);
 
   g_autoptr (FscWriter) writer = fsc_writer_new (stream, header.version, error);
-  g_auto (FscScheduler) scheduler = { series, &header.settings, header.codec, context, writer, report->notices, report->frame_differences };
+  g_auto (FscScheduler) scheduler
+      = { series,          &header.settings,         header.codec, context, writer,
+          report->notices, report->frame_differences };
 
   if (!writer || !write_file (&scheduler, &header, sources, report, progress, error)
       || !fsc_target_check (&header.settings, &header, report, error)
@@ -168,9 +176,11 @@ FscReport *
 fsc_series_encode (FscSeries *series, const FscEncodeOptions *options, FscContext *context,
                    GOutputStream *stream, const FscProgress *progress, GError **error)
 {
-  g_autoptr (FscSources) sources = fsc_sources_start (fsc_series_get_paths (series), context->threads);
+  g_autoptr (FscSources) sources
+      = fsc_sources_start (fsc_series_get_paths (series), context->threads);
 
-  return fsc_series_encode_with_sources (series, sources, options, context, stream, progress, error);
+  return fsc_series_encode_with_sources (series, sources, options, context, stream, progress,
+                                         error);
 }
 
 FscReport *

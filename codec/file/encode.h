@@ -32,9 +32,10 @@ FscReport *fsc_series_encode (FscSeries *series, const FscEncodeOptions *options
                               const FscProgress *progress, GError **error);
 
 /* The same for a caller that has started on the digests of the series' files already. */
-FscReport *fsc_series_encode_with_sources (FscSeries *series, FscSources *sources, const FscEncodeOptions *options,
-                                FscContext *context, GOutputStream *stream, const FscProgress *progress,
-                                GError **error);
+FscReport *fsc_series_encode_with_sources (FscSeries *series, FscSources *sources,
+                                           const FscEncodeOptions *options, FscContext *context,
+                                           GOutputStream *stream, const FscProgress *progress,
+                                           GError **error);
 
 /* The same into a nameless temporary file, which is then opened as `archive`, for a caller that
  * looks first and may call fsc_archive_save () later. */

@@ -63,7 +63,8 @@ fsc_reader_read (FscReader *reader, const FscChunk *chunk, GError **error)
 {
   g_autoptr (GBytes) bytes = read_unchecked (reader, chunk->offset, chunk->size, error);
 
-  if (!bytes || fsc_checksum_add (0, g_bytes_get_data (bytes, NULL), chunk->size) == chunk->checksum)
+  if (!bytes
+      || fsc_checksum_add (0, g_bytes_get_data (bytes, NULL), chunk->size) == chunk->checksum)
     return g_steal_pointer (&bytes);
   fsc_fail (error, FSC_ERROR_DAMAGED, "The file is damaged: a checksum does not match");
   return NULL;
@@ -110,8 +111,8 @@ fsc_reader_read_either (FscReader *reader, guint8 type, const char *what, GError
   return bytes ? g_steal_pointer (&bytes) : g_steal_pointer (&copy);
 }
 
-/* The size of the directory whose closing bytes are the `available` before `end`, and in `*span` that
- * with the closing bytes. */
+/* The size of the directory whose closing bytes are the `available` before `end`, and in `*span`
+ * that with the closing bytes. */
 static guint32
 get_directory_size (int version, const guint8 *end, gsize available, guint64 *span)
 {
@@ -153,7 +154,9 @@ read_directory (FscReader *reader, int version, guint64 end, guint64 *start)
 
   memcpy (&checksum, closing + sizeof closing - sizeof checksum, sizeof checksum);
   *start = end - span;
-  if (bytes && fsc_directory_checksum (version, g_bytes_get_data (bytes, NULL), size) == GUINT32_FROM_LE (checksum))
+  if (bytes
+      && fsc_directory_checksum (version, g_bytes_get_data (bytes, NULL), size)
+             == GUINT32_FROM_LE (checksum))
     return g_steal_pointer (&bytes);
   return NULL;
 }
@@ -224,7 +227,8 @@ load (FscReader *reader, GError **error)
   if (start != filled && !is_second)
     return fail_damaged (error);
   if (twice && !(copy && g_bytes_equal (copy, bytes)))
-    g_ptr_array_add (reader->faults, g_strdup ("One of the two copies of its directory is damaged"));
+    g_ptr_array_add (reader->faults,
+                     g_strdup ("One of the two copies of its directory is damaged"));
   if (!opens_well)
     g_ptr_array_add (reader->faults, g_strdup ("Its first bytes are damaged"));
   return TRUE;

@@ -12,8 +12,9 @@ typedef struct FscReader
   FscHeader header;
   GArray *chunks; /* FscChunk */
   guint64 size;
-  GPtrArray *faults; /* sentences on damage that was got round; for whoever opens the file to add to */
-  char *path;        /* or NULL */
+  GPtrArray
+      *faults; /* sentences on damage that was got round; for whoever opens the file to add to */
+  char *path;  /* or NULL */
   struct FscReader *parent; /* the exact archive that it lies in, or NULL */
 
   /* Private. */

@@ -45,8 +45,8 @@ fsc_scheduler_start (FscScheduler *scheduler)
   int most = MIN (scheduler->codec->get_group_length (shape, scheduler->options), run);
   int in_run = fsc_divide_up (run, most);
 
-  /* Of the groups of a run all but the last two are full. Those share the rest, so that neither is a
-   * lone frame that has no neighbour to be predicted from. */
+  /* Of the groups of a run all but the last two are full. Those share the rest, so that neither is
+   * a lone frame that has no neighbour to be predicted from. */
   int rest = run - MAX (in_run - 2, 0) * most;
 
   scheduler->n_groups = frames / run * in_run;
@@ -237,7 +237,8 @@ write_in_order (Round *round, GError **error)
     {
       g_autoptr (GBytes) chunk = g_steal_pointer (&scheduler->groups[round->written].chunk);
 
-      if (!fsc_writer_add_group (scheduler->writer, scheduler->groups[round->written].count, chunk, error))
+      if (!fsc_writer_add_group (scheduler->writer, scheduler->groups[round->written].count, chunk,
+                                 error))
         return FALSE;
       if (round->steer)
         round->steer (round->written, round->data);

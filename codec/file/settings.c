@@ -2,7 +2,10 @@
 
 #include "codec/base/limits.h"
 
-#define FIELD(name, most) { offsetof (FscEncodeOptions, name), most }
+#define FIELD(name, most)                                                                          \
+  {                                                                                                \
+    offsetof (FscEncodeOptions, name), most                                                        \
+  }
 
 /* In the order of their bits in the mask. Each is an int; a flag is its bit alone. */
 static const struct

@@ -20,11 +20,11 @@ put (FscWriter *writer, const void *data, gsize size, GError **error)
 FscWriter *
 fsc_writer_new (GOutputStream *stream, int version, GError **error)
 {
- guint8 byte = version;
+  guint8 byte = version;
   g_autoptr (FscWriter) writer = g_new0 (FscWriter, 1);
 
   writer->stream = stream;
- writer->start = G_IS_SEEKABLE (stream) ? g_seekable_tell (G_SEEKABLE (stream)) : 0;
+  writer->start = G_IS_SEEKABLE (stream) ? g_seekable_tell (G_SEEKABLE (stream)) : 0;
   writer->chunks = g_array_new (FALSE, FALSE, sizeof (FscChunk));
   if (!put (writer, FSC_SIGNATURE, FSC_SIGNATURE_BYTES, error) || !put (writer, &byte, 1, error))
     return NULL;
@@ -85,8 +85,10 @@ fsc_writer_rewind (FscWriter *writer, int groups, GError **error)
         continue;
       g_array_set_size (writer->chunks, i);
       writer->size = chunk.offset;
-      return g_seekable_seek (G_SEEKABLE (writer->stream), writer->start + chunk.offset, G_SEEK_SET, NULL, error)
-             && g_seekable_truncate (G_SEEKABLE (writer->stream), writer->start + chunk.offset, NULL, error);
+      return g_seekable_seek (G_SEEKABLE (writer->stream), writer->start + chunk.offset, G_SEEK_SET,
+                              NULL, error)
+             && g_seekable_truncate (G_SEEKABLE (writer->stream), writer->start + chunk.offset,
+                                     NULL, error);
     }
   return TRUE;
 }

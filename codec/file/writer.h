@@ -9,13 +9,15 @@ G_BEGIN_DECLS
 
 typedef struct FscWriter FscWriter;
 
-/* Writes the opening bytes where `stream` stands. It must outlive the writer, which never closes it. */
+/* Writes the opening bytes where `stream` stands. It must outlive the writer, which never closes
+ * it. */
 FscWriter *fsc_writer_new (GOutputStream *stream, int version, GError **error);
 
 void fsc_writer_free (FscWriter *writer);
 
 gboolean fsc_writer_add (FscWriter *writer, guint8 type, GBytes *bytes, GError **error);
-gboolean fsc_writer_add_unless_empty (FscWriter *writer, guint8 type, GBytes *bytes, GError **error);
+gboolean fsc_writer_add_unless_empty (FscWriter *writer, guint8 type, GBytes *bytes,
+                                      GError **error);
 gboolean fsc_writer_add_group (FscWriter *writer, int frames, GBytes *bytes, GError **error);
 
 /* Counts what another writer has put into the stream, which is seekable, as a chunk. */

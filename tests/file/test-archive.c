@@ -103,7 +103,7 @@ static GBytes *
 save_with_notes (FscCodec codec, int n_frames)
 {
   g_autoptr (FscSeries) series = make_series (16, n_frames);
- g_autoptr (GBytes) notes = g_bytes_new_static ("notes", 5);
+  g_autoptr (GBytes) notes = g_bytes_new_static ("notes", 5);
   g_autoptr (FscArchive) archive = NULL;
   const char *path = fsc_test_get_path ("a.fsc");
 
@@ -182,10 +182,13 @@ test_settings_are_recorded (void)
 {
   g_autoptr (FscSeries) series = make_series (64, 1);
   g_autoptr (FscArchive) archive = NULL;
-  FscEncodeOptions options = { { FSC_TARGET_PSNR, 41.3 }, .detail = TRUE, .protect = { 1, 0, 3, 4 }, .effort = FSC_EFFORT_FAST };
+  FscEncodeOptions options = {
+    { FSC_TARGET_PSNR, 41.3 }, .detail = TRUE, .protect = { 1, 0, 3, 4 }, .effort = FSC_EFFORT_FAST
+  };
 
   fsc_report_free (encode (series, options, fsc_test_cpu (), &archive));
-  g_assert_cmpmem (&fsc_archive_get_info (archive)->settings.protect, sizeof (FscRect), &options.protect, sizeof (FscRect));
+  g_assert_cmpmem (&fsc_archive_get_info (archive)->settings.protect, sizeof (FscRect),
+                   &options.protect, sizeof (FscRect));
   g_assert_cmpfloat (fsc_archive_get_info (archive)->settings.target.value, ==, 41.3);
   g_assert_true (fsc_settings_equal (&fsc_archive_get_info (archive)->settings, &options));
   options.without_maps = TRUE;
@@ -213,7 +216,8 @@ test_sources_are_recorded (void)
 
   g_assert_cmpmem (g_bytes_get_data (recorded, NULL), g_bytes_get_size (recorded), digest, size);
 
-  g_autoptr (FscSources) sources = fsc_sources_start (fsc_series_get_paths (series), fsc_test_cpu ()->threads);
+  g_autoptr (FscSources) sources
+      = fsc_sources_start (fsc_series_get_paths (series), fsc_test_cpu ()->threads);
 
   g_assert_true (g_file_set_contents (path, "abd", -1, NULL));
   g_assert_null (fsc_sources_finish (sources, NULL, &error));
@@ -367,9 +371,9 @@ main (int argc, char **argv)
   g_test_add_func ("/archive/target-out-of-reach-is-refused", test_target_out_of_reach);
   g_test_add_func ("/archive/metadata-is-kept-or-stripped", test_metadata_is_kept_or_stripped);
   g_test_add_func ("/archive/damage-costs-only-its-group", test_damage_costs_only_its_group);
-g_test_add_func ("/archive/settings-are-recorded", test_settings_are_recorded);
-g_test_add_func ("/archive/sources-are-recorded", test_sources_are_recorded);
-g_test_add_func ("/archive/save-strips-and-knows-loss", test_save_strips_and_knows_loss);
+  g_test_add_func ("/archive/settings-are-recorded", test_settings_are_recorded);
+  g_test_add_func ("/archive/sources-are-recorded", test_sources_are_recorded);
+  g_test_add_func ("/archive/save-strips-and-knows-loss", test_save_strips_and_knows_loss);
   g_test_add_func ("/archive/false-claims-are-refused", test_false_claims_are_refused);
   g_test_add_func ("/archive/cpu-takes-over-from-a-full-device", test_cpu_takes_over);
   g_test_add_func ("/archive/stack-stays-on-the-device", test_stack_stays_on_the_device);
