@@ -22,7 +22,7 @@ struct FscMagnifier
 {
   FscContext *context;
   FscShape shape;
-  float *pixels;
+  FscPicture *source;
   FscTileCache *cache;
   gsize largest_view_pixels;
 };
@@ -35,42 +35,50 @@ level_clear (FscLevel *level)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FscLevel, level_clear)
 
-static gboolean
-upload_pixels (FscMagnifier *magnifier, const FscImage *image, GError **error)
+FscMagnifier *
+fsc_magnifier_new_from_picture (FscPicture *picture, const FscShape *shape)
 {
-  FscContext *context = magnifier->context;
-  gsize count = fsc_shape_get_n_samples (&image->shape);
-  g_autofree float *host = fsc_host_allocate (count * sizeof (float), error);
+  g_return_val_if_fail (picture->view.width == shape->width && picture->view.height == shape->height
+                            && picture->channels == shape->channels,
+                        NULL);
 
-  if (!host)
-    return FALSE;
-  for (gsize i = 0; i < count; i++)
-    host[i] = image->samples[i];
-  magnifier->pixels = context->device
-                          ? fsc_context_allocate (context, count * sizeof (float), error)
-                          : g_steal_pointer (&host);
-  return magnifier->pixels
-         && (!host
-             || fsc_context_upload (context, magnifier->pixels, host, count * sizeof (float),
-                                    error));
+  FscMagnifier *magnifier = g_new0 (FscMagnifier, 1);
+
+  magnifier->context = picture->context;
+  magnifier->shape = *shape;
+  magnifier->source = fsc_picture_ref (picture);
+  magnifier->cache = fsc_tile_cache_new (picture->context);
+  return magnifier;
 }
 
 FscMagnifier *
 fsc_magnifier_new (const FscImage *image, FscContext *context, GError **error)
 {
-  g_autoptr (FscMagnifier) magnifier = g_new0 (FscMagnifier, 1);
+  const FscShape *shape = &image->shape;
+  FscView view = { 0, 0, 1, shape->width, shape->height };
+  g_autoptr (FscPicture) host = fsc_picture_new (context->host, &view, shape->channels, error);
+  gsize count = fsc_shape_get_n_samples (shape);
 
-  magnifier->context = context;
-  magnifier->shape = image->shape;
-  magnifier->cache = fsc_tile_cache_new (context);
-  return upload_pixels (magnifier, image, error) ? g_steal_pointer (&magnifier) : NULL;
+  if (!host)
+    return NULL;
+  for (gsize i = 0; i < count; i++)
+    host->values[i] = image->samples[i];
+  if (!context->device)
+    return fsc_magnifier_new_from_picture (host, shape);
+
+  g_autoptr (FscPicture) copy = fsc_picture_new (context, &view, shape->channels, error);
+
+  if (!copy
+      || !fsc_context_upload (context, copy->values, host->values, count * sizeof (float), error))
+    return NULL;
+  return fsc_magnifier_new_from_picture (copy, shape);
 }
 
 void
 fsc_magnifier_free (FscMagnifier *magnifier)
 {
   fsc_tile_cache_free (magnifier->cache);
-  fsc_context_release (magnifier->context, magnifier->pixels);
+  fsc_picture_unref (magnifier->source);
   g_free (magnifier);
 }
 
@@ -108,7 +116,7 @@ find_tiles (FscMagnifier *magnifier, int depth, FscLevel *level)
       FscTile tile = { grid->x + i % grid->width, grid->y + i / grid->width };
 
       level->tiles[i] = depth ? fsc_tile_cache_get (magnifier->cache, depth, tile.column, tile.row)
-                              : magnifier->pixels;
+                              : magnifier->source->values;
       if (!level->tiles[i])
         g_array_append_val (missing, tile);
     }

@@ -20,6 +20,9 @@ typedef struct FscMagnifier FscMagnifier;
 /* Copies the pixels into the back end's memory, and keeps no reference to `image`. */
 FscMagnifier *fsc_magnifier_new (const FscImage *image, FscContext *context, GError **error);
 
+/* The same, without a copy, for a whole frame of `shape` that was drawn at scale 1. */
+FscMagnifier *fsc_magnifier_new_from_picture (FscPicture *picture, const FscShape *shape);
+
 void fsc_magnifier_free (FscMagnifier *magnifier);
 
 /* The view may have any scale above 0 and up to FSC_MAX_SCALE, and may reach outside the image,
