@@ -3,7 +3,6 @@
  */
 #include "ui/export/request.h"
 
-#include "codec/base/error.h"
 #include "codec/fractal/player.h"
 #include "ui/export/animation.h"
 #include "ui/study/units.h"
@@ -15,8 +14,11 @@
 #define SHORTEST_SIDE 400 /* a smaller image is enlarged by a whole number, as plain pixels */
 #define LONGEST_SIDE 1280
 #define FOOTER_HEIGHT 44
-#define FRAME_MS 400
-#define LAST_FRAME_MS 2000
+
+/* An iteration lasts 0.4 s, and the last one 2 s. */
+#define FRAMES_A_SECOND 5
+#define FRAMES_EACH 2
+#define LAST_FRAMES 10
 
 static void
 draw_footer (cairo_t *cr, const FscExportRequest *request, int iteration, int width, int top)
@@ -85,90 +87,51 @@ draw_frame (const FscExportRequest *request, FscPlayer *player, int index,
   return frame;
 }
 
-typedef enum
-{
-  FORMAT_PNG,
-  FORMAT_GIF,
-  FORMAT_FOLDER,
-} Format;
-
-static Format
+static const FscAnimationFormat *
 choose_format (const char *path)
 {
   g_autofree char *lower = g_ascii_strdown (path, -1);
 
-  return g_str_has_suffix (lower, ".png")   ? FORMAT_PNG
-         : g_str_has_suffix (lower, ".gif") ? FORMAT_GIF
-                                            : FORMAT_FOLDER;
-}
-
-static gboolean
-write_frame (FscAtomicFile *file, Format format, const FscAnimationFrame *frame, guint32 *sequence,
-             GError **error)
-{
-  /* A GIF is written whole; the earlier frames lie before this one. */
-  if (format == FORMAT_GIF && frame->index < frame->count - 1)
-    return TRUE;
-
-  g_autoptr (GBytes) bytes = format == FORMAT_PNG ? fsc_animation_encode_png (frame, sequence)
-                             : format == FORMAT_GIF
-                                 ? fsc_animation_encode_gif (frame - frame->index, frame->count)
-                                 : fsc_animation_encode_still (frame->surface);
-
-  if (!bytes)
-    return fsc_fail (error, FSC_ERROR_LIMIT, "There is not enough memory for the animation");
-
-  gsize size;
-  const void *data = g_bytes_get_data (bytes, &size);
-
-  if (format != FORMAT_FOLDER)
-    return fsc_atomic_file_write (file, data, size, error);
-
-  g_autofree char *path = g_strdup_printf ("%s/frame-%03d.png",
-                                           fsc_atomic_file_get_draft_path (file), frame->index + 1);
-
-  return fsc_atomic_file_save (path, data, size, FSC_OVERWRITE_NEVER, error);
-}
-
-static void
-frame_clear (gpointer frame)
-{
-  cairo_surface_destroy (((FscAnimationFrame *)frame)->surface);
+  return g_str_has_suffix (lower, ".png")   ? &fsc_animation_png
+         : g_str_has_suffix (lower, ".gif") ? &fsc_animation_gif
+                                            : &fsc_animation_frames;
 }
 
 gboolean
 fsc_export_request_animation (const FscExportRequest *request, const FscProgress *progress,
                               GError **error)
 {
-  Format format = choose_format (request->path);
+  const FscAnimationFormat *format = choose_format (request->path);
   int count = request->iterations->len;
-  guint32 sequence = 0;
   g_autoptr (FscPlayer) player
       = fsc_player_new (request->code, request->start, request->context, error);
-
-  if (!player)
-    return FALSE;
-
   g_autoptr (FscAtomicFile) file
-      = format == FORMAT_FOLDER
-            ? fsc_atomic_file_new_folder (request->path, request->overwrite, error)
-            : fsc_atomic_file_new (request->path, request->overwrite, error);
+      = player ? fsc_animation_create_file (format, request->path, request->overwrite, error)
+               : NULL;
+  FscAnimation animation
+      = { file, .rate = FRAMES_A_SECOND, .colour = request->image->shape.channels > 1 };
+  gpointer writer = NULL;
+  gboolean written = file != NULL;
 
-  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (FscAnimationFrame));
-
-  g_array_set_clear_func (frames, frame_clear);
-  for (int index = 0; file && index < count; index++)
+  for (int index = 0; written && index < count; index++)
     {
       FscProgress part = fsc_progress_part (progress, (double)index / count, (index + 1.0) / count);
-      FscAnimationFrame frame = { draw_frame (request, player, index, &part, error), index, count,
-                                  index == count - 1 ? LAST_FRAME_MS : FRAME_MS };
+      cairo_surface_t *frame = draw_frame (request, player, index, &part, error);
+      int frames = index == count - 1 ? LAST_FRAMES : FRAMES_EACH;
 
-      g_array_append_val (frames, frame);
-      if (!frame.surface
-          || !write_frame (file, format, &g_array_index (frames, FscAnimationFrame, index),
-                           &sequence, error)
-          || !fsc_progress_report (&part, 1, error))
-        return FALSE;
+      if (frame && !writer)
+        {
+          animation.width = cairo_image_surface_get_width (frame);
+          animation.height = cairo_image_surface_get_height (frame);
+          writer = format->open (&animation, error);
+        }
+      written = frame && writer
+                && format->add (writer, frame, format->is_folder ? 1 : frames, error)
+                && fsc_progress_report (&part, 1, error);
+      cairo_surface_destroy (frame);
     }
-  return file && fsc_atomic_file_commit (file, error);
+  written = written && format->finish (writer, error);
+  if (writer)
+    format->free (writer);
+  return written && fsc_atomic_file_commit (file, error);
 }
