@@ -1,0 +1,22 @@
+ui_sources += files(
+  'chapter-maps.c',
+  'chapters.c',
+  'demonstration-action.c',
+  'demonstration-window.c',
+  'demonstration.c',
+  'dive.c',
+  'fern.c',
+  'playhead.c',
+  'recording-dialog.c',
+  'recording.c',
+  'slide-cairo.c',
+  'slide-gl.c',
+  'slide-view.c',
+  'slide.c',
+  'timeline.c',
+)
+ui_sources += gnome.compile_resources('demonstration-resources',
+  resources_dir / 'demonstration/demonstration.gresource.xml',
+  source_dir: resources_dir / 'demonstration',
+  c_name: 'fsc_demonstration_resources',
+)
