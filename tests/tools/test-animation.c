@@ -26,8 +26,12 @@ write_images (const FscAnimationFormat *format, const char *path, cairo_surface_
 {
   g_autoptr (FscAtomicFile) file
       = fsc_animation_create_file (format, path, FSC_OVERWRITE_ALLOWED, NULL);
-  FscAnimation animation = { file, cairo_image_surface_get_width (images[0]),
-                             cairo_image_surface_get_height (images[0]), 10, colour };
+  FscAnimation animation = { file,
+                             cairo_image_surface_get_width (images[0]),
+                             cairo_image_surface_get_height (images[0]),
+                             10,
+                             4,
+                             colour };
   gpointer writer = format->open (&animation, error);
   gboolean written = writer != NULL;
 

@@ -183,7 +183,8 @@ add_to_folder (gpointer data, cairo_surface_t *image, int frames, GError **error
 
   for (int i = 0; still && i < frames; i++)
     {
-      g_autofree char *name = g_strdup_printf ("frame-%04u.png", ++writer->count);
+      g_autofree char *name
+          = g_strdup_printf ("frame-%0*u.png", animation->digits, ++writer->count);
       g_autoptr (FscAtomicFile) file = fsc_atomic_file_new_in (animation->file, name, error);
 
       if (!file || !fsc_atomic_file_write (file, still->data, still->len, error)

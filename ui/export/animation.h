@@ -14,6 +14,7 @@ typedef struct
   FscAtomicFile *file; /* lent */
   int width, height;   /* even for video */
   int rate;            /* frames a second */
+  int digits;          /* of the numbers in a folder's names, at least */
 
   /* For the palette of a GIF. Colours are 0xRRGGBB. */
   gboolean colour; /* the pictures are not grey */
