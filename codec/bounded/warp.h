@@ -18,7 +18,7 @@
 
 /* A block is one warp. */
 #define FSC_FOR_LANES(i, count) for (int i = threadIdx.x; i < (count); i += FSC_WARP_SIZE)
-#define FSC_FOR_VECTOR(i) for (int i = threadIdx.x, i##_once = 1; i##_once; i##_once = 0)
+#define FSC_FOR_VECTOR(i) if ([[maybe_unused]] int i = threadIdx.x; true)
 #define FSC_FOR_HALF_VECTOR(i)                                                                     \
   FSC_FOR_VECTOR (i)                                                                               \
     if (i < FSC_WARP_SIZE / 2)
