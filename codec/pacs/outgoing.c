@@ -141,11 +141,29 @@ fail_without_uids (const char *name, GError **error)
                    "%s cannot be sent: it lacks a valid SOP Class UID or SOP Instance UID", name);
 }
 
+/* Adds the series' own files, if they are all DICOM instances. */
+static gboolean
+add_own_files (FscOutgoing *outgoing, const FscSeries *series, const FscProgress *progress)
+{
+  guint before = outgoing->files->len;
+  g_autoptr (GPtrArray) others
+      = add_instances (outgoing, fsc_series_get_paths (series), NULL, progress, NULL);
+
+  if (!others || others->len > 0)
+    g_ptr_array_set_size (outgoing->files, before);
+  return outgoing->files->len > before;
+}
+
 gboolean
 fsc_outgoing_add_series (FscOutgoing *outgoing, FscSeries *series, const FscProgress *progress,
                          GError **error)
 {
   const FscMeta *meta = fsc_meta_or_default (fsc_series_get_meta (series, 0));
+
+  if (!fsc_series_get_archive (series) && !fsc_meta_get_text (meta, FSC_TEXT_DERIVATION)
+      && add_own_files (outgoing, series, progress))
+    return TRUE;
+
   g_autofree char *folder = make_scratch_path (outgoing, "/", error);
   g_autofree char *name = fsc_series_describe (series);
   g_autofree char *lossy = fsc_meta_describe_lossy (meta);

@@ -33,7 +33,8 @@ void fsc_outgoing_free (FscOutgoing *outgoing);
 gboolean fsc_outgoing_add_paths (FscOutgoing *outgoing, const char *const *paths,
                                  FscContext *context, const FscProgress *progress, GError **error);
 
-/* As its export to DICOM: exact pixels keep their UIDs, and others become a derived series. */
+/* As its DICOM files, or else as its export: exact pixels keep their UIDs, and others become a
+ * derived series. */
 gboolean fsc_outgoing_add_series (FscOutgoing *outgoing, FscSeries *series,
                                   const FscProgress *progress, GError **error);
 
