@@ -5,6 +5,7 @@
 #include "ui/study/job.h"
 #include "ui/study/preferences.h"
 
+#include "ui/demonstration/demonstration-action.h"
 #include "ui/window/window.h"
 
 #define EXIT_USAGE 2
@@ -26,6 +27,7 @@ open_window (FscApplication *self)
 {
   FscWindow *window = fsc_window_new (GTK_APPLICATION (self), self->loader, self->settings);
 
+  fsc_demonstration_attach (window);
   gtk_window_present (GTK_WINDOW (window));
   return window;
 }

@@ -1,7 +1,7 @@
 subdir('bench')
 subdir('cli')
 
-cli = executable('fractoscope-cli', cli_sources, dependencies: [bench_dep, imaging_dep], install: true)
+cli = executable('fractoscope-cli', cli_sources, dependencies: cli_deps, install: true)
 benchmark('bench', cli, args: ['bench'], timeout: 600)
 
 application_dep = declare_dependency(

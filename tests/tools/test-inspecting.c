@@ -175,28 +175,6 @@ test_colour_turns_grey (FscFixture *fixture)
 }
 
 static void
-test_presentation_loops_and_ends (FscFixture *fixture)
-{
-  GtkWidget *ruler = fsc_fixture_find (fixture, "ruler_tool");
-
-  g_free (fsc_fixture_open_ct (fixture, 1));
-  fsc_fixture_encode (fixture);
-  g_object_set (fixture->playback, "speed", 16.0, NULL);
-  fsc_fixture_press_key (fixture, "<Shift>F11");
-  g_assert_false (gtk_widget_get_mapped (ruler));
-  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==, 0);
-  FSC_WAIT_UNTIL (fsc_view_state_get_camera (fixture->view).zoom
-                  > 2 * fsc_view_state_get_fit_zoom (fixture->view));
-  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), >, 0);
-  FSC_WAIT_UNTIL (fsc_playback_get_position (fixture->playback) == 0);
-  fsc_fixture_press_key (fixture, "Escape");
-  fsc_fixture_settle (fixture);
-  g_assert_true (gtk_widget_get_mapped (ruler));
-  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==,
-                     fsc_playback_get_length (fixture->playback));
-}
-
-static void
 test_closing_at_work_is_safe (FscFixture *fixture)
 {
   g_free (fsc_fixture_open_ct (fixture, 3));
@@ -205,7 +183,6 @@ test_closing_at_work_is_safe (FscFixture *fixture)
   fsc_fixture_activate (fixture, "texture::loss");
   fsc_fixture_activate (fixture, "largest-error(1)");
   fsc_fixture_activate (fixture, "plane::sagittal");
-  fsc_fixture_activate (fixture, "present");
   gtk_widget_destroy (GTK_WIDGET (fixture->window));
   FSC_WAIT_UNTIL (!fsc_job_any_running ());
   g_assert_null (fixture->window);
@@ -225,7 +202,6 @@ main (int argc, char **argv)
   fsc_fixture_add ("/inspecting/tags-are-searched", test_tags_are_searched);
   fsc_fixture_add ("/inspecting/coronal-view-has-both-images", test_coronal_view_has_both_images);
   fsc_fixture_add ("/inspecting/colour-turns-grey", test_colour_turns_grey);
-  fsc_fixture_add ("/inspecting/presentation-loops-and-ends", test_presentation_loops_and_ends);
   fsc_fixture_add ("/inspecting/closing-at-work-is-safe", test_closing_at_work_is_safe);
   return g_test_run ();
 }

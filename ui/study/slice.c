@@ -3,11 +3,11 @@
 static gboolean
 read_code (FscSlice *slice, FscArchive *archive, GError **error)
 {
-  if (fsc_archive_get_info (archive)->codec == FSC_CODEC_STACK)
-    slice->stack = fsc_archive_ref (archive);
-  else
-    slice->code = fsc_archive_read_code (archive, slice->index, error);
-  return slice->stack || slice->code;
+  slice->archive = fsc_archive_ref (archive);
+  if (!fsc_archive_get_info (archive)->has_maps)
+    return TRUE;
+  slice->code = fsc_archive_read_code (archive, slice->index, error);
+  return slice->code != NULL;
 }
 
 FscSlice *
@@ -40,7 +40,7 @@ slice_clear (gpointer data)
   g_clear_pointer (&slice->original, fsc_image_unref);
   g_clear_pointer (&slice->reconstruction, fsc_image_unref);
   g_clear_pointer (&slice->code, fsc_code_unref);
-  g_clear_pointer (&slice->stack, fsc_archive_unref);
+  g_clear_pointer (&slice->archive, fsc_archive_unref);
 }
 
 void

@@ -15,7 +15,7 @@ typedef struct
   FscImage *original;       /* or NULL */
   FscImage *reconstruction; /* or NULL */
   FscCode *code;            /* of the reconstruction; NULL with the stack codec too */
-  FscArchive *stack;        /* the archive of a reconstruction by the stack codec, or NULL */
+  FscArchive *archive;      /* that the reconstruction was decoded from, or NULL */
   FscDisplay display;       /* the file's own */
   FscDifference difference; /* zero unless both images are there */
 } FscSlice;

@@ -14,7 +14,7 @@ fsc_paint_source_equal (const FscPaintSource *a, const FscPaintSource *b)
 {
   return a->context == b->context && a->image == b->image && a->is_substitute == b->is_substitute
          && a->code == b->code && a->start == b->start && a->iteration == b->iteration
-         && a->stack == b->stack && a->index == b->index;
+         && a->archive == b->archive && a->index == b->index;
 }
 
 void
@@ -30,8 +30,8 @@ fsc_paint_source_set (FscPaintSource *copy, const FscPaintSource *source)
     fsc_code_ref (copy->code);
   if (copy->start)
     fsc_image_ref (copy->start);
-  if (copy->stack)
-    fsc_archive_ref (copy->stack);
+  if (copy->archive)
+    fsc_archive_ref (copy->archive);
   fsc_paint_source_clear (&old);
 }
 
@@ -42,7 +42,7 @@ fsc_paint_source_clear (FscPaintSource *copy)
   g_clear_pointer (&copy->image, fsc_image_unref);
   g_clear_pointer (&copy->code, fsc_code_unref);
   g_clear_pointer (&copy->start, fsc_image_unref);
-  g_clear_pointer (&copy->stack, fsc_archive_unref);
+  g_clear_pointer (&copy->archive, fsc_archive_unref);
   *copy = (FscPaintSource){ 0 };
 }
 
@@ -50,7 +50,8 @@ FscView
 fsc_paint_source_get_base_view (const FscPaintSource *source)
 {
   const FscShape *shape = &source->shape;
-  int largest_side = source->stack ? LARGEST_STACK_BASE_SIDE : LARGEST_BASE_SIDE;
+  int largest_side
+      = fsc_paint_source_is_stack (source) ? LARGEST_STACK_BASE_SIDE : LARGEST_BASE_SIDE;
   double values = (double)fsc_shape_get_n_samples (shape);
   double scale = 1;
 

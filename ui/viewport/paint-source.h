@@ -1,4 +1,4 @@
-/* What a layer shows: real pixels, an iterate of a code, or a slice of a stack. */
+/* What a layer shows: real pixels, an iterate of a code, or a frame of an archive. */
 #pragma once
 
 #include "codec/file/archive.h"
@@ -12,14 +12,14 @@ typedef struct
   FscContext *context; /* that draws it */
   FscShape shape;
   FscMeta *meta;
-  FscImage *image; /* NULL for an iterate, and for a slice that is not yet decoded to the host */
+  FscImage *image; /* NULL for an iterate, and where only the archive is to be drawn */
   gboolean is_substitute;
 
   FscCode *code; /* with the next two, as codec/fractal/player.h takes them; or NULL */
   FscImage *start;
   int iteration;
 
-  FscArchive *stack; /* to draw frame `index` straight from its indices; or NULL */
+  FscArchive *archive; /* to draw frame `index` straight from its code; or NULL */
   int index;
 } FscPaintSource;
 
@@ -27,6 +27,12 @@ static inline gboolean
 fsc_paint_source_is_empty (const FscPaintSource *source)
 {
   return !source->context;
+}
+
+static inline gboolean
+fsc_paint_source_is_stack (const FscPaintSource *source)
+{
+  return source->archive && !fsc_archive_get_info (source->archive)->has_maps;
 }
 
 gboolean fsc_paint_source_equal (const FscPaintSource *a, const FscPaintSource *b);

@@ -30,16 +30,22 @@ fsc_render_request_synthesises (const FscRenderRequest *request)
              || request->magnification == FSC_MAGNIFICATION_STORED_CODE);
 }
 
+static gboolean
+can_magnify (const FscPaintSource *source)
+{
+  return source->image || (source->archive && !fsc_paint_source_is_stack (source));
+}
+
 FscRenderRequest
 fsc_render_request_make (const FscPaintSource *source, const FscView *view, FscMagnification chosen)
 {
   double base_scale = fsc_paint_source_get_base_view (source).scale;
-  gboolean is_iterate = source->code && !source->image;
+  gboolean is_iterate = source->code && source->iteration != FSC_ITERATION_FINISHED;
   FscRenderRequest request = { *view, source->is_substitute ? FSC_MAGNIFICATION_PIXELS : chosen };
 
   if (request.magnification == FSC_MAGNIFICATION_FRACTAL && view->scale < LEAST_FRACTAL_SCALE)
     request.magnification = FSC_MAGNIFICATION_LANCZOS;
-  if (request.magnification == FSC_MAGNIFICATION_FRACTAL && !source->image)
+  if (request.magnification == FSC_MAGNIFICATION_FRACTAL && !can_magnify (source))
     request.magnification = FSC_MAGNIFICATION_STORED_CODE;
   if (request.magnification == FSC_MAGNIFICATION_STORED_CODE && !source->code)
     request.magnification = FSC_MAGNIFICATION_LANCZOS;
@@ -97,11 +103,28 @@ turn_to (FscPainter *painter, const FscPaintSource *source)
 {
   const FscPaintSource *old = &painter->source;
 
-  if (source->context != old->context || source->image != old->image)
+  if (source->context != old->context || source->image != old->image
+      || source->archive != old->archive || source->index != old->index)
     g_clear_pointer (&painter->magnifier, fsc_magnifier_free);
   if (source->context != old->context || source->code != old->code || source->start != old->start)
     g_clear_pointer (&painter->player, fsc_player_free);
   fsc_paint_source_set (&painter->source, source);
+}
+
+/* Decodes the frame in the back end's memory, and leaves it there. */
+static FscMagnifier *
+make_magnifier (const FscPaintSource *source, const FscProgress *progress, GError **error)
+{
+  if (source->image)
+    return fsc_magnifier_new (source->image, source->context, error);
+
+  FscView whole = { 0, 0, 1, source->shape.width, source->shape.height };
+  g_autoptr (FscCode) code = fsc_archive_read_code (source->archive, source->index, error);
+  g_autoptr (FscPlayer) player = code ? fsc_player_new (code, NULL, source->context, error) : NULL;
+  g_autoptr (FscPicture) frame
+      = player ? fsc_player_draw (player, FSC_ITERATION_FINISHED, &whole, progress, error) : NULL;
+
+  return frame ? fsc_magnifier_new_from_picture (frame, &source->shape) : NULL;
 }
 
 static FscPicture *
@@ -115,7 +138,7 @@ magnify (FscPainter *painter, const FscRenderRequest *request, const FscProgress
   };
 
   if (!painter->magnifier)
-    painter->magnifier = fsc_magnifier_new (painter->source.image, painter->source.context, error);
+    painter->magnifier = make_magnifier (&painter->source, progress, error);
   if (!painter->magnifier)
     return NULL;
   return fsc_magnifier_draw (painter->magnifier, methods[request->magnification], &request->view,
@@ -139,11 +162,11 @@ static gboolean
 paint_stack (const FscPaintSource *source, const FscRenderRequest *request, FscPainting *painting,
              GError **error)
 {
-  g_autoptr (FscStackGroup) group = fsc_archive_read_group (source->stack, source->index, error);
+  g_autoptr (FscStackGroup) group = fsc_archive_read_group (source->archive, source->index, error);
 
   if (!group)
     return FALSE;
-  painting->slice = source->index % fsc_archive_get_info (source->stack)->group_frames;
+  painting->slice = fsc_archive_get_slice (source->archive, source->index);
   if (source->context->device)
     painting->picture = fsc_stack_group_draw (group, painting->slice, &request->view, error);
   else
@@ -161,9 +184,9 @@ fsc_painter_paint (FscPainter *painter, const FscPaintSource *source,
   if (!fsc_progress_report (progress, 0, error))
     return FALSE;
   turn_to (painter, source);
-  if (source->stack && (!source->image || request->view.scale <= 1))
+  if (fsc_paint_source_is_stack (source) && (!source->image || request->view.scale <= 1))
     return paint_stack (source, request, painting, error);
-  if (!source->image || request->magnification == FSC_MAGNIFICATION_STORED_CODE)
+  if (!can_magnify (source) || request->magnification == FSC_MAGNIFICATION_STORED_CODE)
     painting->picture = play (painter, request, progress, error);
   else
     painting->picture = magnify (painter, request, progress, error);

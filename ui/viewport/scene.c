@@ -1,5 +1,6 @@
 #include "ui/viewport/scene.h"
 
+#include "codec/base/error.h"
 #include "codec/fractal/player.h"
 #include "ui/viewport/difference-scale.h"
 
@@ -48,7 +49,8 @@ on_layer_changed (gpointer owner, const GError *error)
   FscScene *scene = owner;
   g_autofree char *failure = NULL;
 
-  if (error)
+  /* The model reports a damaged slice. */
+  if (error && !g_error_matches (error, FSC_ERROR, FSC_ERROR_DAMAGED))
     {
       const FscStoreItem *item = scene->model->item;
 
@@ -126,18 +128,22 @@ describe_reconstruction (const FscScene *scene, const FscPaneLayout *layout, con
 
   int wanted = scene->model->index;
 
-  if (substitute || (!slice->code && !slice->stack))
+  if (substitute || !slice->archive)
     return source;
   source.code = slice->code;
   source.iteration = FSC_ITERATION_FINISHED;
-  if (slice->code || is_troubled (scene) || layout->comparison == FSC_COMPARISON_DIFFERENCE)
+  if ((slice->code && !source.context->device) || is_troubled (scene)
+      || layout->comparison == FSC_COMPARISON_DIFFERENCE)
     return source;
 
-  /* Shown alone, a stack need not wait until the slice has been decoded to the host. */
-  source.stack = slice->stack;
+  /* The screen's pixels come straight from the code, and stay on the device. Shown alone, they need
+   * not wait for the host's copy of the slice, which the probe and the figures read. */
+  source.archive = slice->archive;
   source.index = layout->comparison == FSC_COMPARISON_RECONSTRUCTION ? wanted : slice->index;
-  if (source.index != slice->index)
+  if (source.index != slice->index || slice->code)
     source.image = NULL;
+  if (source.index != slice->index)
+    source.code = NULL;
   return source;
 }
 
@@ -157,6 +163,8 @@ describe_sources (const FscScene *scene, const FscPaneLayout *layout, LayerPlan 
 
         *source = plans[ROLE_RECONSTRUCTION].source;
         source->image = NULL;
+        source->archive = NULL;
+        source->code = slice->code;
         source->start = fsc_playback_get_start (scene->playback);
         source->iteration = position;
       }

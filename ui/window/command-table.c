@@ -68,7 +68,6 @@ const FscCommand fsc_window_commands[] = {
   { "View", "_Series List", "win.series-list", { "F8" } },
   { "View", "Side _Panel", "win.side-panel", { "F9" } },
   { "View", "_Full Screen", "win.full-screen", { "F11" } },
-  { "View", "Prese_ntation", "win.present", { "<Shift>F11" } },
 
   { "Window Presets", "_Automatic", "win.preset(0)", { "0", "KP_0" } },
   { "Window Presets", "_Soft Tissue, or the File’s First", "win.preset(1)", { "1", "KP_1" } },

@@ -5,6 +5,5 @@ ui_sources += files(
   'encode-actions.c',
   'file-actions.c',
   'file-dialog.c',
-  'presenter.c',
   'window.c',
 )

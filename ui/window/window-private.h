@@ -40,7 +40,7 @@ struct _FscWindow
   FscStatusLine *status_line;
 
   GPtrArray *command_tables;
-  gboolean bare, was_full_screen;
+
   gboolean play_after_encode;
   FscClosing closing;
 };

@@ -15,7 +15,6 @@
 #include "ui/tools/reformat-actions.h"
 #include "ui/tools/texture-view.h"
 #include "ui/tools/view-actions.h"
-#include "ui/window/presenter.h"
 
 /* A job that ends sooner than this shows no progress. */
 #define PATIENCE_MS 500
@@ -57,7 +56,7 @@ static void
 update_parts (FscWindow *self)
 {
   const FscStoreItem *item = self->workspace->model->item;
-  gboolean at_work = item && !self->bare;
+  gboolean at_work = item != NULL;
 
   gtk_widget_set_visible (self->welcome, !item);
   gtk_widget_set_visible (self->tool_holder, at_work);
@@ -65,7 +64,6 @@ update_parts (FscWindow *self)
   gtk_widget_set_visible (GTK_WIDGET (self->series_revealer), at_work);
   gtk_widget_set_visible (GTK_WIDGET (self->panel_revealer), at_work);
   gtk_widget_set_visible (self->playback_holder, at_work);
-  gtk_widget_set_visible (GTK_WIDGET (self->status_line), !self->bare);
   update_title (self);
 }
 
@@ -289,7 +287,7 @@ add_tools (FscWindow *self)
   const GType tools[] = {
     FSC_TYPE_NAVIGATOR,    FSC_TYPE_VIEW_ACTIONS, FSC_TYPE_REFORMAT_ACTIONS, FSC_TYPE_EXPORTER,
     FSC_TYPE_TEXTURE_VIEW, FSC_TYPE_QUADTREE,     FSC_TYPE_MEASURER,         FSC_TYPE_PROTECTOR,
-    FSC_TYPE_ERROR_FINDER, FSC_TYPE_EDGE_MARKS,   FSC_TYPE_PRESENTER,        FSC_TYPE_CORNER_TEXT,
+    FSC_TYPE_ERROR_FINDER, FSC_TYPE_EDGE_MARKS,   FSC_TYPE_CORNER_TEXT,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
@@ -364,20 +362,4 @@ fsc_window_add_page (FscWindow *self, const char *name, const char *title, GtkWi
 {
   gtk_stack_add_titled (self->pages, page, name, title);
   gtk_widget_show (page);
-}
-
-void
-fsc_window_set_bare (FscWindow *self, gboolean bare)
-{
-  if (bare == self->bare)
-    return;
-  self->bare = bare;
-  update_parts (self);
-  if (bare)
-    {
-      self->was_full_screen = is_full_screen (self);
-      gtk_window_fullscreen (GTK_WINDOW (self));
-    }
-  else if (!self->was_full_screen)
-    gtk_window_unfullscreen (GTK_WINDOW (self));
 }

@@ -29,7 +29,4 @@ void fsc_window_add_tool (FscWindow *self, GtkWidget *tool);
  * page is mapped only while it shows. The action "win.page" takes its name and shows it. */
 void fsc_window_add_page (FscWindow *self, const char *name, const char *title, GtkWidget *page);
 
-/* Full screen with nothing but the image, or back. Escape activates "win.reset". */
-void fsc_window_set_bare (FscWindow *self, gboolean bare);
-
 G_END_DECLS
