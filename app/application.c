@@ -1,6 +1,7 @@
 #include "app/application.h"
 
 #include "gpu/runtime/select.h"
+#include "ui/assess/assess.h"
 #include "ui/resources.h"
 #include "ui/study/job.h"
 #include "ui/study/preferences.h"
@@ -28,6 +29,7 @@ open_window (FscApplication *self)
   FscWindow *window = fsc_window_new (GTK_APPLICATION (self), self->loader, self->settings);
 
   fsc_demonstration_attach (window);
+  fsc_assess_attach (window);
   gtk_window_present (GTK_WINDOW (window));
   return window;
 }

@@ -4,6 +4,8 @@
     <value nick="fractal" value="0"/>
     <value nick="detail" value="1"/>
     <value nick="bounded" value="2"/>
+    <value nick="recommended" value="3"/>
+    <value nick="exact" value="4"/>
   </enum>
   <enum id="org.fractoscope.Fractoscope.Effort">
     <value nick="normal" value="0"/>
@@ -38,7 +40,7 @@
       <summary>How the image is drawn above its own size</summary>
     </key>
     <key name="encode-mode" enum="org.fractoscope.Fractoscope.Mode">
-      <default>"fractal"</default>
+      <default>"recommended"</default>
       <summary>The mode of the encoder</summary>
     </key>
     <key name="encode-ratio" type="d">
@@ -51,9 +53,27 @@
       <default>2</default>
       <summary>The error bound of the bounded mode, in stored values</summary>
     </key>
+    <key name="encode-bound" type="s">
+      <choices>
+        <choice value="values"/>
+        <choice value="window"/>
+        <choice value="presets"/>
+      </choices>
+      <default>"values"</default>
+      <summary>Whether that bound is on the values, or on the grey levels of the current window or of every preset</summary>
+    </key>
+    <key name="encode-max-grey-error" type="i">
+      <range min="0" max="64"/>
+      <default>2</default>
+      <summary>The error bound in grey levels, of 255</summary>
+    </key>
     <key name="encode-effort" enum="org.fractoscope.Fractoscope.Effort">
       <default>"normal"</default>
       <summary>How much of the codebook the encoder searches</summary>
+    </key>
+    <key name="assess-ratios" type="s">
+      <default>"5, 10, 20, 40"</default>
+      <summary>The ratios of an assessment</summary>
     </key>
     <key name="playback-speed" type="d">
       <range min="0.5" max="16"/>

@@ -8,6 +8,7 @@
     <file>shaders/picture.vert</file>
     <file>style/fractoscope.css</file>
     <file>ui/activity-bar.ui</file>
+    <file>ui/encode-chooser.ui</file>
     <file>ui/encode-panel.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/figures-page.ui</file>

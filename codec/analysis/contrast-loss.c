@@ -11,7 +11,7 @@
 #include <math.h>
 
 #define MOST_KEPT 0.75
-#define LEAST_LOST_LEVELS 1
+#define LEAST_LOST_LEVELS 3
 /* A cell of this many pixels a side puts forward one place. */
 #define CELL 8
 /* Keeps the sum of a square of three channels within 32 bits. */
@@ -45,11 +45,37 @@ integrate (const FscImage *image)
 }
 
 static inline guint32
+sum_rect (const guint32 *table, gsize stride, int x, int y, int width, int height)
+{
+  const guint32 *top = table + y * stride, *bottom = top + height * stride;
+
+  return bottom[x + width] - bottom[x] - top[x + width] + top[x];
+}
+
+static inline guint32
 sum_square (const guint32 *table, gsize stride, int x, int y, int radius)
 {
-  const guint32 *top = table + (y - radius) * stride, *bottom = table + (y + radius + 1) * stride;
+  return sum_rect (table, stride, x - radius, y - radius, 2 * radius + 1, 2 * radius + 1);
+}
 
-  return bottom[x + radius + 1] - bottom[x - radius] - top[x + radius + 1] + top[x - radius];
+/* Whether the square stands out from its ring on all four sides. At an edge it does not, though
+ * the ring's mean may give it some contrast. */
+static gboolean
+is_spot (const guint32 *table, gsize stride, int x, int y, int radius, double contrast)
+{
+  int side = 2 * radius + 1, band = radius + 1, left = x - radius, top = y - radius;
+  double mean = (double)sum_square (table, stride, x, y, radius) / side;
+  const guint32 sums[] = {
+    sum_rect (table, stride, left, top - band, side, band),
+    sum_rect (table, stride, left, top + side, side, band),
+    sum_rect (table, stride, left - band, top, band, side),
+    sum_rect (table, stride, left + side, top, band, side),
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sums); i++)
+    if ((mean - (double)sums[i] / band) * contrast <= 0)
+      return FALSE;
+  return TRUE;
 }
 
 static inline double
@@ -158,7 +184,8 @@ fsc_contrast_losses_add_pair (FscContrastLosses *losses, const FscImage *origina
             FscContrastLoss *best
                 = &g_array_index (cells, FscContrastLoss, y / CELL * columns + x / CELL);
 
-            if (kept <= MOST_KEPT && lost >= LEAST_LOST_LEVELS && score > best->score)
+            if (kept <= MOST_KEPT && lost >= LEAST_LOST_LEVELS && score > best->score
+                && is_spot (before, shape.width + 1, x, y, radius, contrast))
               *best = (FscContrastLoss){ frame, x, y, side, contrast, kept, score };
           }
     }

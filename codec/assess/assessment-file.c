@@ -242,7 +242,7 @@ add_crop_pair (Pages *pages, const FscAssessmentRow *row, double x, double width
       = row->crops[0] ? g_strdup_printf ("%s, %.1f:1\nFrame %d: %.0f%% of %.0f levels kept", name,
                                          row->ratio, row->worst.frame + 1, 100 * row->worst.kept,
                                          ABS (row->worst.contrast))
-                      : g_strdup_printf ("%s, %.1f:1\nNo spot lost a quarter", name, row->ratio);
+                      : g_strdup_printf ("%s, %.1f:1\nNo spot has faded", name, row->ratio);
 
   if (row->crops[0])
     for (int i = 0; i < 2; i++)

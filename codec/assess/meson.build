@@ -4,7 +4,8 @@ assess_deps = [
   dependency('pangocairo', include_type: 'system'),
 ]
 
-assess_dep = declare_dependency(
+# For a static library, which must not take in the codecs a second time.
+assess_lib_dep = declare_dependency(
   link_with: static_library('fsc-assess',
     'assessment-file.c',
     'assessment-text.c',
@@ -20,5 +21,6 @@ assess_dep = declare_dependency(
     include_directories: root_include,
     dependencies: [gio_dep, assess_deps],
   ),
-  dependencies: [imaging_dep, assess_deps],
+  dependencies: assess_deps,
 )
+assess_dep = declare_dependency(dependencies: [assess_lib_dep, imaging_dep])

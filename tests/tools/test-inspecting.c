@@ -1,6 +1,5 @@
 #include "codec/analysis/grey.h"
 #include "codec/analysis/texture.h"
-#include "codec/analysis/worst.h"
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
 #include "ui/study/job.h"
@@ -26,32 +25,6 @@ test_corners_hide_but_not_the_lossy_label (FscFixture *fixture)
   g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_TEXT), >, without);
   fsc_fixture_press_key (fixture, "o");
   g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_WARNING), >, 0);
-}
-
-static void
-test_largest_error_is_found_in_a_series (FscFixture *fixture)
-{
-  FscWorst worst = { 0 };
-
-  g_free (fsc_fixture_open_ct (fixture, 3));
-  fsc_fixture_encode (fixture);
-  for (int frame = 0; frame < 3; frame++)
-    {
-      g_autoptr (FscImage) a = fsc_series_read (fixture->model->pair.original, frame, NULL);
-      g_autoptr (FscImage) b = fsc_series_read (fixture->model->pair.reconstruction, frame, NULL);
-
-      fsc_worst_add_pair (&worst, a, b, frame);
-    }
-  for (int step = 0; step < 3; step++)
-    {
-      const FscPlace *place = &worst.places[step % 2];
-
-      fsc_fixture_press_key (fixture, step < 2 ? "n" : "<Shift>n");
-      fsc_fixture_settle (fixture);
-      g_assert_cmpint (fixture->model->slice->index, ==, place->frame);
-      g_assert_cmpfloat (fsc_view_state_get_camera (fixture->view).x, ==, place->x + 0.5);
-      g_assert_cmpfloat (fsc_view_state_get_camera (fixture->view).y, ==, place->y + 0.5);
-    }
 }
 
 static gboolean
@@ -194,8 +167,6 @@ main (int argc, char **argv)
   fsc_fixture_init (&argc, &argv);
   fsc_fixture_add ("/inspecting/corners-hide-but-not-the-lossy-label",
                    test_corners_hide_but_not_the_lossy_label);
-  fsc_fixture_add ("/inspecting/largest-error-is-found-in-a-series",
-                   test_largest_error_is_found_in_a_series);
   fsc_fixture_add ("/inspecting/texture-views", test_texture_views);
   fsc_fixture_add ("/inspecting/quadtree-shows-the-domain", test_quadtree_shows_the_domain);
   fsc_fixture_add ("/inspecting/own-preset-gets-a-digit", test_own_preset_gets_a_digit);

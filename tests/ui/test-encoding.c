@@ -49,12 +49,8 @@ test_encode_plays_and_steps (FscFixture *fixture)
   FscSlice *slice = fixture->model->slice;
   g_autoptr (FscPlayer) player = fsc_player_new (
       slice->code, fsc_playback_get_start (fixture->playback), fsc_test_reference (), NULL);
-  g_autofree char *psnr = g_strdup_printf ("%.1f dB", fsc_difference_get_psnr (&slice->difference));
-  GtkWidget *report = fsc_fixture_find (fixture, "report_view");
 
   fsc_fixture_assert_shows (fixture, slice->reconstruction);
-  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (fsc_fixture_find_in (report, "psnr_label"))), ==,
-                   psnr);
   gtk_widget_grab_focus (GTK_WIDGET (fixture->viewport));
   fsc_playback_seek (fixture->playback, 0);
   for (int iteration = 0; iteration < 3; iteration++)

@@ -1,5 +1,5 @@
-/* The choices for an encode, its progress and its result. Once a series has been encoded, every
- * change of a choice encodes it again. */
+/* The choices for an encode, its progress and its result. Every change of a choice shows on the
+ * current slice, and then encodes the series. */
 #pragma once
 
 #include "ui/viewport/workspace.h"

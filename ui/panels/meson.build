@@ -1,5 +1,6 @@
 ui_sources += files(
   'activity-bar.c',
+  'encode-chooser.c',
   'encode-panel.c',
   'figures-page.c',
   'histogram-plot.c',
@@ -13,6 +14,7 @@ ui_sources += files(
   'series-row.c',
   'share-bar.c',
   'slice-bar.c',
+  'slice-figures.c',
   'status-line.c',
   'tags-page.c',
   'tool-bar.c',

@@ -1,67 +1,75 @@
 #include "ui/panels/report-view.h"
 
 #include "ui/panels/share-bar.h"
+#include "ui/panels/slice-figures.h"
 #include "ui/resources.h"
+#include "ui/study/encode-list.h"
 #include "ui/study/units.h"
-
-#include <math.h>
 
 #define UNKNOWN "–"
 
 struct _FscReportView
 {
   GtkBox parent;
-  GtkLabel *ratio_label, *size_label, *psnr_label, *error_label, *time_label, *encoder_label;
+  GtkLabel *rms_label, *error_label, *psnr_label, *ssim_label, *ratio_label, *size_label;
+  GtkLabel *scope_label, *series_label;
   GtkWidget *shares_box;
   FscShareBar *share_bar;
   GtkLabel *maps_label, *cosines_label, *bounded_label, *rest_label, *area_label;
+  FscWorkspace *workspace; /* outlives it */
 };
 
 G_DEFINE_FINAL_TYPE (FscReportView, fsc_report_view, GTK_TYPE_BOX)
 
-static void G_GNUC_PRINTF (2, 3) print (GtkLabel *label, const char *format, ...)
+/* Takes `text`, which is NULL where it is unknown. */
+static void
+take_text (GtkLabel *label, char *text)
 {
-  va_list arguments;
-
-  va_start (arguments, format);
-
-  g_autofree char *text = g_strdup_vprintf (format, arguments);
-
-  va_end (arguments);
-  gtk_label_set_text (label, text);
+  gtk_label_set_text (label, text ? text : UNKNOWN);
+  g_free (text);
 }
 
 static void
-show_figures (FscReportView *self, const FscReport *report, const FscMeta *meta)
+show_slice (GtkWidget *widget, const FscSliceFigures *figures)
 {
-  g_autofree char *size = g_format_size (report->info.bytes);
-  g_autofree char *error = fsc_amount_describe (meta, report->info.largest_error);
+  FscReportView *self = FSC_REPORT_VIEW (widget);
+  GtkLabel *labels[FSC_N_HEADLINE_FIGURES]
+      = { self->rms_label, self->error_label, self->psnr_label, self->ssim_label };
 
-  print (self->ratio_label, "%.1f:1", report->info.ratio);
-  gtk_label_set_text (self->size_label, size);
-  gtk_label_set_text (self->error_label, error);
-  if (report->info.largest_error == 0)
-    gtk_label_set_text (self->psnr_label, "Lossless");
-  else if (report->difference.samples > 0)
-    print (self->psnr_label, "%.1f dB", fsc_difference_get_psnr (&report->difference));
-  else
-    gtk_label_set_text (self->psnr_label, UNKNOWN);
+  for (int i = 0; i < FSC_N_HEADLINE_FIGURES; i++)
+    take_text (labels[i], figures ? fsc_slice_figures_format (figures, 0, i) : NULL);
+  take_text (self->scope_label,
+             figures ? fsc_slice_figures_describe (figures, self->workspace->model->item)
+                     : g_strdup ("Pair this file with its original to measure its errors."));
+}
 
-  if (!report->context)
-    gtk_label_set_text (self->time_label, UNKNOWN);
-  else if (report->seconds < 1)
-    print (self->time_label, "%.0f ms", report->seconds * 1000);
-  else
-    print (self->time_label, "%.1f s", report->seconds);
-  gtk_label_set_text (self->encoder_label,
-                      report->context ? fsc_backend_get_title (report->context) : UNKNOWN);
+static char *
+describe_series (FscStoreItem *item)
+{
+  const FscReport *report = item->report;
+  const FscMeta *meta = fsc_series_get_meta (fsc_store_item_get_series (item), 0);
+  FscCoder coder;
+
+  if (!fsc_encode_list_get_coder (item, &coder))
+    return g_strdup (item->names[1] ? item->names[1] : "");
+
+  g_autofree char *settings = fsc_coder_describe (&coder, meta);
+  g_autofree char *error = report ? fsc_amount_describe (meta, report->info.largest_error) : NULL;
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "Settings: %s.", settings);
+  if (report && report->info.largest_error > 0)
+    g_string_append_printf (text, " No pixel of the series moved more than %s.", error);
+  if (report && report->context)
+    g_string_append_printf (text, " Encoded in %.*f s (%s).", report->seconds < 1 ? 2 : 1,
+                            report->seconds, fsc_backend_get_title (report->context));
+  return g_string_free (text, FALSE);
 }
 
 static void
 show_shares (FscReportView *self, const FscCodeSummary *summary)
 {
-  static const char *const names[]
-      = { "Maps", "DCT coefficients", "Error bound", "Tree and means" };
+  static const char *const names[] = { "Maps", "DCT", "Error bound", "Tree, means" };
   GtkLabel *labels[]
       = { self->maps_label, self->cosines_label, self->bounded_label, self->rest_label };
   double shares[FSC_N_SHARES]
@@ -76,22 +84,42 @@ show_shares (FscReportView *self, const FscCodeSummary *summary)
   for (int i = 0; i < FSC_N_SHARES; i++)
     {
       shares[i] /= total;
-      print (labels[i], "%s %.0f%%", names[i], 100 * shares[i]);
+      take_text (labels[i], g_strdup_printf ("%s %.0f%%", names[i], 100 * shares[i]));
     }
   fsc_share_bar_set_shares (self->share_bar, shares);
-  print (self->area_label, "Maps draw %.0f%% of the area.", 100 * summary->map_share);
+  take_text (self->area_label,
+             g_strdup_printf ("Maps draw %.0f%% of the area.", 100 * summary->map_share));
+}
+
+/* A preview and JPEG 2000 have no file, but their pixels know their ratio. */
+static double
+get_ratio (const FscViewportModel *model)
+{
+  const FscImage *image = model->slice ? model->slice->reconstruction : NULL;
+  const GArray *steps = fsc_meta_or_default (image ? image->meta : NULL)->lossy_steps;
+  FscArchive *archive = fsc_store_item_get_archive (model->item);
+
+  if (archive)
+    return fsc_archive_get_info (archive)->ratio;
+  return image && steps->len > 0 ? g_array_index (steps, FscLossyStep, steps->len - 1).ratio : 0;
 }
 
 static void
-on_report_changed (FscReportView *self, FscWorkspace *workspace)
+update (FscReportView *self)
 {
-  const FscStoreItem *item = workspace->model->item;
+  FscStoreItem *item = self->workspace->model->item;
 
-  gtk_widget_set_visible (GTK_WIDGET (self), item && item->report);
-  if (!item || !item->report)
+  gtk_widget_set_visible (GTK_WIDGET (self), item && item->pair.reconstruction);
+  if (!item || !item->pair.reconstruction)
     return;
-  show_figures (self, item->report, fsc_series_get_meta (fsc_store_item_get_series (item), 0));
-  show_shares (self, &item->report->summary);
+
+  FscArchive *archive = fsc_store_item_get_archive (item);
+  double ratio = get_ratio (self->workspace->model);
+
+  take_text (self->ratio_label, ratio > 0 ? g_strdup_printf ("%.1f:1", ratio) : NULL);
+  take_text (self->size_label, archive ? g_format_size (fsc_archive_get_info (archive)->bytes) : NULL);
+  take_text (self->series_label, describe_series (item));
+  show_shares (self, item->report ? &item->report->summary : &(FscCodeSummary){ 0 });
 }
 
 static void
@@ -101,12 +129,14 @@ fsc_report_view_class_init (FscReportViewClass *class)
 
   g_type_ensure (FSC_TYPE_SHARE_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FSC_TEMPLATE ("report-view"));
+  gtk_widget_class_bind_template_child (widget_class, FscReportView, rms_label);
+  gtk_widget_class_bind_template_child (widget_class, FscReportView, error_label);
+  gtk_widget_class_bind_template_child (widget_class, FscReportView, psnr_label);
+  gtk_widget_class_bind_template_child (widget_class, FscReportView, ssim_label);
   gtk_widget_class_bind_template_child (widget_class, FscReportView, ratio_label);
   gtk_widget_class_bind_template_child (widget_class, FscReportView, size_label);
-  gtk_widget_class_bind_template_child (widget_class, FscReportView, psnr_label);
-  gtk_widget_class_bind_template_child (widget_class, FscReportView, error_label);
-  gtk_widget_class_bind_template_child (widget_class, FscReportView, time_label);
-  gtk_widget_class_bind_template_child (widget_class, FscReportView, encoder_label);
+  gtk_widget_class_bind_template_child (widget_class, FscReportView, scope_label);
+  gtk_widget_class_bind_template_child (widget_class, FscReportView, series_label);
   gtk_widget_class_bind_template_child (widget_class, FscReportView, shares_box);
   gtk_widget_class_bind_template_child (widget_class, FscReportView, share_bar);
   gtk_widget_class_bind_template_child (widget_class, FscReportView, maps_label);
@@ -125,5 +155,8 @@ fsc_report_view_init (FscReportView *self)
 void
 fsc_report_view_bind (FscReportView *self, FscWorkspace *workspace)
 {
-  fsc_follow (workspace, "report-changed", on_report_changed, self);
+  self->workspace = workspace;
+  fsc_follow (workspace, "report-changed", update, self);
+  fsc_follow (workspace, "slice-changed", update, self);
+  fsc_slice_figures_watch (GTK_WIDGET (self), workspace, FALSE, show_slice);
 }

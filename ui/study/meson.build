@@ -1,6 +1,8 @@
 ui_sources += files(
   'annotations.c',
   'backend-loader.c',
+  'encode-list.c',
+  'encode-preview.c',
   'histogram.c',
   'job-queue.c',
   'job.c',
@@ -13,6 +15,7 @@ ui_sources += files(
   'store-item.c',
   'store-open.c',
   'store-save.c',
+  'store-survey.c',
   'store.c',
   'thumbnail.c',
   'units.c',

@@ -1,4 +1,5 @@
-/* The program's settings. */
+/* The program's settings. They lie in fractoscope/settings.ini under the user's configuration
+ * folder, which needs no D-Bus; or, where GSETTINGS_BACKEND is set, in that back end. */
 #pragma once
 
 #include <gio/gio.h>

@@ -1,27 +1,40 @@
-/* The store's jobs that make a report: the encode, and the survey of a file that was opened. */
-#include "ui/study/store.h"
+#include "ui/study/store-encode.h"
+
+#include "codec/assess/jpeg-2000.h"
+#include "codec/assess/recommendation.h"
+#include "ui/study/encode-list.h"
+#include "ui/study/encode-preview.h"
+
+/* Of the progress bar. */
+#define PREVIEW_SHARE 0.02
 
 typedef struct
 {
   FscStoreItem *item; /* not for the worker */
   FscBackendLoader *loader;
-  FscSeriesPair pair;
-  FscEncodeOptions options;
-  FscReport *report;
+  FscCoder coder;
+  gboolean is_recommended, as_reference;
+  FscRecommendation recommendation;
   int index;
+
+  FscSeriesPair pair;
+  FscReport *report;
+  double ratio;
   FscSlice *slice;
 } Encoding;
 
+/* With the request of `model`, and no result. */
 static Encoding *
-encoding_new (FscStore *self, FscStoreItem *item)
+encoding_new (FscStore *self, const Encoding *model)
 {
-  Encoding *encoding = g_new0 (Encoding, 1);
+  FscStoreItem *item = model->item;
+  Encoding encoding = {
+    g_object_ref (item),   g_object_ref (self->loader), model->coder,
+    model->is_recommended, model->as_reference,         model->recommendation,
+    item->index,           { fsc_series_ref (item->pair.original) },
+  };
 
-  encoding->item = g_object_ref (item);
-  encoding->loader = g_object_ref (self->loader);
-  encoding->pair.original = item->pair.original ? fsc_series_ref (item->pair.original) : NULL;
-  encoding->index = item->index;
-  return encoding;
+  return g_memdup2 (&encoding, sizeof encoding);
 }
 
 static void
@@ -37,19 +50,55 @@ encoding_free (gpointer data)
   g_free (encoding);
 }
 
+static void
+follow_recommendation (Encoding *encoding)
+{
+  const FscEncodeOptions *recommended = &encoding->recommendation.options;
+  FscEncodeOptions *options = &encoding->coder.options;
+
+  options->target = recommended->target;
+  options->detail = recommended->detail;
+  options->bounded = recommended->bounded;
+  options->max_error = recommended->max_error;
+}
+
+static gboolean
+encode_series (Encoding *encoding, FscContext *context, const FscProgress *progress, GError **error)
+{
+  g_autoptr (FscArchive) archive = NULL;
+
+  g_clear_pointer (&encoding->report, fsc_report_free);
+  g_clear_pointer (&encoding->pair.reconstruction, fsc_series_unref);
+  encoding->report = fsc_series_encode_to_archive (
+      encoding->pair.original, &encoding->coder.options, context, &archive, progress, error);
+  if (!encoding->report)
+    return FALSE;
+  encoding->ratio = encoding->report->info.ratio;
+  encoding->pair.reconstruction = fsc_archive_to_series (archive);
+  return TRUE;
+}
+
 static gboolean
 encode_work (gpointer data, const FscProgress *progress, GError **error)
 {
   Encoding *encoding = data;
   FscContext *context = fsc_backend_loader_wait (encoding->loader, progress, error);
-  g_autoptr (FscArchive) archive = NULL;
+  FscProgress part = fsc_progress_part (progress, PREVIEW_SHARE, 1);
 
-  if (context)
-    encoding->report = fsc_series_encode_to_archive (encoding->pair.original, &encoding->options,
-                                                     context, &archive, progress, error);
-  if (!encoding->report || !fsc_progress_report (progress, 1, error))
+  if (!context)
     return FALSE;
-  encoding->pair.reconstruction = fsc_archive_to_series (archive);
+  if (encoding->coder.is_jpeg_2000)
+    encoding->pair.reconstruction
+        = fsc_jpeg_2000_code_series (encoding->pair.original, encoding->coder.options.target.value,
+                                     &encoding->ratio, context, &part, error);
+  else if (encode_series (encoding, context, &part, error) && encoding->is_recommended
+           && fsc_recommendation_revise (&encoding->recommendation, &encoding->report->info))
+    {
+      follow_recommendation (encoding);
+      encode_series (encoding, context, &part, error);
+    }
+  if (!encoding->pair.reconstruction || !fsc_progress_report (progress, 1, error))
+    return FALSE;
   encoding->slice = fsc_slice_read (&encoding->pair, encoding->index, error);
   return encoding->slice != NULL;
 }
@@ -63,110 +112,118 @@ encode_done (gpointer owner, gpointer data, const GError *error)
 
   if (error)
     return;
-  g_clear_pointer (&item->pair.reconstruction, fsc_series_unref);
-  g_clear_pointer (&item->report, fsc_report_free);
-  item->pair.reconstruction = g_steal_pointer (&encoding->pair.reconstruction);
-  item->report = g_steal_pointer (&encoding->report);
-  fsc_store_announce (self, "encoding-changed", item, encoding->slice);
-  fsc_store_set_unsaved (self, item, TRUE);
+
+  FscKeptEncode made = {
+    .name = fsc_coder_name (&encoding->coder, encoding->ratio,
+                            fsc_series_get_meta (item->pair.original, 0)),
+    .reconstruction = fsc_series_ref (encoding->pair.reconstruction),
+    .report = g_steal_pointer (&encoding->report),
+    .made_here = TRUE,
+    .coder = encoding->coder,
+    .reason = encoding->is_recommended ? g_strdup (encoding->recommendation.reason) : NULL,
+  };
+  FscKeptEncode *kept = fsc_encode_list_add (item, &made);
+
+  if (encoding->as_reference)
+    fsc_encode_list_set_reference (self, item, kept);
+  else
+    fsc_encode_list_show (self, item, kept, encoding->slice);
   g_signal_emit_by_name (self, "encoded", item);
+}
+
+static const FscJobKind encode_kind = { encode_work, encode_done, encoding_free };
+
+static gboolean
+preview_work (gpointer data, const FscProgress *progress, GError **error)
+{
+  Encoding *encoding = data;
+  FscSeries *original = encoding->pair.original;
+  FscContext *context = fsc_backend_loader_wait (encoding->loader, progress, error);
+  FscProgress part = fsc_progress_part (progress, 0, PREVIEW_SHARE);
+
+  if (!context
+      || (encoding->is_recommended
+          && !fsc_recommendation_try_lossless (&encoding->recommendation, original, context, &part,
+                                               error)))
+    return FALSE;
+  if (encoding->is_recommended)
+    follow_recommendation (encoding);
+
+  /* What one frame cannot meet, the series may; if not, its encode says why. */
+  if (fsc_series_get_n_frames (original) > 1)
+    encoding->pair.reconstruction = fsc_encode_preview_new (
+        original, &encoding->coder.options, encoding->index, &encoding->slice, context, &part, NULL);
+  return TRUE;
+}
+
+static void
+preview_done (gpointer owner, gpointer data, const GError *error)
+{
+  FscStore *self = owner;
+  Encoding *encoding = data;
+
+  if (error)
+    return;
+
+  g_autofree char *mode = fsc_coder_name (&encoding->coder, encoding->coder.options.target.value,
+                                          fsc_series_get_meta (encoding->pair.original, 0));
+  g_autofree char *name = g_strconcat ("Preview: ", mode, NULL);
+
+  fsc_job_queue_start (self->jobs, FSC_JOB_ENCODE, &encode_kind, self, encoding_new (self, encoding));
+  if (encoding->pair.reconstruction)
+    fsc_encode_list_begin_preview (self, encoding->item, encoding->pair.reconstruction, name,
+                                   encoding->slice);
+}
+
+/* An encode that failed, was cancelled or gave way to another item's leaves no preview behind. */
+static void
+end_stale_previews (FscStore *self)
+{
+  for (guint i = 0; i < self->items->len; i++)
+    if (!fsc_store_is_encoding (self, self->items->pdata[i]))
+      fsc_encode_list_end_preview (self, self->items->pdata[i]);
+}
+
+static void
+start (FscStore *self, const Encoding *request)
+{
+  static const FscJobKind preview_kind = { preview_work, preview_done, encoding_free };
+
+  g_return_if_fail (request->item->pair.original);
+
+  g_signal_handlers_disconnect_by_func (self->jobs, end_stale_previews, self);
+  fsc_follow (self->jobs, "changed", end_stale_previews, self);
+  self->encoding = request->item;
+  fsc_job_queue_start (self->jobs, FSC_JOB_ENCODE,
+                       request->coder.is_jpeg_2000 ? &encode_kind : &preview_kind, self,
+                       encoding_new (self, request));
 }
 
 void
 fsc_store_encode (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options)
 {
-  static const FscJobKind encode = { encode_work, encode_done, encoding_free };
-
-  g_return_if_fail (item->pair.original);
-
-  Encoding *encoding = encoding_new (self, item);
-
-  encoding->options = *options;
-  self->encoding = item;
-  fsc_job_queue_start (self->jobs, FSC_JOB_ENCODE, &encode, self, encoding);
-}
-
-static gboolean
-measure_slices (Encoding *encoding, const FscProgress *progress, GError **error)
-{
-  FscReport *report = encoding->report;
-  int count = report->info.frames;
-
-  report->frame_differences = g_new0 (FscDifference, count);
-  for (int i = 0; i < count; i++)
-    {
-      g_autoptr (FscImage) original = NULL;
-      g_autoptr (FscImage) decoded = NULL;
-
-      if (!fsc_series_pair_read (&encoding->pair, i, &original, &decoded, error)
-          || !fsc_progress_report (progress, (i + 1.0) / count, error))
-        return FALSE;
-      report->frame_differences[i] = fsc_difference_measure (original, decoded, NULL);
-      fsc_difference_add (&report->difference, &report->frame_differences[i]);
-    }
-  return TRUE;
-}
-
-static gboolean
-survey_work (gpointer data, const FscProgress *progress, GError **error)
-{
-  Encoding *encoding = data;
-  FscArchive *archive = fsc_series_get_archive (encoding->pair.reconstruction);
-  FscReport *report = encoding->report = g_new0 (FscReport, 1);
-
-  report->info = *fsc_archive_get_info (archive);
-  report->notices = g_ptr_array_new_with_free_func (g_free);
-  if (report->info.codec == FSC_CODEC_FRACTAL
-      && !fsc_archive_summarise (archive, &report->summary, progress, error))
-    return FALSE;
-  return !encoding->pair.original || measure_slices (encoding, progress, error);
-}
-
-static void
-survey_done (gpointer owner, gpointer data, const GError *error)
-{
-  Encoding *encoding = data;
-
-  if (error)
-    {
-      g_signal_emit_by_name (owner, "failed", error->message);
-      return;
-    }
-  encoding->item->report = g_steal_pointer (&encoding->report);
-  g_signal_emit_by_name (owner, "report-changed", encoding->item);
-}
-
-static gboolean
-resident_work (gpointer archive, const FscProgress *progress, GError **error)
-{
-  fsc_archive_make_resident (archive, progress);
-  return TRUE;
-}
-
-static void
-resident_done (gpointer owner, gpointer data, const GError *error)
-{
+  start (self, &(Encoding){ item, .coder.options = *options });
 }
 
 void
-fsc_store_survey (FscStore *self, FscStoreItem *item)
+fsc_store_encode_recommended (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options)
 {
-  static const FscJobKind survey = { survey_work, survey_done, encoding_free };
-  static const FscJobKind resident
-      = { resident_work, resident_done, (GDestroyNotify)fsc_archive_unref };
+  const FscMeta *meta = fsc_series_get_meta (fsc_store_item_get_series (item), 0);
+
+  start (self, &(Encoding){ item, .coder.options = *options, .is_recommended = TRUE,
+                            .recommendation = fsc_recommendation_make (meta) });
+}
+
+void
+fsc_store_encode_jpeg_2000 (FscStore *self, FscStoreItem *item, gboolean as_reference)
+{
   FscArchive *archive = fsc_store_item_get_archive (item);
 
-  fsc_job_cancel (&self->survey_job);
-  fsc_job_cancel (&self->resident_job);
-  if (archive)
-    fsc_job_start (&self->resident_job, &resident, self, fsc_archive_ref (archive));
-  if (!archive || item->report)
-    return;
+  g_return_if_fail (archive);
 
-  Encoding *encoding = encoding_new (self, item);
+  FscCoder coder = { TRUE, { .target = { FSC_TARGET_RATIO, fsc_archive_get_info (archive)->ratio } } };
 
-  encoding->pair.reconstruction = fsc_series_ref (item->pair.reconstruction);
-  fsc_job_start (&self->survey_job, &survey, self, encoding);
+  start (self, &(Encoding){ item, .coder = coder, .as_reference = as_reference });
 }
 
 gboolean

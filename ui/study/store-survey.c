@@ -1,0 +1,99 @@
+/* The store's jobs for a file that was opened: its report, and its move to the device. */
+#include "ui/study/store.h"
+
+typedef struct
+{
+  FscStoreItem *item; /* not for the worker */
+  FscSeriesPair pair;
+  FscReport *report;
+} Survey;
+
+static void
+survey_free (gpointer data)
+{
+  Survey *survey = data;
+
+  g_object_unref (survey->item);
+  fsc_series_pair_clear (&survey->pair);
+  g_clear_pointer (&survey->report, fsc_report_free);
+  g_free (survey);
+}
+
+static gboolean
+measure_slices (Survey *survey, const FscProgress *progress, GError **error)
+{
+  FscReport *report = survey->report;
+  int count = report->info.frames;
+
+  report->frame_differences = g_new0 (FscDifference, count);
+  for (int i = 0; i < count; i++)
+    {
+      g_autoptr (FscImage) original = NULL;
+      g_autoptr (FscImage) decoded = NULL;
+
+      if (!fsc_series_pair_read (&survey->pair, i, &original, &decoded, error)
+          || !fsc_progress_report (progress, (i + 1.0) / count, error))
+        return FALSE;
+      report->frame_differences[i] = fsc_difference_measure (original, decoded, NULL);
+      fsc_difference_add (&report->difference, &report->frame_differences[i]);
+    }
+  return TRUE;
+}
+
+static gboolean
+survey_work (gpointer data, const FscProgress *progress, GError **error)
+{
+  Survey *survey = data;
+  FscArchive *archive = fsc_series_get_archive (survey->pair.reconstruction);
+  FscReport *report = survey->report = g_new0 (FscReport, 1);
+
+  report->info = *fsc_archive_get_info (archive);
+  report->notices = g_ptr_array_new_with_free_func (g_free);
+  if (report->info.has_maps && !fsc_archive_summarise (archive, &report->summary, progress, error))
+    return FALSE;
+  return !survey->pair.original || measure_slices (survey, progress, error);
+}
+
+static void
+survey_done (gpointer owner, gpointer data, const GError *error)
+{
+  Survey *survey = data;
+  FscStoreItem *item = survey->item;
+
+  if (error)
+    g_signal_emit_by_name (owner, "failed", error->message);
+  if (error || item->report || item->pair.reconstruction != survey->pair.reconstruction)
+    return;
+  item->report = g_steal_pointer (&survey->report);
+  g_signal_emit_by_name (owner, "report-changed", item);
+}
+
+static gboolean
+resident_work (gpointer archive, const FscProgress *progress, GError **error)
+{
+  fsc_archive_make_resident (archive, progress);
+  return TRUE;
+}
+
+static void
+resident_done (gpointer owner, gpointer data, const GError *error)
+{
+}
+
+void
+fsc_store_survey (FscStore *self, FscStoreItem *item)
+{
+  static const FscJobKind survey = { survey_work, survey_done, survey_free };
+  static const FscJobKind resident
+      = { resident_work, resident_done, (GDestroyNotify)fsc_archive_unref };
+  FscArchive *archive = fsc_store_item_get_archive (item);
+
+  fsc_job_cancel (&self->survey_job);
+  fsc_job_cancel (&self->resident_job);
+  if (archive)
+    fsc_job_start (&self->resident_job, &resident, self, fsc_archive_ref (archive));
+  if (archive && !item->report)
+    fsc_job_start (&self->survey_job, &survey, self,
+                   g_memdup2 (&(Survey){ g_object_ref (item), fsc_series_pair_ref (&item->pair) },
+                              sizeof (Survey)));
+}
