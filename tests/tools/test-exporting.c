@@ -108,6 +108,37 @@ test_view_has_no_patient (FscFixture *fixture)
 }
 
 static void
+test_save_can_strip_identity (FscFixture *fixture)
+{
+  const char *path = fsc_test_get_path ("a.fsc");
+  GtkWidget *dialog;
+
+  g_free (fsc_fixture_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+  fsc_fixture_press_key (fixture, "<Control>s");
+  FSC_WAIT_UNTIL ((dialog = fsc_fixture_find_toplevel (GTK_TYPE_FILE_CHOOSER_DIALOG)));
+  gtk_button_clicked (GTK_BUTTON (gtk_file_chooser_get_extra_widget (GTK_FILE_CHOOSER (dialog))));
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
+  FSC_WAIT_UNTIL (has_chosen (dialog, path));
+  gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
+  FSC_WAIT_UNTIL (!fixture->model->item->unsaved);
+
+  /* The next Save does not bring it back. */
+  for (int round = 0; round < 2; round++)
+    {
+      g_autoptr (FscArchive) archive = fsc_archive_open (path, fsc_test_cpu (), NULL);
+      g_autoptr (FscSeries) series = fsc_archive_to_series (archive);
+      const FscMeta *meta = fsc_series_get_meta (series, 0);
+
+      g_assert_null (meta->texts[FSC_TEXT_PATIENT_NAME]);
+      g_assert_null (meta->attributes);
+      g_assert_cmpstr (meta->texts[FSC_TEXT_MODALITY], ==, "CT");
+      fsc_fixture_activate (fixture, "save");
+      fsc_fixture_settle (fixture);
+    }
+}
+
+static void
 test_magnified_image_is_labelled (FscFixture *fixture)
 {
   const int side = 4 * FSC_FIXTURE_SIDE;
@@ -167,6 +198,7 @@ main (int argc, char **argv)
   fsc_fixture_add ("/exporting/patient-stays-out-unless-asked-for",
                    test_patient_stays_out_unless_asked_for);
   fsc_fixture_add ("/exporting/view-has-no-patient", test_view_has_no_patient);
+  fsc_fixture_add ("/exporting/save-can-strip-identity", test_save_can_strip_identity);
   fsc_fixture_add ("/exporting/magnified-image-is-labelled", test_magnified_image_is_labelled);
   fsc_fixture_add ("/exporting/convergence-has-every-iteration",
                    test_convergence_has_every_iteration);

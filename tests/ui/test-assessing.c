@@ -25,7 +25,8 @@ click (gpointer ancestor, const char *button)
 static void
 choose (FscFixture *fixture, const char *combo, const char *id)
 {
-  g_assert_true (gtk_combo_box_set_active_id (GTK_COMBO_BOX (fsc_fixture_find (fixture, combo)), id));
+  g_assert_true (
+      gtk_combo_box_set_active_id (GTK_COMBO_BOX (fsc_fixture_find (fixture, combo)), id));
   fsc_fixture_settle (fixture);
 }
 
@@ -51,7 +52,8 @@ test_default_is_recommended (FscFixture *fixture)
 {
   g_settings_reset (fixture->workspace->settings, "encode-mode");
   g_free (fsc_fixture_open_ct (fixture, 2));
-  g_assert_true (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (fsc_fixture_find (fixture, "recommended_button"))));
+  g_assert_true (gtk_toggle_button_get_active (
+      GTK_TOGGLE_BUTTON (fsc_fixture_find (fixture, "recommended_button"))));
   g_assert_nonnull (strstr (get_text (fixture->window, "mode_label"), "8:1"));
   fsc_fixture_encode (fixture);
 
@@ -73,7 +75,8 @@ test_new_window_keeps_the_mode (FscFixture *fixture)
   g_autofree char *mode = g_settings_get_string (settings, "encode-mode");
 
   g_assert_cmpstr (mode, ==, "detail");
-  g_assert_true (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (fsc_fixture_find_in (other, "detail_button"))));
+  g_assert_true (gtk_toggle_button_get_active (
+      GTK_TOGGLE_BUTTON (fsc_fixture_find_in (other, "detail_button"))));
   gtk_widget_destroy (other);
 }
 
@@ -91,7 +94,8 @@ test_figures_follow_the_window (FscFixture *fixture)
       fsc_fidelity_add_pair (&fidelity, slice->original, slice->reconstruction, NULL, &display,
                              fsc_test_cpu (), NULL);
 
-      g_autofree char *ssim = g_strdup_printf ("%.4f", fsc_fidelity_get_headline (&fidelity).windowed_ssim);
+      g_autofree char *ssim
+          = g_strdup_printf ("%.4f", fsc_fidelity_get_headline (&fidelity).windowed_ssim);
 
       g_assert_cmpstr (get_text (fixture->window, "ssim_label"), ==, ssim);
       g_assert_true (g_str_has_suffix (get_text (fixture->window, "rms_label"), " HU"));
@@ -156,7 +160,8 @@ test_any_two_encodes_compare (FscFixture *fixture)
   choose (fixture, "reference_combo", "jpeg2000");
   wait_for_encodes (fixture, 3);
 
-  const FscLossyStep *step = &g_array_index (fixture->model->slice->original->meta->lossy_steps, FscLossyStep, 0);
+  const FscLossyStep *step
+      = &g_array_index (fixture->model->slice->original->meta->lossy_steps, FscLossyStep, 0);
 
   g_assert_cmpstr (step->method, ==, FSC_LOSSY_METHOD_JPEG_2000);
   g_assert_cmpfloat_with_epsilon (step->ratio, ratio, 0.05 * ratio);
@@ -330,8 +335,10 @@ main (int argc, char **argv)
   fsc_fixture_add ("/assessing/change-previews-first", test_change_previews_first);
   fsc_fixture_add ("/assessing/any-two-encodes-compare", test_any_two_encodes_compare);
   fsc_fixture_add ("/assessing/n-goes-to-lost-contrast", test_n_goes_to_lost_contrast);
-  fsc_fixture_add ("/assessing/lesions-are-marked-but-never-in-the-pixels", test_lesions_are_marked_but_never_in_the_pixels);
-  fsc_fixture_add ("/assessing/blind-test-ends-with-an-interval", test_blind_test_ends_with_an_interval);
+  fsc_fixture_add ("/assessing/lesions-are-marked-but-never-in-the-pixels",
+                   test_lesions_are_marked_but_never_in_the_pixels);
+  fsc_fixture_add ("/assessing/blind-test-ends-with-an-interval",
+                   test_blind_test_ends_with_an_interval);
   fsc_fixture_add ("/assessing/dialog-assesses-and-saves", test_dialog_assesses_and_saves);
   return g_test_run ();
 }

@@ -111,6 +111,55 @@ test_save_and_pair (FscFixture *fixture)
 }
 
 static void
+test_lossier_save_asks (FscFixture *fixture)
+{
+  const char *path = fsc_test_get_path ("a.fsc");
+  FscStoreItem *item;
+  GtkWidget *dialog;
+
+  g_settings_set_string (fixture->workspace->settings, "encode-mode", "recommended");
+  open_phantoms (fixture, "a.png", SIDE, 1);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_save (fixture, path);
+  item = fixture->model->item;
+
+  g_autoptr (GBytes) lossless = fsc_test_read_file (path);
+
+  fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "detail_button"));
+  FSC_WAIT_UNTIL (item->unsaved);
+  for (int agrees = 0; agrees < 2; agrees++)
+    {
+      fsc_fixture_activate (fixture, "save");
+      FSC_WAIT_UNTIL ((dialog = fsc_fixture_find_toplevel (GTK_TYPE_MESSAGE_DIALOG)));
+      gtk_dialog_response (GTK_DIALOG (dialog), agrees ? GTK_RESPONSE_ACCEPT : GTK_RESPONSE_CANCEL);
+      fsc_fixture_settle (fixture);
+
+      g_autoptr (GBytes) now = fsc_test_read_file (path);
+
+      g_assert_cmpint (g_bytes_equal (now, lossless), ==, !agrees);
+      g_assert_cmpint (item->unsaved, ==, !agrees);
+    }
+}
+
+static void
+test_reopened_file_shows_its_settings (FscFixture *fixture)
+{
+  const char *path = fsc_test_get_path ("a.fsc");
+  GSettings *settings = fixture->workspace->settings;
+
+  g_settings_set_string (settings, "encode-mode", "detail");
+  g_settings_set_string (settings, "encode-effort", "fast");
+  g_settings_set_double (settings, "encode-ratio", 15);
+  open_phantoms (fixture, "a.png", SIDE, 1);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_save (fixture, path);
+  fsc_fixture_open (fixture, path);
+  g_settings_set_string (settings, "encode-mode", "bounded");
+  g_assert_true (g_str_has_prefix (get_text (fixture, "series_label"),
+                                   "Settings: Detail for 15:1, fast search."));
+}
+
+static void
 test_bad_file_changes_nothing (FscFixture *fixture)
 {
   const char *path = fsc_test_get_path ("<i>cut & run.pgm");
@@ -221,6 +270,9 @@ main (int argc, char **argv)
   fsc_fixture_add ("/encoding/cancel-keeps-the-image", test_cancel_keeps_the_image);
   fsc_fixture_add ("/encoding/quality-encodes-again", test_quality_encodes_again);
   fsc_fixture_add ("/encoding/save-open-and-pair", test_save_and_pair);
+  fsc_fixture_add ("/encoding/lossier-save-asks", test_lossier_save_asks);
+  fsc_fixture_add ("/encoding/reopened-file-shows-its-settings",
+                   test_reopened_file_shows_its_settings);
   fsc_fixture_add ("/encoding/bad-file-changes-nothing", test_bad_file_changes_nothing);
   fsc_fixture_add ("/encoding/stack-scrolls", test_stack_scrolls);
   fsc_fixture_add ("/encoding/open-and-close-during-an-encode",

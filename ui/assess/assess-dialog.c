@@ -84,11 +84,13 @@ add_table_line (FscAssessDialog *self, guint line)
     {
       g_autofree char *text = row ? fsc_assessment_format_cell (row, column)
                                   : fsc_assessment_format_heading (self->assessment, column);
-      GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", column ? 1.0 : 0.0,
-                                       "margin-top", starts_method ? GROUP_GAP : 0, "visible", TRUE, NULL);
+      GtkWidget *label
+          = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", column ? 1.0 : 0.0, "margin-top",
+                          starts_method ? GROUP_GAP : 0, "visible", TRUE, NULL);
 
       if (!row || fails)
-        gtk_style_context_add_class (gtk_widget_get_style_context (label), row ? "warning-ink" : "quiet");
+        gtk_style_context_add_class (gtk_widget_get_style_context (label),
+                                     row ? "warning-ink" : "quiet");
       gtk_grid_attach (self->table, label, column, line, 1, 1);
     }
 }
@@ -140,7 +142,8 @@ on_start (FscAssessDialog *self)
 
   show_status (self, NULL);
   g_settings_set_string (self->workspace->settings, RATIOS_KEY, ratios);
-  fsc_job_queue_start (self->jobs, JOB_TITLE, &kind, self, g_memdup2 (&assessing, sizeof assessing));
+  fsc_job_queue_start (self->jobs, JOB_TITLE, &kind, self,
+                       g_memdup2 (&assessing, sizeof assessing));
 }
 
 static gboolean
@@ -158,7 +161,8 @@ on_draw (FscAssessDialog *self, cairo_t *cr, GtkWidget *area)
   for (FscChart chart = 0; self->assessment && chart < FSC_N_CHARTS; chart++)
     {
       cairo_save (cr);
-      cairo_translate (cr, chart % 2 ? width / 2 : 0, LEGEND_HEIGHT + (chart >= 2 ? height + CHART_GAP : 0));
+      cairo_translate (cr, chart % 2 ? width / 2 : 0,
+                       LEGEND_HEIGHT + (chart >= 2 ? height + CHART_GAP : 0));
       fsc_chart_draw (cr, layout, self->assessment, chart, width / 2, height);
       cairo_restore (cr);
     }
@@ -196,7 +200,8 @@ on_save (FscAssessDialog *self, GtkWidget *button)
   g_autofree char *name = g_strconcat ("assessment", self->ending, NULL);
 
   gtk_file_chooser_set_current_name (fsc_file_dialog_show (GTK_WINDOW (self), "Save the Assessment",
-                                                           GTK_FILE_CHOOSER_ACTION_SAVE, save_chosen, self),
+                                                           GTK_FILE_CHOOSER_ACTION_SAVE,
+                                                           save_chosen, self),
                                      name);
 }
 
@@ -268,7 +273,8 @@ fsc_assess_dialog_init (FscAssessDialog *self)
 GtkWidget *
 fsc_assess_dialog_new (FscWorkspace *workspace, const FscLesionOptions *lesion)
 {
-  FscAssessDialog *self = g_object_new (FSC_TYPE_ASSESS_DIALOG, "transient-for", workspace->window, NULL);
+  FscAssessDialog *self
+      = g_object_new (FSC_TYPE_ASSESS_DIALOG, "transient-for", workspace->window, NULL);
   FscSeries *series = workspace->model->item->pair.original;
   const FscMeta *meta = fsc_series_get_meta (series, 0);
   FscDisplay display = fsc_view_state_get_display (workspace->view);
@@ -277,7 +283,8 @@ fsc_assess_dialog_new (FscWorkspace *workspace, const FscLesionOptions *lesion)
   g_autofree char *discs = fsc_lesion_options_describe (lesion, meta);
   g_autofree char *plan = g_strdup_printf (
       "Fractal, Detail, Bounded and JPEG 2000 each code this series at these ratios. They are "
-      "judged in the window %s, and by lesions of %s.", window, discs);
+      "judged in the window %s, and by lesions of %s.",
+      window, discs);
 
   self->workspace = workspace;
   self->series = fsc_series_ref (series);

@@ -92,7 +92,8 @@ take_defaults (FscAssessPage *self, const FscMeta *meta)
       int digits = contrast == round (contrast) ? 0 : CLAMP (2 - floor (log10 (contrast)), 0, 12);
 
       gtk_spin_button_set_digits (self->contrast_spin, digits);
-      gtk_spin_button_set_increments (self->contrast_spin, pow (10, digits ? 1 - digits : 0), contrast);
+      gtk_spin_button_set_increments (self->contrast_spin, pow (10, digits ? 1 - digits : 0),
+                                      contrast);
       gtk_spin_button_set_value (self->contrast_spin, contrast);
     }
   g_free (self->units);
@@ -111,9 +112,9 @@ show_result (FscAssessPage *self)
     return;
 
   g_autofree char *headline = g_strdup_printf ("%d of %d lost", result->lost, result->planted);
-  g_autofree char *details
-      = g_strdup_printf ("On average %.0f%% of the contrast is kept; %d leaked into another slice. %s",
-                         100 * result->mean_kept, result->leaked, scope);
+  g_autofree char *details = g_strdup_printf (
+      "On average %.0f%% of the contrast is kept; %d leaked into another slice. %s",
+      100 * result->mean_kept, result->leaked, scope);
 
   gtk_label_set_text (self->lesion_result, result->planted ? headline : "None planted");
   gtk_label_set_text (self->lesion_details,
@@ -185,12 +186,14 @@ fsc_assess_page_new (FscWorkspace *workspace)
   FscAssessPage *self = g_object_new (FSC_TYPE_ASSESS_PAGE, NULL);
 
   self->workspace = workspace;
-  g_action_map_add_action_entries (G_ACTION_MAP (workspace->window), actions, G_N_ELEMENTS (actions), self);
+  g_action_map_add_action_entries (G_ACTION_MAP (workspace->window), actions,
+                                   G_N_ELEMENTS (actions), self);
   fsc_follow (workspace, "series-changed", on_series_changed, self);
   fsc_follow (workspace, "slice-changed", update, self);
   fsc_follow (workspace, "report-changed", update, self);
   for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
-    fsc_follow (fsc_tool_find (workspace->viewports[i], FSC_TYPE_LESION_TOOL), "changed", show_result, self);
+    fsc_follow (fsc_tool_find (workspace->viewports[i], FSC_TYPE_LESION_TOOL), "changed",
+                show_result, self);
   update (self);
   return GTK_WIDGET (self);
 }

@@ -115,7 +115,8 @@ go_on (FscBlindDialog *self)
   show_pictures (self);
   if (!trial)
     {
-      g_autofree char *headline = g_strdup_printf ("%d of %d correct", score.correct, score.answered);
+      g_autofree char *headline
+          = g_strdup_printf ("%d of %d correct", score.correct, score.answered);
       g_autofree char *verdict = fsc_blind_score_describe (&score);
 
       show_end (self, headline, verdict);
@@ -160,7 +161,8 @@ on_draw (FscBlindDialog *self, cairo_t *cr, GtkWidget *area)
   cairo_surface_t *picture = self->pictures[area == self->right_picture];
   const cairo_rectangle_t *region = &self->region;
   cairo_rectangle_t shown = fsc_rectangle_transform (*region, &self->orientation);
-  int width = gtk_widget_get_allocated_width (area), height = gtk_widget_get_allocated_height (area);
+  int width = gtk_widget_get_allocated_width (area),
+      height = gtk_widget_get_allocated_height (area);
   double scale = fmin (width / shown.width, height / shown.height);
 
   cairo_set_source_rgb (cr, 0, 0, 0);
@@ -244,7 +246,8 @@ get_visible_region (FscWorkspace *workspace)
   FscPane panes[FSC_MAX_PANES];
 
   if (fsc_viewport_get_panes (workspace->viewport, panes) > 0)
-    seen = fsc_rectangle_intersect (fsc_rectangle_transform (panes[0].area, &panes[0].to_image), frame);
+    seen = fsc_rectangle_intersect (fsc_rectangle_transform (panes[0].area, &panes[0].to_image),
+                                    frame);
   return seen.width >= 1 && seen.height >= 1 ? seen : frame;
 }
 
@@ -252,10 +255,11 @@ GtkWidget *
 fsc_blind_dialog_new (FscWorkspace *workspace, int trials)
 {
   const FscStoreItem *item = workspace->model->item;
-  FscBlindDialog *self = g_object_new (FSC_TYPE_BLIND_DIALOG, "transient-for", workspace->window, NULL);
-  g_autofree char *subject = g_strdup_printf (
-      "Original against %s. One reader’s score is no clinical validation.",
-      item->names[1] ? item->names[1] : "its reconstruction");
+  FscBlindDialog *self
+      = g_object_new (FSC_TYPE_BLIND_DIALOG, "transient-for", workspace->window, NULL);
+  g_autofree char *subject
+      = g_strdup_printf ("Original against %s. One reader’s score is no clinical validation.",
+                         item->names[1] ? item->names[1] : "its reconstruction");
   int width, height;
 
   gtk_window_get_size (GTK_WINDOW (workspace->window), &width, &height);

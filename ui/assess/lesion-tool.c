@@ -53,9 +53,9 @@ test_work (gpointer data, const FscProgress *progress, GError **error)
   FscContext *context = fsc_backend_loader_wait (testing->loader, progress, error);
   g_autoptr (FscExcerpt) excerpt
       = context ? fsc_excerpt_new (testing->series, 0, context, &reading, error) : NULL;
-  g_autoptr (FscLesionTest) test
-      = excerpt ? fsc_lesion_test_new (excerpt, &testing->options, &testing->display, context, error)
-                : NULL;
+  g_autoptr (FscLesionTest) test = excerpt ? fsc_lesion_test_new (excerpt, &testing->options,
+                                                                  &testing->display, context, error)
+                                           : NULL;
   g_auto (FscRoundTrip) clean = { 0 };
 
   if (!test)
@@ -111,7 +111,8 @@ fsc_lesion_tool_can_run (FscLesionTool *self)
   const FscViewportModel *model = self->parent.model;
   FscCoder coder;
 
-  return model->slice && model->item->pair.original && fsc_encode_list_get_coder (model->item, &coder);
+  return model->slice && model->item->pair.original
+         && fsc_encode_list_get_coder (model->item, &coder);
 }
 
 void
@@ -155,7 +156,8 @@ go_to_lesion (GSimpleAction *action, GVariant *direction, gpointer data)
 
   fsc_viewport_model_go_to (tool->model, site->frame);
   if (zoom > fsc_view_state_get_fit_zoom (tool->view))
-    fsc_view_state_fly_to (tool->view, (FscCamera){ site->x + 0.5, site->y + 0.5, zoom }, FLIGHT_SECONDS);
+    fsc_view_state_fly_to (tool->view, (FscCamera){ site->x + 0.5, site->y + 0.5, zoom },
+                           FLIGHT_SECONDS);
   fsc_tool_redraw (tool);
 }
 
@@ -166,7 +168,8 @@ draw_lesion (cairo_t *cr, const FscPane *pane, const FscLesion *lesion, const ch
   gboolean is_lost = lesion->kept < FSC_LESION_THRESHOLD;
   FscInk ink = is_lost || lesion->leak > FSC_LESION_THRESHOLD ? FSC_INK_WARNING : FSC_INK_MEASURE;
   double x = lesion->site.x + 0.5, y = lesion->site.y + 0.5;
-  double radius = fmax (LEAST_RADIUS, lesion->site.radius_x * hypot (pane->to_widget.xx, pane->to_widget.yx));
+  double radius
+      = fmax (LEAST_RADIUS, lesion->site.radius_x * hypot (pane->to_widget.xx, pane->to_widget.yx));
 
   cairo_matrix_transform_point (&pane->to_widget, &x, &y);
   cairo_new_path (cr);
@@ -178,7 +181,8 @@ draw_lesion (cairo_t *cr, const FscPane *pane, const FscLesion *lesion, const ch
     }
   fsc_paint_stroke (cr, ink);
   if (label)
-    fsc_paint_label (cr, label, ink, (FscAnchor){ x, y + radius + FSC_PAINT_PADDING, 0.5, 0 }, &pane->area);
+    fsc_paint_label (cr, label, ink, (FscAnchor){ x, y + radius + FSC_PAINT_PADDING, 0.5, 0 },
+                     &pane->area);
 }
 
 static void
@@ -204,7 +208,8 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
     }
   if (any)
     fsc_paint_label (cr, "Rings mark test lesions, not findings", FSC_INK_QUIET,
-                     (FscAnchor){ pane->area.x + pane->area.width / 2, pane->area.y + FSC_PAINT_CARD_TOP, 0.5, 0 },
+                     (FscAnchor){ pane->area.x + pane->area.width / 2,
+                                  pane->area.y + FSC_PAINT_CARD_TOP, 0.5, 0 },
                      &pane->area);
 }
 

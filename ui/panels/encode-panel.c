@@ -190,11 +190,14 @@ describe_mode (Mode mode, FscStoreItem *item, const FscMeta *meta)
 
 /* Of the encoding that is there, or else of the one that the choices would give. */
 static char *
-make_warning (const FscStoreItem *item, Mode mode, const FscEncodeOptions *options, const FscMeta *meta)
+make_warning (const FscStoreItem *item, Mode mode, const FscEncodeOptions *options,
+              const FscMeta *meta)
 {
   const FscReport *report = item->report;
 
-  if (!report && (!item->pair.original || mode == MODE_RECOMMENDED || mode == MODE_EXACT || (options->bounded && options->max_error == 0)))
+  if (!report
+      && (!item->pair.original || mode == MODE_RECOMMENDED || mode == MODE_EXACT
+          || (options->bounded && options->max_error == 0)))
     return NULL;
   /* Where only the encode can tell the ratio, warn of what holds at any. */
   if (!report)
@@ -214,7 +217,8 @@ update (FscEncodePanel *self)
 {
   FscStoreItem *item = self->workspace->model->item;
 
-  gtk_toggle_button_set_active (self->mode_buttons[g_settings_get_enum (self->workspace->settings, "encode-mode")], TRUE);
+  gtk_toggle_button_set_active (
+      self->mode_buttons[g_settings_get_enum (self->workspace->settings, "encode-mode")], TRUE);
   if (!item)
     return;
 
@@ -228,8 +232,12 @@ update (FscEncodePanel *self)
   gboolean is_preset = options.preset != FSC_PRESET_NONE;
 
   gtk_label_set_text (self->mode_label, purpose);
-  gtk_button_set_label (self->encode_button, mode == MODE_EXACT ? "_Archive the Files…" : "_Encode");
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->encode_button), mode == MODE_EXACT ? "Write the archive, and check it (Ctrl+E)" : "Encode the series, and watch it decode (Ctrl+E)");
+  gtk_button_set_label (self->encode_button,
+                        mode == MODE_EXACT ? "_Archive the Files…" : "_Encode");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->encode_button),
+                               mode == MODE_EXACT
+                                   ? "Write the archive, and check it (Ctrl+E)"
+                                   : "Encode the series, and watch it decode (Ctrl+E)");
   gtk_widget_set_visible (GTK_WIDGET (self->mode_label), method == METHOD_QUADTREE);
   gtk_widget_set_visible (GTK_WIDGET (self->bound_combo), mode == MODE_BOUNDED);
   gtk_widget_set_visible (self->quality_box, mode != MODE_RECOMMENDED && mode != MODE_EXACT);
@@ -260,7 +268,8 @@ fsc_encode_panel_encode (FscEncodePanel *self)
 
   stop_waiting (self);
   if (get_mode (self) == MODE_EXACT)
-    g_action_group_activate_action (G_ACTION_GROUP (self->workspace->window), "archive-series", NULL);
+    g_action_group_activate_action (G_ACTION_GROUP (self->workspace->window), "archive-series",
+                                    NULL);
   else if (get_mode (self) == MODE_RECOMMENDED)
     fsc_store_encode_recommended (self->workspace->store, self->workspace->model->item, &options);
   else
@@ -327,7 +336,8 @@ on_slider_moved (FscEncodePanel *self, GtkScrollType scroll, double value)
   double ratio = ratios[lround (CLAMP (value, 0, 1) * (G_N_ELEMENTS (ratios) - 1))];
 
   if (has_bound (&options) && bound != get_bound (&options))
-    g_settings_set_int (settings, options.grey_bounded ? "encode-max-grey-error" : "encode-max-error", bound);
+    g_settings_set_int (settings,
+                        options.grey_bounded ? "encode-max-grey-error" : "encode-max-error", bound);
   if (!has_bound (&options) && ratio != options.target.value)
     g_settings_set_double (settings, "encode-ratio", ratio);
   return TRUE;
@@ -343,7 +353,9 @@ fsc_encode_panel_dispose (GObject *object)
 static void
 fsc_encode_panel_class_init (FscEncodePanelClass *class)
 {
-  static const char *const mode_ids[N_MODES] = { "fractal_button", "detail_button", "bounded_button", "recommended_button", "exact_button" };
+  static const char *const mode_ids[N_MODES]
+      = { "fractal_button", "detail_button", "bounded_button", "recommended_button",
+          "exact_button" };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = fsc_encode_panel_dispose;
@@ -370,7 +382,9 @@ fsc_encode_panel_class_init (FscEncodePanelClass *class)
   gtk_widget_class_bind_template_child (widget_class, FscEncodePanel, encode_button);
   gtk_widget_class_bind_template_child (widget_class, FscEncodePanel, encode_chooser);
   for (int mode = 0; mode < N_MODES; mode++)
-    gtk_widget_class_bind_template_child_full (widget_class, mode_ids[mode], FALSE, G_STRUCT_OFFSET (FscEncodePanel, mode_buttons) + mode * sizeof (gpointer));
+    gtk_widget_class_bind_template_child_full (widget_class, mode_ids[mode], FALSE,
+                                               G_STRUCT_OFFSET (FscEncodePanel, mode_buttons)
+                                                   + mode * sizeof (gpointer));
   gtk_widget_class_bind_template_callback (widget_class, on_mode_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_choice_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_slider_moved);

@@ -27,7 +27,8 @@ static const struct
   { "SSIM in window", "Structural similarity of those grey levels; 1 for equal images" },
   { "PSNR as stored", "Of all pixels, against the peak of the bits stored, as papers give it" },
   { "SSIM as stored", "Of all pixels, against the peak of the bits stored, as papers give it" },
-  { "Texture distance", "The share of LNDP and LBP codes by which the histograms differ; 0 for equal textures" },
+  { "Texture distance",
+    "The share of LNDP and LBP codes by which the histograms differ; 0 for equal textures" },
 };
 
 struct _FscFiguresPage
@@ -73,7 +74,8 @@ make_hint (FscFiguresPage *self, const FscSliceFigures *figures)
   g_autofree char *scope = fsc_slice_figures_describe (figures, model->item);
 
   if (region->width == 0)
-    return g_strconcat (scope, " Draw a rectangle or an ellipse for the figures of a region.", NULL);
+    return g_strconcat (scope, " Draw a rectangle or an ellipse for the figures of a region.",
+                        NULL);
   return g_strdup_printf ("%s The region is the box of %d × %d pixels at %d, %d.", scope,
                           region->width, region->height, region->x, region->y);
 }
@@ -91,8 +93,9 @@ show (GtkWidget *widget, const FscSliceFigures *figures)
                                     ? format_cell (figures, part, row)
                                     : NULL;
 
-        gtk_label_set_text (GTK_LABEL (gtk_grid_get_child_at (self->figures_table, part + 1, row + 1)),
-                            text ? text : NO_FIGURE);
+        gtk_label_set_text (
+            GTK_LABEL (gtk_grid_get_child_at (self->figures_table, part + 1, row + 1)),
+            text ? text : NO_FIGURE);
       }
   gtk_label_set_text (self->hint, hint);
 }

@@ -117,7 +117,8 @@ update (FscReportView *self)
   double ratio = get_ratio (self->workspace->model);
 
   take_text (self->ratio_label, ratio > 0 ? g_strdup_printf ("%.1f:1", ratio) : NULL);
-  take_text (self->size_label, archive ? g_format_size (fsc_archive_get_info (archive)->bytes) : NULL);
+  take_text (self->size_label,
+             archive ? g_format_size (fsc_archive_get_info (archive)->bytes) : NULL);
   take_text (self->series_label, describe_series (item));
   show_shares (self, item->report ? &item->report->summary : &(FscCodeSummary){ 0 });
 }

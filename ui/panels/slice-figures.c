@@ -137,7 +137,8 @@ fsc_slice_figures_watch (GtkWidget *widget, FscWorkspace *workspace, gboolean in
   /* The view changes with the slice too. */
   fsc_follow (workspace, "view-changed", update, widget);
   for (int i = 0; in_full && i < FSC_MAX_VIEWPORTS; i++)
-    fsc_follow (fsc_tool_find (workspace->viewports[i], FSC_TYPE_MEASURER), "changed", update, widget);
+    fsc_follow (fsc_tool_find (workspace->viewports[i], FSC_TYPE_MEASURER), "changed", update,
+                widget);
 }
 
 char *
@@ -162,5 +163,6 @@ fsc_slice_figures_describe (const FscSliceFigures *figures, const FscStoreItem *
   gboolean has_reference = item && item->reference;
 
   return g_strdup_printf ("Of this slice%s%s, over %s. PSNR and SSIM are in this window.",
-                          has_reference ? " against " : "", has_reference ? item->names[0] : "", area);
+                          has_reference ? " against " : "", has_reference ? item->names[0] : "",
+                          area);
 }

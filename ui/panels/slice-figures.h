@@ -24,8 +24,8 @@ typedef struct
 /* `figures` is NULL while there is no pair of images to compare. */
 typedef void (*FscSliceFiguresFunc) (GtkWidget *widget, const FscSliceFigures *figures);
 
-/* Calls `func` after each change, until `widget` is destroyed. The region is the selected one of the
- * viewport's FscMeasurer. */
+/* Calls `func` after each change, until `widget` is destroyed. The region is the selected one of
+ * the viewport's FscMeasurer. */
 void fsc_slice_figures_watch (GtkWidget *widget, FscWorkspace *workspace, gboolean in_full,
                               FscSliceFiguresFunc func);
 

@@ -93,9 +93,12 @@ gboolean
 fsc_encode_list_get_coder (FscStoreItem *item, FscCoder *coder)
 {
   const FscKeptEncode *current = fsc_encode_list_get_current (item);
+  FscArchive *archive = fsc_store_item_get_archive (item);
 
-  if (current && current->made_here)
+  if (current && current->coder.is_jpeg_2000)
     *coder = current->coder;
+  else if (archive && fsc_archive_get_info (archive)->version > 1)
+    *coder = (FscCoder){ .options = fsc_archive_get_info (archive)->settings };
   else if (current && item->report)
     *coder = (FscCoder){ .options = infer_options (item->report) };
   else
@@ -262,7 +265,8 @@ fsc_coder_describe (const FscCoder *coder, const FscMeta *meta)
   if (options->without_maps)
     g_string_append (text, ", no maps");
   if (options->effort != FSC_EFFORT_NORMAL)
-    g_string_append (text, options->effort == FSC_EFFORT_FAST ? ", fast search" : ", exhaustive search");
+    g_string_append (text,
+                     options->effort == FSC_EFFORT_FAST ? ", fast search" : ", exhaustive search");
   if (protect->width > 0)
     g_string_append_printf (text, ", %d × %d pixels at %d, %d kept exact", protect->width,
                             protect->height, protect->x, protect->y);

@@ -77,14 +77,15 @@ fsc_encode_preview_new (FscSeries *original, const FscEncodeOptions *options, in
   *preview = (Preview){ fsc_series_ref (original), *options, fsc_context_ref (context),
                         g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_meta_unref), index };
   for (int i = 0; i < frames; i++)
-    g_ptr_array_add (preview->metas,
-                     fsc_meta_new_lossy (fsc_series_get_meta (original, i), 0,
-                                         is_stack ? FSC_LOSSY_METHOD_STACK : FSC_LOSSY_METHOD_FRACTAL));
+    g_ptr_array_add (preview->metas, fsc_meta_new_lossy (fsc_series_get_meta (original, i), 0,
+                                                         is_stack ? FSC_LOSSY_METHOD_STACK
+                                                                  : FSC_LOSSY_METHOD_FRACTAL));
 
   g_autoptr (FscSeries) series
       = fsc_series_new (&source, preview, fsc_series_get_shape (original), frames);
 
-  *slice = code_frame (&pair, preview, index, progress, error) ? fsc_slice_read (&pair, 0, error) : NULL;
+  *slice = code_frame (&pair, preview, index, progress, error) ? fsc_slice_read (&pair, 0, error)
+                                                               : NULL;
   if (!*slice)
     return NULL;
   /* The slice is not yet shared. Its stack would be asked for a frame that it does not have. */

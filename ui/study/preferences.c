@@ -58,7 +58,8 @@ fsc_preferences_open (GError **error)
   if (g_getenv ("GSETTINGS_BACKEND"))
     return g_settings_new_full (schema, NULL, NULL);
 
-  g_autofree char *path = g_build_filename (g_get_user_config_dir (), "fractoscope", "settings.ini", NULL);
+  g_autofree char *path
+      = g_build_filename (g_get_user_config_dir (), "fractoscope", "settings.ini", NULL);
   gboolean is_new = !g_file_test (path, G_FILE_TEST_EXISTS);
   GSettingsBackend *backend
       = g_keyfile_settings_backend_new (path, g_settings_schema_get_path (schema), "settings");

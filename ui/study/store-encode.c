@@ -29,9 +29,10 @@ encoding_new (FscStore *self, const Encoding *model)
 {
   FscStoreItem *item = model->item;
   Encoding encoding = {
-    g_object_ref (item),   g_object_ref (self->loader), model->coder,
-    model->is_recommended, model->as_reference,         model->recommendation,
-    item->index,           { fsc_series_ref (item->pair.original) },
+    g_object_ref (item), g_object_ref (self->loader),
+    model->coder,        model->is_recommended,
+    model->as_reference, model->recommendation,
+    item->index,         { fsc_series_ref (item->pair.original) },
   };
 
   return g_memdup2 (&encoding, sizeof encoding);
@@ -151,8 +152,9 @@ preview_work (gpointer data, const FscProgress *progress, GError **error)
 
   /* What one frame cannot meet, the series may; if not, its encode says why. */
   if (fsc_series_get_n_frames (original) > 1)
-    encoding->pair.reconstruction = fsc_encode_preview_new (
-        original, &encoding->coder.options, encoding->index, &encoding->slice, context, &part, NULL);
+    encoding->pair.reconstruction
+        = fsc_encode_preview_new (original, &encoding->coder.options, encoding->index,
+                                  &encoding->slice, context, &part, NULL);
   return TRUE;
 }
 
@@ -169,7 +171,8 @@ preview_done (gpointer owner, gpointer data, const GError *error)
                                           fsc_series_get_meta (encoding->pair.original, 0));
   g_autofree char *name = g_strconcat ("Preview: ", mode, NULL);
 
-  fsc_job_queue_start (self->jobs, FSC_JOB_ENCODE, &encode_kind, self, encoding_new (self, encoding));
+  fsc_job_queue_start (self->jobs, FSC_JOB_ENCODE, &encode_kind, self,
+                       encoding_new (self, encoding));
   if (encoding->pair.reconstruction)
     fsc_encode_list_begin_preview (self, encoding->item, encoding->pair.reconstruction, name,
                                    encoding->slice);
@@ -221,7 +224,8 @@ fsc_store_encode_jpeg_2000 (FscStore *self, FscStoreItem *item, gboolean as_refe
 
   g_return_if_fail (archive);
 
-  FscCoder coder = { TRUE, { .target = { FSC_TARGET_RATIO, fsc_archive_get_info (archive)->ratio } } };
+  FscCoder coder
+      = { TRUE, { .target = { FSC_TARGET_RATIO, fsc_archive_get_info (archive)->ratio } } };
 
   start (self, &(Encoding){ item, .coder = coder, .as_reference = as_reference });
 }

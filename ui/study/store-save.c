@@ -8,6 +8,7 @@ typedef struct
   FscStoreItem *item; /* not for the worker */
   FscArchive *archive;
   GBytes *notes;
+  gboolean anonymous;
   char *path;
   GPtrArray *inputs; /* paths that it must not replace; ends with NULL */
 } Saving;
@@ -32,7 +33,8 @@ save_work (gpointer data, const FscProgress *progress, GError **error)
 
   return fsc_output_check (saving->path, FSC_OVERWRITE_ALLOWED,
                            (const char *const *)saving->inputs->pdata, error)
-         && fsc_archive_save (saving->archive, saving->notes, saving->path, progress, error);
+         && (saving->anonymous ? fsc_archive_save_stripped : fsc_archive_save) (
+             saving->archive, saving->notes, saving->path, progress, error);
 }
 
 static void
@@ -77,6 +79,7 @@ fsc_store_save (FscStore *self, FscStoreItem *item, const char *path)
   saving->item = g_object_ref (item);
   saving->archive = fsc_archive_ref (fsc_store_item_get_archive (item));
   saving->notes = item->notes ? g_bytes_ref (item->notes) : NULL;
+  saving->anonymous = item->anonymous;
   saving->path = g_strdup (path);
   saving->inputs = list_other_inputs (self, item);
   fsc_job_queue_start (self->jobs, FSC_JOB_SAVE, &save, self, saving);

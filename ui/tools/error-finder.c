@@ -67,8 +67,10 @@ step (FscErrorFinder *self, int direction)
   self->current = self->current < 0 ? 0 : (self->current + direction + count) % count;
 
   FscContrastLoss place = get_current (self);
-  double zoom = fmax (fsc_view_state_get_camera (tool->view).zoom,
-                      fmin (SPOT_PIXELS * gtk_widget_get_scale_factor (GTK_WIDGET (tool->viewport)) / place.side, MOST_ZOOM));
+  double zoom = fmax (
+      fsc_view_state_get_camera (tool->view).zoom,
+      fmin (SPOT_PIXELS * gtk_widget_get_scale_factor (GTK_WIDGET (tool->viewport)) / place.side,
+            MOST_ZOOM));
 
   fsc_viewport_model_go_to (tool->model, place.frame);
   fsc_view_state_fly_to (tool->view, (FscCamera){ place.x + 0.5, place.y + 0.5, zoom },
@@ -181,8 +183,8 @@ describe_current (FscErrorFinder *self, const FscMeta *meta)
 
   if (index < 0)
     return g_strdup_printf ("Contrast falls from %.0f to %.0f grey levels · %d of %d",
-                            fabs (place.contrast), fabs (place.contrast) * place.kept, self->current + 1,
-                            places->losses.count);
+                            fabs (place.contrast), fabs (place.contrast) * place.kept,
+                            self->current + 1, places->losses.count);
 
   g_autofree char *size = fsc_amount_describe (meta, places->worst.places[index].error);
 
@@ -199,7 +201,8 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
 
   FscContrastLoss place = get_current (self);
   double x = place.x + 0.5, y = place.y + 0.5;
-  double radius = fmax (RING_RADIUS, 1.3 * place.side * hypot (pane->to_widget.xx, pane->to_widget.yx));
+  double radius
+      = fmax (RING_RADIUS, 1.3 * place.side * hypot (pane->to_widget.xx, pane->to_widget.yx));
   g_autofree char *text = describe_current (self, fsc_slice_get_image (slice)->meta);
 
   cairo_matrix_transform_point (&pane->to_widget, &x, &y);

@@ -5,24 +5,107 @@
 
 #define FILE_ENDING ".fsc"
 
+/* Data of the window: the state of the last chooser's check button. */
+#define ANONYMOUS_KEY "fsc-save-anonymous"
+
+typedef struct
+{
+  FscWindow *window; /* outlives it */
+  FscStoreItem *item;
+  char *path;
+  gboolean anonymous;
+} SaveRequest;
+
+static void
+save_request_free (gpointer data, GClosure *closure)
+{
+  SaveRequest *request = data;
+
+  g_object_unref (request->item);
+  g_free (request->path);
+  g_free (request);
+}
+
+static void
+on_replace_answered (GtkWidget *dialog, int response, const SaveRequest *request)
+{
+  FscWindow *self = request->window;
+
+  /* A preview may have taken the encode's place meanwhile. */
+  if (response == GTK_RESPONSE_ACCEPT && fsc_store_item_get_archive (request->item))
+    {
+      request->item->anonymous = request->anonymous;
+      fsc_store_save (self->workspace->store, request->item, request->path);
+    }
+  else
+    self->closing = FSC_CLOSING_NOTHING;
+  gtk_widget_destroy (dialog);
+}
+
+/* Asks first where the file that is there keeps more. */
+static void
+save_to (FscWindow *self, const char *path, gboolean anonymous)
+{
+  FscStoreItem *item = self->workspace->model->item;
+  g_autofree char *loss = fsc_archive_describe_loss (fsc_store_item_get_archive (item), path);
+  g_autofree char *name = g_filename_display_basename (path);
+
+  if (!loss)
+    {
+      item->anonymous = anonymous;
+      fsc_store_save (self->workspace->store, item, path);
+      return;
+    }
+
+  SaveRequest request = { self, g_object_ref (item), g_strdup (path), anonymous };
+  GtkWidget *dialog = gtk_message_dialog_new (
+      GTK_WINDOW (self), GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT, GTK_MESSAGE_WARNING,
+      GTK_BUTTONS_CANCEL, "Replace “%s” with a lossier file?", name);
+  GtkWidget *replace = gtk_dialog_add_button (GTK_DIALOG (dialog), "_Replace", GTK_RESPONSE_ACCEPT);
+
+  gtk_message_dialog_format_secondary_text (GTK_MESSAGE_DIALOG (dialog), "%s", loss);
+  gtk_style_context_add_class (gtk_widget_get_style_context (replace), "destructive-action");
+  gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_CANCEL);
+  g_signal_connect_data (dialog, "response", G_CALLBACK (on_replace_answered),
+                         g_memdup2 (&request, sizeof request), save_request_free, 0);
+  gtk_widget_show (dialog);
+}
+
+/* The user has agreed to replace only the name that they typed. */
+static char *
+complete_name (const char *typed)
+{
+  g_autofree char *completed = g_strconcat (typed, FILE_ENDING, NULL);
+
+  if (g_str_has_suffix (typed, FILE_ENDING) || g_file_test (completed, G_FILE_TEST_EXISTS))
+    return g_strdup (typed);
+  return g_steal_pointer (&completed);
+}
+
 static void
 save_chosen (gpointer data, const char *const *paths)
 {
   FscWindow *self = data;
+  g_autofree char *path = paths[0] ? complete_name (paths[0]) : NULL;
 
-  if (!paths[0] || !fsc_viewport_model_get_archive (self->workspace->model))
-    {
-      self->closing = FSC_CLOSING_NOTHING;
-      return;
-    }
+  if (path && fsc_viewport_model_get_archive (self->workspace->model))
+    save_to (self, path, g_object_get_data (data, ANONYMOUS_KEY) != NULL);
+  else
+    self->closing = FSC_CLOSING_NOTHING;
+}
 
-  /* The user has agreed to replace only the name that they typed. */
-  g_autofree char *completed = g_strconcat (paths[0], FILE_ENDING, NULL);
-  gboolean as_typed
-      = g_str_has_suffix (paths[0], FILE_ENDING) || g_file_test (completed, G_FILE_TEST_EXISTS);
+static void
+on_anonymous_toggled (GObject *window, GtkToggleButton *button)
+{
+  g_object_set_data (window, ANONYMOUS_KEY,
+                     GINT_TO_POINTER (gtk_toggle_button_get_active (button)));
+}
 
-  fsc_store_save (self->workspace->store, self->workspace->model->item,
-                  as_typed ? paths[0] : completed);
+/* A series of an exact archive cannot be saved over that archive. */
+static const char *
+get_own_path (const FscStoreItem *item)
+{
+  return fsc_archive_is_part (fsc_store_item_get_archive (item)) ? NULL : item->path;
 }
 
 static char *
@@ -44,8 +127,17 @@ save_as (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_autofree char *name = suggest_name (item);
   GtkFileChooser *chooser
       = fsc_file_dialog_show (data, "Save", GTK_FILE_CHOOSER_ACTION_SAVE, save_chosen, data);
+  GtkWidget *check = g_object_new (
+      GTK_TYPE_CHECK_BUTTON, "name", "anonymous_check", "label",
+      "Leave out the patient’s _identity", "use-underline", TRUE, "active", item->anonymous,
+      "tooltip-text",
+      "Keeps only what display and measurement need. Text burnt into the pixels stays.", "visible",
+      TRUE, NULL);
 
-  if (item->path)
+  on_anonymous_toggled (data, GTK_TOGGLE_BUTTON (check));
+  fsc_follow (check, "toggled", on_anonymous_toggled, data);
+  gtk_file_chooser_set_extra_widget (chooser, check);
+  if (get_own_path (item))
     gtk_file_chooser_set_filename (chooser, item->path);
   else
     gtk_file_chooser_set_current_name (chooser, name);
@@ -54,11 +146,10 @@ save_as (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 save (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  FscViewportModel *model = FSC_WINDOW (data)->workspace->model;
-  const char *path = model->item->path;
+  const FscStoreItem *item = FSC_WINDOW (data)->workspace->model->item;
 
-  if (path)
-    fsc_store_save (model->store, model->item, path);
+  if (get_own_path (item))
+    save_to (data, item->path, item->anonymous);
   else
     save_as (action, parameter, data);
 }
