@@ -2,6 +2,7 @@
 
 #include "gpu/runtime/select.h"
 #include "ui/assess/assess.h"
+#include "ui/pacs/pacs.h"
 #include "ui/resources.h"
 #include "ui/study/job.h"
 #include "ui/study/preferences.h"
@@ -30,6 +31,7 @@ open_window (FscApplication *self)
 
   fsc_demonstration_attach (window);
   fsc_assess_attach (window);
+  fsc_pacs_attach (window);
   gtk_window_present (GTK_WINDOW (window));
   return window;
 }

@@ -88,9 +88,9 @@ fsc_encode_preview_new (FscSeries *original, const FscEncodeOptions *options, in
                                                                : NULL;
   if (!*slice)
     return NULL;
-  /* The slice is not yet shared. Its stack would be asked for a frame that it does not have. */
+  /* The slice is not yet shared. Its archive would be asked for a frame that it does not have. */
   (*slice)->index = index;
-  g_clear_pointer (&(*slice)->stack, fsc_archive_unref);
+  g_clear_pointer (&(*slice)->archive, fsc_archive_unref);
   preview->image = fsc_image_ref ((*slice)->reconstruction);
   return g_steal_pointer (&series);
 }
