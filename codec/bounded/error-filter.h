@@ -70,7 +70,7 @@ FSC_WARP_INLINE void
 fsc_error_filter_learn (FscErrorFilter *filter, int error)
 {
   int miss = fsc_error_filter_scale (filter, error, 2);
-  int surprise = 3 * fsc_error_filter_scale (filter, ABS (error) - filter->spread, 3);
+  int surprise = fsc_error_filter_scale (filter, ABS (error) - filter->spread, 3);
 
   FSC_FOR_TAPS (v, j)
     {

@@ -5,9 +5,9 @@
 #include "codec/bounded/stream.h"
 #include "codec/bounded/warp.h"
 
-#define FSC_FIT_STEPS 6
+#define FSC_FIT_STEPS 5
 #define FSC_FIT_RIDGE 8192
-#define FSC_FIT_DAMPING 8192
+#define FSC_FIT_DAMPING 16384
 
 /* Scales a vector, which is below 2^31, so that its largest element has 11 bits. */
 FSC_WARP_INLINE void
@@ -175,10 +175,10 @@ fsc_fit_keep (gint32 *kept, gint32 *terms, int target, int inverse_scale)
     kept[j] = fsc_shift_rounded (FSC_AT (terms, j) * factor, 19);
 }
 
-/* Ages a cell's moments, and adds the `count` samples kept. */
+/* Takes `ageing` sixteenths from a cell's moments, and adds the `count` samples kept. */
 FSC_WARP_INLINE void
 fsc_fit_learn (gint32 (*__restrict moments)[FSC_TERMS], gint32 (*__restrict kept)[FSC_TERMS],
-               int count)
+               int count, int ageing)
 {
   gint32 own[FSC_CELL_WIDTH][FSC_VECTOR_SLOTS];
 
@@ -194,7 +194,7 @@ fsc_fit_learn (gint32 (*__restrict moments)[FSC_TERMS], gint32 (*__restrict kept
   for (int i = 0; i < FSC_TERMS; i++)
     FSC_FOR_VECTOR (j)
       {
-        int moment = moments[i][j] - (moments[i][j] >> 3);
+        int moment = moments[i][j] - (moments[i][j] >> 4) * ageing;
 
         FSC_UNROLLED
         for (int k = 0; k < FSC_CELL_WIDTH; k++)

@@ -240,7 +240,8 @@ fsc_row_code (const FscStream *stream, FscStreamState *state, FscStreamScratch *
       fsc_warp_sync ();
       if (row.kept && ((x + 1) % FSC_CELL_WIDTH == 0 || x + 1 == width))
         {
-          fsc_fit_learn (state->moments[x / FSC_CELL_WIDTH + 1], scratch->kept, row.kept);
+          fsc_fit_learn (state->moments[x / FSC_CELL_WIDTH + 1], scratch->kept, row.kept,
+                         row.guide_weights ? 3 : 2);
           row.kept = 0;
         }
     }
