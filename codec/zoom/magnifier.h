@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 /* Below scale 1 they are all the same: each picture pixel is the mean of what it covers. */
 typedef enum
 {
-  FSC_ZOOM_FRACTAL, /* detail synthesised from the image's likeness to itself at half the size */
+  FSC_ZOOM_FRACTAL, /* detail synthesised by the image's own maps and a trained filter */
   FSC_ZOOM_LANCZOS, /* three lobes */
   FSC_ZOOM_PIXELS,  /* the nearest pixel */
 } FscZoomMethod;

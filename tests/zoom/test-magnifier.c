@@ -125,6 +125,59 @@ test_fractal_restores_edges_better_than_lanczos (FscContext *context)
   g_assert_cmpfloat (gain_db, >, 1.2);
 }
 
+/* Sums of slow waves, from nearly clean to mostly noise: interpolation is all that can be done. */
+static void
+test_fractal_is_no_worse_than_lanczos_without_edges (FscContext *context)
+{
+  enum
+  {
+    SIDE = 128
+  };
+
+  for (int noise = 1; noise <= 1000; noise *= 10)
+    for (int scale = 2; scale <= 4; scale += 2)
+      {
+        g_autoptr (FscImage) truth
+            = fsc_test_flat_image (fsc_shape_make (SIDE, SIDE, 1, 16, TRUE), 0);
+
+        for (int wave = 0; wave < 20; wave++)
+          {
+            double across = g_test_rand_double_range (-0.2, 0.2);
+            double down = g_test_rand_double_range (-0.2, 0.2);
+
+            for (int y = 0; y < SIDE; y++)
+              for (int x = 0; x < SIDE; x++)
+                truth->samples[y * SIDE + x] += (int)(200 * sin (across * x + down * y + wave))
+                                                + g_test_rand_int_range (0, noise);
+          }
+
+        g_autoptr (FscImage) small = zoom (context, truth, FSC_ZOOM_PIXELS, 1.0 / scale);
+        g_autoptr (FscImage) fractal = zoom (context, small, FSC_ZOOM_FRACTAL, scale);
+        g_autoptr (FscImage) lanczos = zoom (context, small, FSC_ZOOM_LANCZOS, scale);
+
+        g_assert_cmpfloat (
+            10 * log10 (get_squared_error (lanczos, truth) / get_squared_error (fractal, truth)), >,
+            -0.1);
+      }
+}
+
+/* A flat patch beside a huge step is the hardest input for the network, whose gains must stay
+ * bounded: three pixels away, little of the step may show. */
+static void
+test_fractal_leaves_no_specks_beside_a_step (FscContext *context)
+{
+  g_autoptr (FscImage) image = fsc_test_flat_image (fsc_shape_make (21, 21, 1, 16, FALSE), 30000);
+
+  image->samples[10 * 21 + 10] = 60000;
+
+  g_autoptr (FscImage) large = zoom (context, image, FSC_ZOOM_FRACTAL, 8);
+
+  for (int y = 0; y < 21 * 8; y++)
+    for (int x = 0; x < 21 * 8; x++)
+      if (MAX (abs (x / 8 - 10), abs (y / 8 - 10)) >= 3)
+        g_assert_cmpint (abs (large->samples[y * 21 * 8 + x] - 30000), <, 30000 / 20);
+}
+
 /* The response to one pixel at scale 2 is sinc (x) sinc (x / 3) at 2.75, 2.25 ... 0.25, normalised.
  */
 static void
@@ -338,6 +391,10 @@ main (int argc, char **argv)
   fsc_test_add_fast_backends ("/zoom/fractal-shrinks-back", test_fractal_shrinks_back);
   fsc_test_add_backends ("/zoom/fractal-restores-edges-better-than-lanczos",
                          test_fractal_restores_edges_better_than_lanczos);
+  fsc_test_add_fast_backends ("/zoom/fractal-is-no-worse-than-lanczos-without-edges",
+                              test_fractal_is_no_worse_than_lanczos_without_edges);
+  fsc_test_add_fast_backends ("/zoom/fractal-leaves-no-specks-beside-a-step",
+                              test_fractal_leaves_no_specks_beside_a_step);
   fsc_test_add_fast_backends ("/zoom/pixel-does-not-depend-on-view-or-route",
                               test_pixel_does_not_depend_on_view_or_route);
   fsc_test_add_backends ("/zoom/tiles-have-no-seams", test_tiles_have_no_seams);

@@ -350,7 +350,7 @@ fsc_chapter_draw_zoom (FscSlide *slide, const FscMoment *moment)
   FscArea area = fsc_dive_get_area (dive, way);
   const FscDiveLevel *level = fsc_dive_get_level (dive, way);
 
-  fsc_chapter_add_heading (slide, "The same likeness magnifies");
+  fsc_chapter_add_heading (slide, "Magnify it");
   for (int fractal = 0; fractal < 2; fractal++)
     {
       FscArea pane
