@@ -62,7 +62,7 @@ FSC_INLINE void
 fsc_network_multiply (const float *inputs, int count, const FscVector *matrix, int vectors,
                       float *outputs)
 {
-#ifdef __CUDACC__
+#ifdef __CUDA_ARCH__
   FscVector sums[FSC_FILTER_VECTORS] = {};
 
 #pragma unroll 2
