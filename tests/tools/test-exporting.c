@@ -107,6 +107,51 @@ test_view_has_no_patient (FscFixture *fixture)
   g_assert_cmpint (count_lit (named, corner), >, 0);
 }
 
+/* What the X server holds, which is not drawn again for the occasion. */
+static GdkPixbuf *
+read_screen (GtkWidget *widget)
+{
+  GtkWidget *window = gtk_widget_get_toplevel (widget);
+  int left, top, x, y;
+
+  gdk_window_get_origin (gtk_widget_get_window (window), &left, &top);
+  gtk_widget_translate_coordinates (widget, window, 0, 0, &x, &y);
+  return gdk_pixbuf_get_from_window (gdk_get_default_root_window (), left + x, top + y,
+                                     gtk_widget_get_allocated_width (widget),
+                                     gtk_widget_get_allocated_height (widget));
+}
+
+static void
+test_view_is_the_screen (FscFixture *fixture)
+{
+  g_free (fsc_fixture_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+  fsc_fixture_activate (fixture, "comparison::wipe");
+  fsc_fixture_activate (fixture, "zoom-in");
+  fsc_fixture_activate (fixture, "loupe");
+  fsc_fixture_move (fixture, fsc_fixture_locate (fixture, 30, 40));
+  fsc_fixture_settle (fixture);
+
+  g_autoptr (GdkPixbuf) screen = read_screen (GTK_WIDGET (fixture->viewport));
+  g_autoptr (FscImage) view = export_image (fixture, (Choices){ "<Control><Shift>v", "view.png", 0, TRUE });
+  int different = 0;
+
+  g_assert_cmpint (view->shape.width, ==, gdk_pixbuf_get_width (screen));
+  g_assert_cmpint (view->shape.height, ==, gdk_pixbuf_get_height (screen));
+  for (int y = 0; y < view->shape.height; y++)
+    for (int x = 0; x < view->shape.width; x++)
+      for (int channel = 0; channel < 3; channel++)
+        {
+          int at = y * gdk_pixbuf_get_rowstride (screen) + x * gdk_pixbuf_get_n_channels (screen);
+
+          different += abs (fsc_image_get_plane (view, channel)[y * view->shape.width + x]
+                            - gdk_pixbuf_read_pixels (screen)[at + channel]) > 1;
+        }
+
+  /* The X server smooths the edges of text and lines in its own way. */
+  g_assert_cmpint (different, <, fsc_shape_get_n_samples (&view->shape) / 100);
+}
+
 static void
 test_save_can_strip_identity (FscFixture *fixture)
 {
@@ -198,6 +243,7 @@ main (int argc, char **argv)
   fsc_fixture_add ("/exporting/patient-stays-out-unless-asked-for",
                    test_patient_stays_out_unless_asked_for);
   fsc_fixture_add ("/exporting/view-has-no-patient", test_view_has_no_patient);
+  fsc_fixture_add ("/exporting/view-is-the-screen", test_view_is_the_screen);
   fsc_fixture_add ("/exporting/save-can-strip-identity", test_save_can_strip_identity);
   fsc_fixture_add ("/exporting/magnified-image-is-labelled", test_magnified_image_is_labelled);
   fsc_fixture_add ("/exporting/convergence-has-every-iteration",

@@ -12,6 +12,7 @@ struct _FscExporter
 {
   FscTool parent;
   GtkWidget *dialog; /* while it is open */
+  cairo_surface_t *snapshots[2]; /* of the view, without and with the patient's details */
 };
 
 G_DEFINE_FINAL_TYPE (FscExporter, fsc_exporter, FSC_TYPE_TOOL)
@@ -68,16 +69,25 @@ gather_convergence (FscTool *tool, const FscSlice *slice, FscExportRequest *requ
     }
 }
 
-static cairo_surface_t *
-take_snapshot (FscTool *tool, gboolean personal)
+static void
+drop_snapshots (FscExporter *self)
 {
-  FscCornerText *corners = fsc_tool_find (tool->viewport, FSC_TYPE_CORNER_TEXT);
-  FscPrivacy before = fsc_corner_text_set_privacy (corners, personal ? FSC_PRIVACY_PERSONAL
-                                                                     : FSC_PRIVACY_ANONYMOUS);
-  cairo_surface_t *snapshot = fsc_viewport_snapshot (tool->viewport);
+  g_clear_pointer (&self->snapshots[FALSE], cairo_surface_destroy);
+  g_clear_pointer (&self->snapshots[TRUE], cairo_surface_destroy);
+}
 
+/* Before the dialog opens: it takes the pointer and the loupe away, and a cine loop moves on. */
+static void
+take_snapshots (FscExporter *self)
+{
+  FscTool *tool = FSC_TOOL (self);
+  FscCornerText *corners = fsc_tool_find (tool->viewport, FSC_TYPE_CORNER_TEXT);
+  FscPrivacy before = fsc_corner_text_set_privacy (corners, FSC_PRIVACY_ANONYMOUS);
+
+  self->snapshots[FALSE] = fsc_viewport_snapshot (tool->viewport);
+  fsc_corner_text_set_privacy (corners, fsc_tool_is_on (tool, "patient-details") ? before : FSC_PRIVACY_PERSONAL);
+  self->snapshots[TRUE] = fsc_viewport_snapshot (tool->viewport);
   fsc_corner_text_set_privacy (corners, before);
-  return snapshot;
 }
 
 /* The reconstruction is what is exported; before an encode, the image itself. */
@@ -96,7 +106,7 @@ gather (FscTool *tool, FscExportRequest *request)
   if (request->subject == FSC_SUBJECT_CONVERGENCE)
     gather_convergence (tool, slice, request);
   if (request->subject == FSC_SUBJECT_VIEW)
-    request->view = take_snapshot (tool, request->personal);
+    request->view = g_steal_pointer (&FSC_EXPORTER (tool)->snapshots[request->personal]);
 }
 
 static gboolean
@@ -130,11 +140,12 @@ on_response (FscExporter *self, int response)
   gtk_widget_destroy (g_steal_pointer (&self->dialog));
 
   /* A load may have brought another series into view meanwhile. */
-  if (!request
-      || !g_action_get_enabled (fsc_tool_get_action (tool, actions[request->subject].name)))
-    return;
-  gather (tool, request);
-  fsc_tool_start_job (tool, JOB_TITLE, &kind, g_steal_pointer (&request));
+  if (request && g_action_get_enabled (fsc_tool_get_action (tool, actions[request->subject].name)))
+    {
+      gather (tool, request);
+      fsc_tool_start_job (tool, JOB_TITLE, &kind, g_steal_pointer (&request));
+    }
+  drop_snapshots (self);
 }
 
 static void
@@ -152,9 +163,18 @@ ask (GSimpleAction *action, GVariant *parameter, gpointer data)
     return;
   while (!g_str_equal (actions[subject].name, g_action_get_name (G_ACTION (action))))
     subject++;
+  if (subject == FSC_SUBJECT_VIEW)
+    take_snapshots (self);
   self->dialog = fsc_export_dialog_new (GTK_WINDOW (tool->workspace->window), subject);
   fsc_follow (self->dialog, "response", on_response, tool);
   gtk_widget_show (self->dialog);
+}
+
+static void
+fsc_exporter_finalize (GObject *object)
+{
+  drop_snapshots (FSC_EXPORTER (object));
+  G_OBJECT_CLASS (fsc_exporter_parent_class)->finalize (object);
 }
 
 static void
@@ -162,6 +182,7 @@ fsc_exporter_class_init (FscExporterClass *class)
 {
   FscToolClass *tool_class = FSC_TOOL_CLASS (class);
 
+  G_OBJECT_CLASS (class)->finalize = fsc_exporter_finalize;
   tool_class->actions = actions;
   tool_class->n_actions = G_N_ELEMENTS (actions);
   tool_class->refresh = refresh;
