@@ -12,3 +12,15 @@ foreach name : ['assessment', 'blind-test', 'lesions', 'recommendation']
     kwargs: test_defaults,
   )
 endforeach
+
+test('assess-command',
+  executable('test-command', 'test-command.c', '../cli/runner.c',
+    link_with: liver,
+    dependencies: [imaging_dep, support_dep, json_dep],
+  ),
+  depends: cli,
+  suite: 'assess',
+  kwargs: test_defaults,
+)
+test('preferences', executable('test-preferences', 'test-preferences.c', dependencies: ui_dep),
+  suite: 'assess', kwargs: test_defaults)

@@ -133,7 +133,8 @@ test_view_is_the_screen (FscFixture *fixture)
   fsc_fixture_settle (fixture);
 
   g_autoptr (GdkPixbuf) screen = read_screen (GTK_WIDGET (fixture->viewport));
-  g_autoptr (FscImage) view = export_image (fixture, (Choices){ "<Control><Shift>v", "view.png", 0, TRUE });
+  g_autoptr (FscImage) view
+      = export_image (fixture, (Choices){ "<Control><Shift>v", "view.png", 0, TRUE });
   int different = 0;
 
   g_assert_cmpint (view->shape.width, ==, gdk_pixbuf_get_width (screen));
@@ -145,7 +146,8 @@ test_view_is_the_screen (FscFixture *fixture)
           int at = y * gdk_pixbuf_get_rowstride (screen) + x * gdk_pixbuf_get_n_channels (screen);
 
           different += abs (fsc_image_get_plane (view, channel)[y * view->shape.width + x]
-                            - gdk_pixbuf_read_pixels (screen)[at + channel]) > 1;
+                            - gdk_pixbuf_read_pixels (screen)[at + channel])
+                       > 1;
         }
 
   /* The X server smooths the edges of text and lines in its own way. */

@@ -11,7 +11,7 @@
 struct _FscExporter
 {
   FscTool parent;
-  GtkWidget *dialog; /* while it is open */
+  GtkWidget *dialog;             /* while it is open */
   cairo_surface_t *snapshots[2]; /* of the view, without and with the patient's details */
 };
 
@@ -85,7 +85,8 @@ take_snapshots (FscExporter *self)
   FscPrivacy before = fsc_corner_text_set_privacy (corners, FSC_PRIVACY_ANONYMOUS);
 
   self->snapshots[FALSE] = fsc_viewport_snapshot (tool->viewport);
-  fsc_corner_text_set_privacy (corners, fsc_tool_is_on (tool, "patient-details") ? before : FSC_PRIVACY_PERSONAL);
+  fsc_corner_text_set_privacy (
+      corners, fsc_tool_is_on (tool, "patient-details") ? before : FSC_PRIVACY_PERSONAL);
   self->snapshots[TRUE] = fsc_viewport_snapshot (tool->viewport);
   fsc_corner_text_set_privacy (corners, before);
 }
