@@ -1,6 +1,7 @@
 /* The bounded layer on the host: a thread takes a section through the planes, one after another. */
+#include "codec/bounded/host-row.h"
 #include "codec/bounded/job.h"
-#include "codec/bounded/row.h"
+#include "codec/search/lanes.h"
 
 /* Fifteen decisions of at most 16 bits, an escape and the low bits. Little of it is ever touched.
  */
@@ -9,32 +10,15 @@
 struct FscHostRankCoder
 {
   FscRankJob *job;
+  FscRowFunc code_row;
   FscSectionHistory *histories;
   int position, end; /* in planes */
   const FscProgress *progress;
   int finished, damaged;
 };
 
-typedef struct
-{
-  FscStreamState state;
-  FscStreamScratch scratch;
-} Workspace;
-
-FSC_VECTORISED static void
-encode_row (const FscStream *stream, Workspace *workspace, int y)
-{
-  fsc_row_code (stream, &workspace->state, &workspace->scratch, y, FALSE);
-}
-
-FSC_VECTORISED static void
-decode_row (const FscStream *stream, Workspace *workspace, int y)
-{
-  fsc_row_code (stream, &workspace->state, &workspace->scratch, y, TRUE);
-}
-
 static gboolean
-code_stream (FscStream *stream, Workspace *workspace, gboolean reading, GBytes **bytes)
+code_stream (FscRowFunc code_row, FscStream *stream, FscStreamWorkspace *workspace, gboolean reading, GBytes **bytes)
 {
   g_autofree guint8 *room = NULL;
 
@@ -51,7 +35,7 @@ code_stream (FscStream *stream, Workspace *workspace, gboolean reading, GBytes *
     }
   for (int y = 0; y < stream->height; y++)
     {
-      (reading ? decode_row : encode_row) (stream, workspace, y);
+      code_row (stream, workspace, y, reading);
       if (fsc_stream_has_overrun (&workspace->state.coder, reading))
         return FALSE;
     }
@@ -83,7 +67,7 @@ code_section (int section, gpointer data)
       || fsc_progress_is_cancelled (coder->progress))
     return;
 
-  Workspace *workspace = g_aligned_alloc (1, sizeof *workspace, 64);
+  FscStreamWorkspace *workspace = g_aligned_alloc (1, sizeof *workspace, 64);
 
   if (!history->errors)
     {
@@ -101,7 +85,7 @@ code_section (int section, gpointer data)
     {
       FscStream stream = fsc_rank_job_describe (job, plane, section, history);
 
-      if (!code_stream (&stream, workspace, job->reading,
+      if (!code_stream (coder->code_row, &stream, workspace, job->reading,
                         fsc_rank_job_get_stream (job, plane, section)))
         g_atomic_int_set (&coder->damaged, TRUE);
       fsc_progress_report (coder->progress, (g_atomic_int_add (&coder->finished, 1) + 1) / streams,
@@ -118,6 +102,7 @@ fsc_host_rank_coder_new (FscRankJob *job)
   FscHostRankCoder *coder = g_new0 (FscHostRankCoder, 1);
 
   coder->job = job;
+  coder->code_row = FSC_LANES_CHOOSE (fsc_bounded_code_row);
   coder->histories = g_new0 (FscSectionHistory, fsc_rank_job_count_sections (job));
   return coder;
 }
@@ -152,4 +137,14 @@ code (FscRankJob *job, FscContext *context, const FscProgress *progress, GError 
   return fsc_host_rank_coder_advance (coder, job->count, context, progress, error);
 }
 
+static gboolean
+code_portably (FscRankJob *job, FscContext *context, const FscProgress *progress, GError **error)
+{
+  g_autoptr (FscHostRankCoder) coder = fsc_host_rank_coder_new (job);
+
+  coder->code_row = fsc_bounded_code_row_portable;
+  return fsc_host_rank_coder_advance (coder, job->count, context, progress, error);
+}
+
+const FscBoundedOps fsc_bounded_ops_reference = { code_portably };
 const FscBoundedOps fsc_bounded_ops_host = { code };

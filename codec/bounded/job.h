@@ -35,7 +35,7 @@ struct FscBoundedOps
                     GError **error);
 };
 
-extern const FscBoundedOps fsc_bounded_ops_host;
+extern const FscBoundedOps fsc_bounded_ops_reference, fsc_bounded_ops_host;
 
 int fsc_rank_job_count_sections (const FscRankJob *job);
 int fsc_rank_job_count_streams (const FscRankJob *job);

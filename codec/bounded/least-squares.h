@@ -2,8 +2,11 @@
  * few steps of conjugate gradients. Weights have 12 fractional bits. A lane holds one term. */
 #pragma once
 
-#include "codec/bounded/stream.h"
-#include "codec/bounded/warp.h"
+#if defined(__AVX2__) && !defined(__CUDACC__)
+#include "codec/bounded/matrix-avx2.h"
+#else
+#include "codec/bounded/matrix.h"
+#endif
 
 #define FSC_FIT_STEPS 5
 #define FSC_FIT_RIDGE 8192
@@ -25,37 +28,17 @@ fsc_fit_normalise (gint32 *scaled, const gint32 *vector)
     FSC_AT (scaled, j) = (FSC_AT (vector, j) >> down) * (1 << up);
 }
 
-FSC_WARP_INLINE gint64
-fsc_fit_dot (const gint32 *a, const gint32 *b)
-{
-  gint64 sum = 0;
-
-  FSC_FOR_VECTOR (j)
-    sum += (gint64)FSC_AT (a, j) * FSC_AT (b, j);
-  return fsc_warp_sum_wide (sum);
-}
-
-/* Lets every lane read all of a vector. */
-FSC_WARP_INLINE void
-fsc_fit_publish (gint32 *shared, const gint32 *vector)
-{
-  fsc_warp_sync ();
-  FSC_FOR_VECTOR (j)
-    shared[j] = FSC_AT (vector, j);
-  fsc_warp_sync ();
-}
-
 /* Moves `weights` towards the solution for the moments of three cells, from `moments` on. The
  * residual comes from the exact moments; the steps use them cut to 14 bits, so that a product with
  * a direction fits in 32. */
 FSC_WARP_INLINE void
 fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], gint32 *shared)
 {
-  gint32 matrix[FSC_TERMS][FSC_VECTOR_SLOTS], residual[FSC_VECTOR_SLOTS];
+  FscFitMatrix matrix;
+  gint32 residual[FSC_VECTOR_SLOTS];
   gint32 direction[FSC_VECTOR_SLOTS], product[FSC_VECTOR_SLOTS], start[FSC_VECTOR_SLOTS];
   gint32 change[FSC_VECTOR_SLOTS];
   gint64 exact[FSC_VECTOR_SLOTS];
-  int largest = 0;
 
   FSC_FOR_VECTOR (j)
     {
@@ -63,25 +46,12 @@ fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], g
       FSC_AT (exact, j) = (gint64)FSC_FIT_RIDGE * FSC_AT (start, j);
       FSC_AT (change, j) = 0;
     }
-  fsc_fit_publish (shared, start);
-  FSC_ROWS_UNROLLED
-  for (int i = 0; i < FSC_TERMS; i++)
-    FSC_FOR_VECTOR (j)
-      {
-        int moment = moments[0][i][j] + moments[1][i][j] + moments[2][i][j];
 
-        FSC_AT (matrix[i], j) = moment;
-        FSC_AT (exact, j) += (gint64)moment * shared[i];
-        largest = MAX (largest, moment);
-      }
-
-  int shift = fsc_count_bits (fsc_warp_max (largest) + FSC_FIT_RIDGE + FSC_FIT_DAMPING) - 14;
+  int largest = fsc_fit_add_moments (&matrix, exact, moments, start, shared);
+  int shift = fsc_count_bits (largest + FSC_FIT_RIDGE + FSC_FIT_DAMPING) - 14;
   int diagonal = ((FSC_FIT_RIDGE + FSC_FIT_DAMPING) >> shift) + 2;
 
-  FSC_ROWS_UNROLLED
-  for (int i = 0; i < FSC_TERMS; i++)
-    FSC_FOR_VECTOR (j)
-      FSC_AT (matrix[i], j) = fsc_shift_rounded (FSC_AT (matrix[i], j), shift);
+  fsc_fit_scale_matrix (&matrix, shift);
   FSC_FOR_VECTOR (j)
     FSC_AT (residual, j)
         = j == FSC_TERMS - 1 ? 0 : fsc_clamp_wide (-FSC_AT (exact, j) >> shift, 1 << 29);
@@ -89,15 +59,9 @@ fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], g
 
   for (int step = 1;; step++)
     {
-      fsc_fit_publish (shared, direction);
+      fsc_fit_multiply (product, &matrix, direction, shared);
       FSC_FOR_VECTOR (j)
-        FSC_AT (product, j) = diagonal * FSC_AT (direction, j);
-      FSC_UNROLLED
-      for (int i = 0; i < FSC_TERMS - 1; i++)
-        FSC_FOR_VECTOR (j)
-          FSC_AT (product, j) += FSC_AT (matrix[i], j) * shared[i];
-      FSC_FOR_VECTOR (j)
-        FSC_AT (product, j) = j == FSC_TERMS - 1 ? 0 : FSC_AT (product, j);
+        FSC_AT (product, j) = j == FSC_TERMS - 1 ? 0 : FSC_AT (product, j) + diagonal * FSC_AT (direction, j);
 
       gint64 curvature = fsc_fit_dot (direction, product),
              slope = fsc_fit_dot (direction, residual);
@@ -105,7 +69,7 @@ fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], g
       if (curvature <= 0)
         break;
 
-      int length = fsc_clamp_wide (slope * 65536 / curvature, 1 << 19);
+      int length = fsc_divide_within (slope * 65536, curvature, 1 << 19);
 
       FSC_FOR_VECTOR (j)
         FSC_AT (change, j) += length * FSC_AT (direction, j) >> 8;
@@ -116,7 +80,7 @@ fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], g
             FSC_AT (residual, j) - ((gint64)length * FSC_AT (product, j) >> 16), 1 << 29);
       fsc_fit_normalise (start, residual);
 
-      int overlap = fsc_clamp_wide (fsc_fit_dot (start, product) * 4096 / curvature, 1 << 18);
+      int overlap = fsc_divide_within (fsc_fit_dot (start, product) * 4096, curvature, 1 << 18);
 
       FSC_FOR_VECTOR (j)
         FSC_AT (start, j) = FSC_AT (start, j) * 4096 - overlap * FSC_AT (direction, j);
@@ -151,7 +115,7 @@ fsc_fit_cell (gint32 *weights, FscStreamState *state, FscStreamScratch *scratch,
     {
       state->fitted[cell + 1][j] = FSC_AT (weights, j);
       FSC_AT (weights, j) = (FSC_AT (weights, j) + FSC_AT (other, j)) >> 1;
-      state->applied[cell][j] = FSC_AT (weights, j);
+      state->applied[cell * FSC_TERMS + j] = FSC_AT (weights, j);
     }
 }
 
@@ -168,38 +132,9 @@ fsc_fit_keep (gint32 *kept, gint32 *terms, int target, int inverse_scale)
       largest = MAX (largest, ABS (FSC_AT (terms, j)));
     }
 
-  int excess = fsc_count_bits ((gint64)fsc_warp_max (largest) * inverse_scale) - 33;
+  int excess = fsc_count_bits_wide ((gint64)fsc_warp_max (largest) * inverse_scale) - 33;
   int factor = inverse_scale >> (3 + MAX (excess, 0));
 
   FSC_FOR_VECTOR (j)
     kept[j] = fsc_shift_rounded (FSC_AT (terms, j) * factor, 19);
-}
-
-/* Takes `ageing` sixteenths from a cell's moments, and adds the `count` samples kept. */
-FSC_WARP_INLINE void
-fsc_fit_learn (gint32 (*__restrict moments)[FSC_TERMS], gint32 (*__restrict kept)[FSC_TERMS],
-               int count, int ageing)
-{
-  gint32 own[FSC_CELL_WIDTH][FSC_VECTOR_SLOTS];
-
-  for (int k = count; k < FSC_CELL_WIDTH; k++)
-    FSC_FOR_VECTOR (j)
-      kept[k][j] = 0;
-  fsc_warp_sync ();
-  FSC_UNROLLED
-  for (int k = 0; k < FSC_CELL_WIDTH; k++)
-    FSC_FOR_VECTOR (j)
-      FSC_AT (own[k], j) = kept[k][j];
-  FSC_ROWS_UNROLLED
-  for (int i = 0; i < FSC_TERMS; i++)
-    FSC_FOR_VECTOR (j)
-      {
-        int moment = moments[i][j] - (moments[i][j] >> 4) * ageing;
-
-        FSC_UNROLLED
-        for (int k = 0; k < FSC_CELL_WIDTH; k++)
-          moment += kept[k][i] * FSC_AT (own[k], j);
-        moments[i][j] = moment;
-      }
-  fsc_warp_sync ();
 }

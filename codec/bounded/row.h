@@ -14,7 +14,7 @@ fsc_row_start_stream (const FscStream *stream, FscStreamState *state, gboolean r
     FSC_FOR_VECTOR (j)
       {
         state->fitted[cell][j] = stream->first_weights[j];
-        state->applied[MIN (cell, FSC_CELLS - 1)][j] = stream->first_weights[j];
+        state->applied[MIN (cell, FSC_CELLS - 1) * FSC_TERMS + j] = stream->first_weights[j];
       }
   FSC_FOR_LANES (tap, FSC_TAPS / 2 - 2)
     state->spread_weights[tap] = tap < 2 ? 1 << 21 : tap < 4 ? 1 << 20 : 3 << 17;
@@ -29,8 +29,36 @@ fsc_row_start_stream (const FscStream *stream, FscStreamState *state, gboolean r
   fsc_warp_sync ();
 }
 
-/* Loads the rows from `first` to `last` around `y`, from `ranks` or else from `errors` or else as
- * zero. Outside the section is the nearest sample inside. */
+/* From `ranks`, or else from `errors`, or else as zero. */
+FSC_WARP_INLINE void
+fsc_row_copy (gint32 *__restrict to, const guint16 *__restrict ranks, const gint32 *__restrict errors, int width)
+{
+#ifdef __CUDACC__
+  gint32 values[FSC_SECTION_SIDE / FSC_WARP_SIZE];
+
+  /* All the loads are under way before the first is waited for. */
+  FSC_UNROLLED
+  for (int i = 0; i < FSC_SECTION_SIDE / FSC_WARP_SIZE; i++)
+    {
+      int x = min (i * FSC_WARP_SIZE + (int)threadIdx.x, width - 1);
+
+      values[i] = ranks ? 16 * ranks[x] : errors ? errors[x] : 0;
+    }
+  FSC_UNROLLED
+  for (int i = 0; i < FSC_SECTION_SIDE / FSC_WARP_SIZE; i++)
+    to[i * FSC_WARP_SIZE + threadIdx.x] = values[i];
+#else
+  if (ranks)
+    for (int x = 0; x < width; x++)
+      to[x] = 16 * ranks[x];
+  else if (errors)
+    memcpy (to, errors, width * sizeof *to);
+  else
+    memset (to, 0, width * sizeof *to);
+#endif
+}
+
+/* Loads the rows from `first` to `last` around `y`. Outside the section is the nearest sample inside. */
 FSC_WARP_INLINE void
 fsc_row_load (FscStreamScratch *scratch, const FscStream *stream, const guint16 *ranks,
               const gint32 *errors, int row, int y, int first, int last)
@@ -42,15 +70,8 @@ fsc_row_load (FscStreamScratch *scratch, const FscStream *stream, const guint16 
       gint32 *to = scratch->rows + FSC_OFFSET (row, 0, dy);
       int from = fsc_clamp (y + dy, 0, stream->height - 1);
 
-      if (ranks)
-        FSC_FOR_LANES (x, width)
-          to[x] = 16 * ranks[from * stream->pitch + x];
-      else if (errors)
-        FSC_FOR_LANES (x, width)
-          to[x] = errors[(from & stream->row_mask) * FSC_SECTION_SIDE + x];
-      else
-        FSC_FOR_LANES (x, width)
-          to[x] = 0;
+      fsc_row_copy (to, ranks ? ranks + from * stream->pitch : NULL,
+                    errors ? errors + (gsize)(from & stream->row_mask) * FSC_SECTION_SIDE : NULL, width);
     }
   fsc_warp_sync ();
   FSC_FOR_LANES (i, (last - first + 1) * FSC_ROW_MARGIN)
@@ -66,31 +87,54 @@ FSC_WARP_INLINE void
 fsc_row_load_all (FscStreamScratch *scratch, const FscStream *stream, int y, gboolean reading)
 {
   gint32 *rows = scratch->rows;
+  const guint8 *skip = stream->skip ? stream->skip + y * stream->pitch : NULL;
+  const guint16 *source = stream->ranks + y * stream->pitch;
+  int width = stream->width;
 
   fsc_row_load (scratch, stream, y ? stream->ranks : NULL, NULL, FSC_ROW_RANKS, y, -4, -1);
   fsc_row_load (scratch, stream, NULL, y ? stream->errors : NULL, FSC_ROW_ERRORS, y, -4, -1);
   fsc_row_load (scratch, stream, stream->guides[0], NULL, FSC_ROW_GUIDE_1, y, -1, 1);
   fsc_row_load (scratch, stream, stream->guides[1], NULL, FSC_ROW_GUIDE_2, y, -1, 1);
-  fsc_row_load (scratch, stream, stream->attractor, NULL, FSC_ROW_ATTRACTOR, y, -1, 1);
+  if (stream->attractor)
+    fsc_row_load (scratch, stream, stream->attractor, NULL, FSC_ROW_ATTRACTOR, y, -1, 1);
   fsc_row_load (scratch, stream, NULL, stream->guide_errors[0], FSC_ROW_ERRORS_1, y, -2, 2);
   fsc_row_load (scratch, stream, NULL, stream->guide_errors[1], FSC_ROW_ERRORS_2, y, -1, 1);
   fsc_row_load (scratch, stream, NULL, NULL, FSC_ROW_ZERO, y, 0, 0);
-  FSC_FOR_LANES (x, stream->width)
-    {
-      gsize at = y * stream->pitch + x;
-
-      rows[FSC_OFFSET (FSC_ROW_SOURCE, x, 0)] = stream->skip && stream->skip[at] ? -1
-                                                : reading                        ? 0
-                                                          : stream->ranks[at];
-    }
+  FSC_FOR_LANES (x, width)
+    rows[FSC_OFFSET (FSC_ROW_RANKS, x, 0)] = skip && skip[x] ? FSC_SKIPPED : reading ? 0 : source[x];
   fsc_warp_sync ();
-  FSC_FOR_LANES (i, FSC_ROW_MARGIN)
+  FSC_FOR_LANES (i, FSC_LEFT_MARGIN)
     {
       rows[FSC_OFFSET (FSC_ROW_RANKS, -1 - i, 0)]
           = rows[FSC_OFFSET (y ? FSC_ROW_RANKS - 1 : FSC_ROW_GUIDE_1, 0, 0)];
       rows[FSC_OFFSET (FSC_ROW_ERRORS, -1 - i, 0)] = rows[FSC_OFFSET (FSC_ROW_ERRORS, 0, -1)];
     }
   fsc_warp_sync ();
+}
+
+FSC_WARP_INLINE void
+fsc_row_store (guint16 *__restrict ranks, gint32 *__restrict errors, const gint32 *__restrict rows, int width)
+{
+  FSC_FOR_LANES (x, width)
+    {
+      ranks[x] = rows[FSC_OFFSET (FSC_ROW_RANKS, x, 0)] >> 4;
+      errors[x] = rows[FSC_OFFSET (FSC_ROW_ERRORS, x, 0)];
+    }
+}
+
+FSC_WARP_INLINE void
+fsc_row_store_weights (gint16 *__restrict to, const gint16 *__restrict from)
+{
+  gint16 held[FSC_CELLS][FSC_VECTOR_SLOTS];
+
+  FSC_ROWS_UNROLLED
+  for (int cell = 0; cell < FSC_CELLS; cell++)
+    FSC_FOR_VECTOR (j)
+      FSC_AT (held[cell], j) = from[cell * FSC_TERMS + j];
+  FSC_ROWS_UNROLLED
+  for (int cell = 0; cell < FSC_CELLS; cell++)
+    FSC_FOR_VECTOR (j)
+      to[cell * FSC_TERMS + j] = FSC_AT (held[cell], j);
 }
 
 /* In the first row, everything above a sample is its left neighbour. */
@@ -159,12 +203,12 @@ fsc_row_code_sample (FscRowCoder *row, gboolean reading, int x, int *error)
   const gint32 *own = here + FSC_OFFSET (FSC_ROW_RANKS, 0, 0), *above = own - FSC_ROW_STRIDE;
   const gint32 *guide = here + FSC_OFFSET (FSC_ROW_GUIDE_1, 0, 0);
   gint32 *flags = row->scratch->flag_models;
-  int source = here[FSC_OFFSET (FSC_ROW_SOURCE, 0, 0)], left = own[-1], rank = left >> 4;
+  int source = own[0], left = own[-1], rank = left >> 4;
   int activity = (ABS (above[0] - left) + ABS (above[-1] - above[0]) + ABS (above[1] - above[0])
                   + ABS (own[-2] - left) + ABS (above[-FSC_ROW_STRIDE] - above[0]))
                  >> 4;
 
-  if (source < 0)
+  if (source == FSC_SKIPPED)
     return above[0] >> 4;
   if (coding->anchored || activity || above[2] != left
       || !fsc_stream_code_flag (
@@ -232,6 +276,7 @@ fsc_row_code (const FscStream *stream, FscStreamState *state, FscStreamScratch *
 
       int rank = fsc_row_code_sample (&row, reading, x, &error);
 
+      fsc_warp_sync ();
       if (FSC_IS_FIRST_LANE)
         {
           scratch->rows[FSC_OFFSET (FSC_ROW_RANKS, x, 0)] = 16 * rank;
@@ -246,16 +291,8 @@ fsc_row_code (const FscStream *stream, FscStreamState *state, FscStreamScratch *
         }
     }
 
-  FSC_FOR_LANES (x, width)
-    {
-      stream->ranks[y * stream->pitch + x] = scratch->rows[FSC_OFFSET (FSC_ROW_RANKS, x, 0)] >> 4;
-      stream->errors[(y & stream->row_mask) * FSC_SECTION_SIDE + x]
-          = scratch->rows[FSC_OFFSET (FSC_ROW_ERRORS, x, 0)];
-    }
-  for (int cell = 0; cell < FSC_CELLS; cell++)
-    FSC_FOR_VECTOR (j)
-      stream->weights[(y & stream->row_mask) * weight_row + cell * FSC_TERMS + j]
-          = state->applied[cell][j];
+  fsc_row_store (stream->ranks + y * stream->pitch, stream->errors + (gsize)(y & stream->row_mask) * FSC_SECTION_SIDE, scratch->rows, width);
+  fsc_row_store_weights (stream->weights + (y & stream->row_mask) * weight_row, state->applied);
   FSC_FOR_TAPS (v, j)
     {
       state->correction_weights[v * FSC_WARP_SIZE + j]

@@ -22,21 +22,24 @@
  * Each name is the index of the row at the sample's own height. */
 enum
 {
-  FSC_ROW_RANKS = 4,                        /* rows -4 to 0 */
-  FSC_ROW_ERRORS = FSC_ROW_RANKS + 5,       /* rows -4 to 0 */
-  FSC_ROW_GUIDE_1 = FSC_ROW_ERRORS + 2,     /* rows -1 to 1 */
-  FSC_ROW_GUIDE_2 = FSC_ROW_GUIDE_1 + 3,    /* rows -1 to 1 */
-  FSC_ROW_ATTRACTOR = FSC_ROW_GUIDE_2 + 3,  /* rows -1 to 1 */
-  FSC_ROW_ERRORS_1 = FSC_ROW_ATTRACTOR + 4, /* rows -2 to 2 */
-  FSC_ROW_ERRORS_2 = FSC_ROW_ERRORS_1 + 4,  /* rows -1 to 1 */
+  FSC_ROW_RANKS = 4,                      /* rows -4 to 0; see FSC_SKIPPED */
+  FSC_ROW_ERRORS = FSC_ROW_RANKS + 5,     /* rows -4 to 0 */
+  FSC_ROW_GUIDE_1 = FSC_ROW_ERRORS + 2,   /* rows -1 to 1 */
+  FSC_ROW_GUIDE_2 = FSC_ROW_GUIDE_1 + 3,  /* rows -1 to 1 */
+  FSC_ROW_ERRORS_1 = FSC_ROW_GUIDE_2 + 4, /* rows -2 to 2 */
+  FSC_ROW_ERRORS_2 = FSC_ROW_ERRORS_1 + 4, /* rows -1 to 1 */
   FSC_ROW_ZERO = FSC_ROW_ERRORS_2 + 2,
-  FSC_ROW_SOURCE, /* the rank to encode, not in sixteenths; negative at padding */
-  FSC_N_ROWS,
+  FSC_ROW_ATTRACTOR = FSC_ROW_ZERO + 2, /* rows -1 to 1, only where there is one */
+  FSC_N_ROWS = FSC_ROW_ATTRACTOR + 2,
 };
 
-#define FSC_ROW_MARGIN 6
-#define FSC_ROW_STRIDE (FSC_SECTION_SIDE + 2 * FSC_ROW_MARGIN + 1)
-#define FSC_OFFSET(row, x, y) (((row) + (y)) * FSC_ROW_STRIDE + FSC_ROW_MARGIN + (x))
+/* Until a sample is coded, its place holds this, or else the rank to encode, not in sixteenths. */
+#define FSC_SKIPPED (-1)
+
+#define FSC_ROW_MARGIN 4
+#define FSC_LEFT_MARGIN 6 /* of the row being coded */
+#define FSC_ROW_STRIDE (FSC_SECTION_SIDE + 2 * FSC_ROW_MARGIN + 3)
+#define FSC_OFFSET(row, x, y) (((row) + (y)) * FSC_ROW_STRIDE + FSC_LEFT_MARGIN + (x))
 
 /* The sixteen decisions of a modelled sample each have a model in every context. */
 #define FSC_DECISIONS 16
@@ -76,7 +79,7 @@ typedef struct
 {
   gint32 moments[FSC_CELLS + 2][FSC_TERMS][FSC_TERMS]; /* with an idle cell at each end */
   gint32 fitted[FSC_CELLS + 2][FSC_TERMS];
-  gint16 applied[FSC_CELLS][FSC_TERMS];
+  gint16 applied[FSC_CELLS * FSC_TERMS];
   gint32 correction_weights[FSC_TAPS], spread_weights[FSC_TAPS];
   gint32 models[FSC_N_CONTEXTS][FSC_DECISIONS];
   gint32 flag_models[FSC_FLAG_MODELS];

@@ -26,14 +26,14 @@
 #define FSC_AT(vector, i) ((vector)[0])
 #define FSC_IS_FIRST_LANE (threadIdx.x == 0)
 
-#define FSC_WARP                                                                                   \
+#define fsc_warp()                                                                                   \
   cooperative_groups::tiled_partition<FSC_WARP_SIZE> (cooperative_groups::this_thread_block ())
 #define fsc_warp_sync() __syncwarp ()
-#define fsc_warp_read(vector, i) FSC_WARP.shfl ((vector)[0], i)
+#define fsc_warp_read(vector, i) fsc_warp ().shfl ((vector)[0], i)
 #define fsc_warp_sum(value)                                                                        \
-  cooperative_groups::reduce (FSC_WARP, value, cooperative_groups::plus<int> ())
+  cooperative_groups::reduce (fsc_warp (), value, cooperative_groups::plus<int> ())
 #define fsc_warp_max(value)                                                                        \
-  cooperative_groups::reduce (FSC_WARP, value, cooperative_groups::greater<int> ())
+  cooperative_groups::reduce (fsc_warp (), value, cooperative_groups::greater<int> ())
 
 /* For terms below 2^50. The card sums 32 bits in one instruction. */
 FSC_WARP_INLINE gint64
@@ -43,7 +43,21 @@ fsc_warp_sum_wide (gint64 value)
          + fsc_warp_sum ((int)value & ((1 << 25) - 1));
 }
 
-#define fsc_count_bits(value) (64 - __clzll (value))
+/* The card divides 64 bits slowly. An estimate is within 1 of the quotient, and the remainder says
+ * which way. */
+FSC_WARP_INLINE int
+fsc_divide_within (gint64 dividend, gint64 divisor, int limit)
+{
+  gint64 size = llabs (dividend);
+  int quotient = fminf (__fdividef (size, divisor), limit + 1);
+  gint64 remainder = size - quotient * divisor;
+
+  quotient = min (quotient + (remainder >= divisor) - (remainder < 0), limit);
+  return dividend < 0 ? -quotient : quotient;
+}
+
+#define fsc_count_bits(value) (32 - __clz (value))
+#define fsc_count_bits_wide(value) (64 - __clzll (value))
 
 #else
 
@@ -76,8 +90,12 @@ fsc_warp_sum_wide (gint64 value)
 #define fsc_warp_sum_wide(value) (value)
 #define fsc_warp_max(value) (value)
 
+/* The quotient, cut towards zero and held within `limit`, which is at most 2^19. */
+#define fsc_divide_within(dividend, divisor, limit) fsc_clamp_wide ((dividend) / (divisor), limit)
+
 /* The length in bits of a positive number. */
-#define fsc_count_bits(value) (64 - __builtin_clzll (value))
+#define fsc_count_bits(value) (32 - __builtin_clz (value))
+#define fsc_count_bits_wide(value) (64 - __builtin_clzll (value))
 
 #endif
 

@@ -18,6 +18,9 @@ open_device (FscDevice *device, GError **error)
   int driver = 0, count = 0;
   guint64 reserve = POOL_RESERVE_BYTES;
 
+  /* By default eight streams run at once, and a ninth waits behind one of them. The driver reads
+   * this as it starts, and has no call for it. */
+  g_setenv ("CUDA_DEVICE_MAX_CONNECTIONS", "32", FALSE);
   if (cudaDriverGetVersion (&driver) != cudaSuccess || driver == 0)
     return fsc_fail (error, FSC_ERROR_DEVICE, "No NVIDIA driver is installed");
   if (!fsc_cuda_check (cudaGetDeviceCount (&count), error))

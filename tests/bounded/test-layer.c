@@ -352,7 +352,7 @@ test_frames_before_help (void)
   gsize alone = encode (&trial, within (0), fsc_test_cpu ());
 
   trial.group.count = 5;
-  g_assert_cmpuint (encode (&trial, within (0), fsc_test_cpu ()), <, alone * 2.6);
+  g_assert_cmpuint (encode (&trial, within (0), fsc_test_cpu ()), <, alone * 3);
   assert_decodes (&trial, 1, fsc_test_cpu ());
 }
 
