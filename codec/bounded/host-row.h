@@ -9,7 +9,10 @@ typedef struct
   FscStreamScratch scratch __attribute__ ((aligned (64)));
 } FscStreamWorkspace;
 
-typedef void (*FscRowFunc) (const FscStream *stream, FscStreamWorkspace *workspace, int y, gboolean reading);
+typedef void (*FscRowFunc) (const FscStream *stream, FscStreamWorkspace *workspace, int y,
+                            gboolean reading);
 
-void fsc_bounded_code_row_portable (const FscStream *stream, FscStreamWorkspace *workspace, int y, gboolean reading);
-void fsc_bounded_code_row_avx2 (const FscStream *stream, FscStreamWorkspace *workspace, int y, gboolean reading);
+void fsc_bounded_code_row_portable (const FscStream *stream, FscStreamWorkspace *workspace, int y,
+                                    gboolean reading);
+void fsc_bounded_code_row_avx2 (const FscStream *stream, FscStreamWorkspace *workspace, int y,
+                                gboolean reading);

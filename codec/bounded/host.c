@@ -18,7 +18,8 @@ struct FscHostRankCoder
 };
 
 static gboolean
-code_stream (FscRowFunc code_row, FscStream *stream, FscStreamWorkspace *workspace, gboolean reading, GBytes **bytes)
+code_stream (FscRowFunc code_row, FscStream *stream, FscStreamWorkspace *workspace,
+             gboolean reading, GBytes **bytes)
 {
   g_autofree guint8 *room = NULL;
 

@@ -61,7 +61,8 @@ fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], g
     {
       fsc_fit_multiply (product, &matrix, direction, shared);
       FSC_FOR_VECTOR (j)
-        FSC_AT (product, j) = j == FSC_TERMS - 1 ? 0 : FSC_AT (product, j) + diagonal * FSC_AT (direction, j);
+        FSC_AT (product, j)
+            = j == FSC_TERMS - 1 ? 0 : FSC_AT (product, j) + diagonal * FSC_AT (direction, j);
 
       gint64 curvature = fsc_fit_dot (direction, product),
              slope = fsc_fit_dot (direction, residual);

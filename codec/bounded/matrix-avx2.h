@@ -6,7 +6,9 @@
 #include "codec/search/lanes.h"
 
 #define FSC_ROW_VECTORS (FSC_TERMS / FSC_LANES)
-#define FSC_FOR_ROW_VECTORS(v) FSC_UNROLLED for (int v = 0; (v) < FSC_ROW_VECTORS; (v)++)
+#define FSC_FOR_ROW_VECTORS(v)                                                                     \
+  FSC_UNROLLED                                                                                     \
+  for (int v = 0; (v) < FSC_ROW_VECTORS; (v)++)
 
 typedef struct
 {
@@ -36,7 +38,9 @@ fsc_fit_dot (const gint32 *a, const gint32 *b)
 }
 
 FSC_INLINE int
-fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], const gint32 *vector, gint32 *shared)
+fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product,
+                     const gint32 (*moments)[FSC_TERMS][FSC_TERMS], const gint32 *vector,
+                     gint32 *shared)
 {
   __m256i even[FSC_ROW_VECTORS] = { { 0 } }, odd[FSC_ROW_VECTORS] = { { 0 } };
   FscInts largest = { 0 };
@@ -45,7 +49,8 @@ fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product, const gint32 (*momen
   for (int i = 0; i < FSC_TERMS; i++)
     FSC_FOR_ROW_VECTORS (v)
       {
-        FscInts sum = ((const FscInts *)moments[0][i])[v] + ((const FscInts *)moments[1][i])[v] + ((const FscInts *)moments[2][i])[v];
+        FscInts sum = ((const FscInts *)moments[0][i])[v] + ((const FscInts *)moments[1][i])[v]
+                      + ((const FscInts *)moments[2][i])[v];
 
         matrix->rows[i][v] = sum;
         largest = fsc_ints_max (largest, sum);
@@ -66,7 +71,8 @@ fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product, const gint32 (*momen
 FSC_INLINE FscPairs
 fsc_fit_pack (FscInts first, FscInts second)
 {
-  return (FscPairs)_mm256_blend_epi16 ((__m256i)first, _mm256_slli_epi32 ((__m256i)second, 16), 0xaa);
+  return (FscPairs)_mm256_blend_epi16 ((__m256i)first, _mm256_slli_epi32 ((__m256i)second, 16),
+                                       0xaa);
 }
 
 FSC_INLINE void
@@ -76,7 +82,8 @@ fsc_fit_scale_matrix (FscFitMatrix *matrix, int shift)
 
   for (int i = 0; i < FSC_TERMS; i += 2)
     FSC_FOR_ROW_VECTORS (v)
-      matrix->scaled[i / 2][v] = fsc_fit_pack ((matrix->rows[i][v] + half) >> shift, (matrix->rows[i + 1][v] + half) >> shift);
+      matrix->scaled[i / 2][v] = fsc_fit_pack ((matrix->rows[i][v] + half) >> shift,
+                                               (matrix->rows[i + 1][v] + half) >> shift);
 }
 
 FSC_INLINE void
@@ -86,7 +93,8 @@ fsc_fit_multiply (gint32 *product, const FscFitMatrix *matrix, const gint32 *vec
   FscInts sums[FSC_ROW_VECTORS] = { { 0 } };
 
   for (int v = 0; v < FSC_ROW_VECTORS; v += 2)
-    ((FscInts *)shared)[v / 2] = (FscInts)_mm256_permute4x64_epi64 (_mm256_packs_epi32 ((__m256i)from[v], (__m256i)from[v + 1]), 0xd8);
+    ((FscInts *)shared)[v / 2] = (FscInts)_mm256_permute4x64_epi64 (
+        _mm256_packs_epi32 ((__m256i)from[v], (__m256i)from[v + 1]), 0xd8);
   for (int i = 0; i < FSC_TERMS / 2; i++)
     FSC_FOR_ROW_VECTORS (v)
       sums[v] += fsc_pairs_multiply (matrix->scaled[i][v], fsc_pairs_repeat (shared[i]));
@@ -101,7 +109,9 @@ fsc_fit_learn (gint32 (*moments)[FSC_TERMS], const gint32 (*kept)[FSC_TERMS], in
 
   for (int k = 0; k < FSC_CELL_WIDTH; k += 2)
     FSC_FOR_ROW_VECTORS (v)
-      ((FscPairs *)pairs[k / 2])[v] = fsc_fit_pack (k < count ? ((const FscInts *)kept[k])[v] : none, k + 1 < count ? ((const FscInts *)kept[k + 1])[v] : none);
+      ((FscPairs *)pairs[k / 2])[v]
+          = fsc_fit_pack (k < count ? ((const FscInts *)kept[k])[v] : none,
+                          k + 1 < count ? ((const FscInts *)kept[k + 1])[v] : none);
   for (int i = 0; i < FSC_TERMS; i++)
     FSC_FOR_ROW_VECTORS (v)
       {

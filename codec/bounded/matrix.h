@@ -32,7 +32,9 @@ fsc_fit_publish (gint32 *shared, const gint32 *vector)
 /* Sums the moments of three cells, adds the sum times `vector` to `product`, and returns its
  * largest element. */
 FSC_WARP_INLINE int
-fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], const gint32 *vector, gint32 *shared)
+fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product,
+                     const gint32 (*moments)[FSC_TERMS][FSC_TERMS], const gint32 *vector,
+                     gint32 *shared)
 {
   int largest = 0;
 

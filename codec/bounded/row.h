@@ -31,7 +31,8 @@ fsc_row_start_stream (const FscStream *stream, FscStreamState *state, gboolean r
 
 /* From `ranks`, or else from `errors`, or else as zero. */
 FSC_WARP_INLINE void
-fsc_row_copy (gint32 *__restrict to, const guint16 *__restrict ranks, const gint32 *__restrict errors, int width)
+fsc_row_copy (gint32 *__restrict to, const guint16 *__restrict ranks,
+              const gint32 *__restrict errors, int width)
 {
 #ifdef __CUDACC__
   gint32 values[FSC_SECTION_SIDE / FSC_WARP_SIZE];
@@ -58,7 +59,8 @@ fsc_row_copy (gint32 *__restrict to, const guint16 *__restrict ranks, const gint
 #endif
 }
 
-/* Loads the rows from `first` to `last` around `y`. Outside the section is the nearest sample inside. */
+/* Loads the rows from `first` to `last` around `y`. Outside the section is the nearest sample
+ * inside. */
 FSC_WARP_INLINE void
 fsc_row_load (FscStreamScratch *scratch, const FscStream *stream, const guint16 *ranks,
               const gint32 *errors, int row, int y, int first, int last)
@@ -71,7 +73,8 @@ fsc_row_load (FscStreamScratch *scratch, const FscStream *stream, const guint16 
       int from = fsc_clamp (y + dy, 0, stream->height - 1);
 
       fsc_row_copy (to, ranks ? ranks + from * stream->pitch : NULL,
-                    errors ? errors + (gsize)(from & stream->row_mask) * FSC_SECTION_SIDE : NULL, width);
+                    errors ? errors + (gsize)(from & stream->row_mask) * FSC_SECTION_SIDE : NULL,
+                    width);
     }
   fsc_warp_sync ();
   FSC_FOR_LANES (i, (last - first + 1) * FSC_ROW_MARGIN)
@@ -101,7 +104,9 @@ fsc_row_load_all (FscStreamScratch *scratch, const FscStream *stream, int y, gbo
   fsc_row_load (scratch, stream, NULL, stream->guide_errors[1], FSC_ROW_ERRORS_2, y, -1, 1);
   fsc_row_load (scratch, stream, NULL, NULL, FSC_ROW_ZERO, y, 0, 0);
   FSC_FOR_LANES (x, width)
-    rows[FSC_OFFSET (FSC_ROW_RANKS, x, 0)] = skip && skip[x] ? FSC_SKIPPED : reading ? 0 : source[x];
+    rows[FSC_OFFSET (FSC_ROW_RANKS, x, 0)] = skip && skip[x] ? FSC_SKIPPED
+                                             : reading       ? 0
+                                                             : source[x];
   fsc_warp_sync ();
   FSC_FOR_LANES (i, FSC_LEFT_MARGIN)
     {
@@ -113,7 +118,8 @@ fsc_row_load_all (FscStreamScratch *scratch, const FscStream *stream, int y, gbo
 }
 
 FSC_WARP_INLINE void
-fsc_row_store (guint16 *__restrict ranks, gint32 *__restrict errors, const gint32 *__restrict rows, int width)
+fsc_row_store (guint16 *__restrict ranks, gint32 *__restrict errors, const gint32 *__restrict rows,
+               int width)
 {
   FSC_FOR_LANES (x, width)
     {
@@ -291,7 +297,9 @@ fsc_row_code (const FscStream *stream, FscStreamState *state, FscStreamScratch *
         }
     }
 
-  fsc_row_store (stream->ranks + y * stream->pitch, stream->errors + (gsize)(y & stream->row_mask) * FSC_SECTION_SIDE, scratch->rows, width);
+  fsc_row_store (stream->ranks + y * stream->pitch,
+                 stream->errors + (gsize)(y & stream->row_mask) * FSC_SECTION_SIDE, scratch->rows,
+                 width);
   fsc_row_store_weights (stream->weights + (y & stream->row_mask) * weight_row, state->applied);
   FSC_FOR_TAPS (v, j)
     {

@@ -22,11 +22,11 @@
  * Each name is the index of the row at the sample's own height. */
 enum
 {
-  FSC_ROW_RANKS = 4,                      /* rows -4 to 0; see FSC_SKIPPED */
-  FSC_ROW_ERRORS = FSC_ROW_RANKS + 5,     /* rows -4 to 0 */
-  FSC_ROW_GUIDE_1 = FSC_ROW_ERRORS + 2,   /* rows -1 to 1 */
-  FSC_ROW_GUIDE_2 = FSC_ROW_GUIDE_1 + 3,  /* rows -1 to 1 */
-  FSC_ROW_ERRORS_1 = FSC_ROW_GUIDE_2 + 4, /* rows -2 to 2 */
+  FSC_ROW_RANKS = 4,                       /* rows -4 to 0; see FSC_SKIPPED */
+  FSC_ROW_ERRORS = FSC_ROW_RANKS + 5,      /* rows -4 to 0 */
+  FSC_ROW_GUIDE_1 = FSC_ROW_ERRORS + 2,    /* rows -1 to 1 */
+  FSC_ROW_GUIDE_2 = FSC_ROW_GUIDE_1 + 3,   /* rows -1 to 1 */
+  FSC_ROW_ERRORS_1 = FSC_ROW_GUIDE_2 + 4,  /* rows -2 to 2 */
   FSC_ROW_ERRORS_2 = FSC_ROW_ERRORS_1 + 4, /* rows -1 to 1 */
   FSC_ROW_ZERO = FSC_ROW_ERRORS_2 + 2,
   FSC_ROW_ATTRACTOR = FSC_ROW_ZERO + 2, /* rows -1 to 1, only where there is one */

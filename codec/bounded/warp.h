@@ -26,7 +26,7 @@
 #define FSC_AT(vector, i) ((vector)[0])
 #define FSC_IS_FIRST_LANE (threadIdx.x == 0)
 
-#define fsc_warp()                                                                                   \
+#define fsc_warp()                                                                                 \
   cooperative_groups::tiled_partition<FSC_WARP_SIZE> (cooperative_groups::this_thread_block ())
 #define fsc_warp_sync() __syncwarp ()
 #define fsc_warp_read(vector, i) fsc_warp ().shfl ((vector)[0], i)

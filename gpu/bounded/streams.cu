@@ -43,7 +43,8 @@ __launch_bounds__ (FSC_WARP_SIZE)
   int y = launch - task.first_launch;
 
   if (y >= 0 && y < task.stream.height)
-    fsc_row_code (&task.stream, &states[blockIdx.x], reinterpret_cast<FscStreamScratch *> (shared), y, reading);
+    fsc_row_code (&task.stream, &states[blockIdx.x], reinterpret_cast<FscStreamScratch *> (shared),
+                  y, reading);
 }
 
 /* A block is a stream, whose code it moves up against those before it. */
@@ -106,12 +107,13 @@ public:
     auto kernel = job->reading ? code_rows<true> : code_rows<false>;
 
     /* Without the attractor's rows, one more block fits in a multiprocessor. */
-    gsize shared_bytes = sizeof (FscStreamScratch) - (job->frames[0].attractor ? 0 : 3 * FSC_ROW_STRIDE * sizeof (gint32));
+    gsize shared_bytes = sizeof (FscStreamScratch)
+                         - (job->frames[0].attractor ? 0 : 3 * FSC_ROW_STRIDE * sizeof (gint32));
 
     for (int launch = 1; launch <= launches; launch++)
       {
-        kernel<<<count, FSC_WARP_SIZE, shared_bytes, fsc_cuda_stream ()>>> (device_tasks.data, states.data,
-                                                                 launch - 1);
+        kernel<<<count, FSC_WARP_SIZE, shared_bytes, fsc_cuda_stream ()>>> (
+            device_tasks.data, states.data, launch - 1);
         if ((launch % LAUNCHES_BETWEEN_CHECKS == 0 || launch == launches)
             && !(fsc_cuda_finish_asleep (error)
                  && fsc_progress_report (progress, (double)launch / launches, error)))
