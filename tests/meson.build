@@ -2,7 +2,7 @@ support_dep = declare_dependency(
   link_with: static_library('fsc-test-support', 'support/support.c',
     dependencies: codec_dep.partial_dependency(compile_args: true, includes: true),
   ),
-  dependencies: gpu_dep,
+  dependencies: [gpu_dep, imaging_dep],
 )
 test_env = environment({
   'FSC_TEST_CORPUS': meson.project_source_root() / '../shared/corpus',
@@ -27,7 +27,7 @@ add_test_setup('sanitize', timeout_multiplier: 3, env: {
 })
 
 foreach subject : ['base', 'io', 'analysis', 'search', 'fractal', 'bounded', 'version-1', 'stack', 'zoom',
-                   'file', 'image', 'archive', 'assess', 'pacs', 'cli', 'ui', 'tools',
+                   'file', 'image', 'archive', 'assess', 'cli', 'ui', 'tools', 'pacs',
                    'demonstration', 'second-decoder', 'training', 'fuzz']
   if import('fs').exists(subject / 'meson.build')
     subdir(subject)

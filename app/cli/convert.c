@@ -2,7 +2,9 @@
 
 #include "app/cli/arguments.h"
 #include "codec/base/error.h"
+#include "codec/image/display.h"
 #include "codec/image/frame-cache.h"
+#include "codec/image/spacing.h"
 #include "codec/io/export.h"
 
 static FscImage *
@@ -18,7 +20,8 @@ derive_frame_meta (FscMeta *meta, gpointer data)
 {
   const FscConversion *conversion = data;
 
-  return conversion->derive_meta ? conversion->derive_meta (conversion, meta) : NULL;
+  return conversion->derive_meta ? conversion->derive_meta (conversion, meta)
+                                 : fsc_display_make_meta (meta);
 }
 
 /* Leaves as many of the `count` frames as the output's format holds. */
@@ -57,7 +60,14 @@ fsc_conversion_run (const FscConversion *conversion, GError **error)
 
   FscSeriesMap map
       = { first, count, &conversion->shape, read_frame, derive_frame_meta, (gpointer)conversion };
-  g_autoptr (FscSeries) output = fsc_series_new_mapped (conversion->input, &map);
+  g_autoptr (FscSeries) drawn = fsc_series_new_mapped (conversion->input, &map);
+  g_autoptr (FscSeries) output
+      = conversion->resample ? fsc_series_new_evenly_spaced (drawn, error) : fsc_series_ref (drawn);
+
+  if (!output)
+    return FALSE;
+  count = fsc_series_get_n_frames (output);
+
   g_autoptr (FscSeries) chosen
       = fsc_series_new_read_ahead (output, 0, count, invocation->context->threads);
 
@@ -68,6 +78,10 @@ fsc_conversion_run (const FscConversion *conversion, GError **error)
                           error))
     return FALSE;
 
+  g_auto (GStrv) notices = fsc_export_list_notices (chosen, invocation->output);
+
+  for (char **notice = notices; *notice; notice++)
+    fsc_result_add_notice (invocation->result, *notice);
   fsc_result_set_text (invocation->result, "output", invocation->output);
   fsc_result_set_size (invocation->result, &conversion->shape, count);
   return TRUE;

@@ -22,10 +22,12 @@ struct FscConversion
   FscShape shape;          /* of the output */
   gpointer data;
   FscDrawFunc draw;
-  FscDeriveFunc derive_meta; /* NULL for an output without metadata */
+  FscDeriveFunc derive_meta; /* NULL keeps only the marks that every picture carries */
 
   /* Refuse a format that holds one frame, where otherwise the first would be written. */
   gboolean needs_every_frame;
+
+  gboolean resample; /* uneven slice gaps become even ones */
 };
 
 /* The output starts with the shape of the input. */

@@ -4,9 +4,11 @@
 #include "codec/image/display.h"
 
 static char *given_window;
+static gboolean no_overlays;
 
 static const GOptionEntry options[] = {
   FSC_OPTION ("window", &given_window, "C,W", "The window's centre and width, as in HU"),
+  FSC_FLAG ("no-overlays", &no_overlays, "Leave out DICOM overlay planes"),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -23,7 +25,20 @@ draw (const FscConversion *conversion, int frame, GError **error)
       = given_window ? (FscDisplay){ fsc_voi_make (image->meta, window->centre, window->width) }
                      : fsc_display_default (image);
 
-  return fsc_display_render (&display, image, error);
+  display.hide_overlays = no_overlays;
+
+  g_autoptr (FscImage) shown = fsc_display_render (&display, image, error);
+
+  if (!shown || shown->shape.channels == conversion->shape.channels)
+    return g_steal_pointer (&shown);
+
+  /* A grey frame among coloured ones. */
+  FscImage *colour = fsc_image_new (&conversion->shape, error);
+
+  for (int channel = 0; colour && channel < 3; channel++)
+    memcpy (fsc_image_get_plane (colour, channel), shown->samples,
+            fsc_shape_get_area (&shown->shape) * sizeof (gint32));
+  return colour;
 }
 
 static gboolean
@@ -41,8 +56,11 @@ run (FscInvocation *invocation, GError **error)
 
   FscConversion conversion = fsc_conversion_make (invocation, input, draw, NULL, &window);
   const FscShape *shape = fsc_series_get_shape (input);
+  int channels = 1;
 
-  conversion.shape = fsc_shape_make (shape->width, shape->height, shape->channels, 8, FALSE);
+  for (int i = 0; i < fsc_series_get_n_frames (input); i++)
+    channels = MAX (channels, fsc_display_count_channels (shape, fsc_series_get_meta (input, i)));
+  conversion.shape = fsc_shape_make (shape->width, shape->height, channels, 8, FALSE);
   return fsc_conversion_run (&conversion, error);
 }
 

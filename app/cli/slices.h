@@ -10,4 +10,7 @@ G_BEGIN_DECLS
  * inputs that hold several series, or any that is damaged. */
 FscSeries *fsc_slices_open (FscInvocation *invocation, GError **error);
 
+/* The same, but leaves out the files and frames that cannot be read, which the metadata records. */
+FscSeries *fsc_slices_open_incomplete (FscInvocation *invocation, GError **error);
+
 G_END_DECLS

@@ -12,6 +12,7 @@ typedef struct
   FscVoi window;   /* always usable, also while a VOI LUT takes its place */
   int voi_lut;     /* which of the frame's VOI LUTs takes its place, from 1; 0 for none */
   gboolean invert; /* the user's wish, on top of the frame's own polarity */
+  gboolean hide_overlays;
 } FscDisplay;
 
 typedef struct
@@ -41,8 +42,23 @@ FscDisplay fsc_display_default (const FscImage *image);
 guint8 *fsc_display_make_table (const FscDisplay *display, const FscShape *shape,
                                 const FscMeta *meta);
 
-/* An 8-bit image of the same size and channels, without metadata. A frame that has true `values`
- * is drawn from those, which the table follows to within half a step of the quantiser. */
+/* What is drawn over those levels: colours of a grey frame, then shutters, then overlay planes.
+ * Red, green, blue and an alpha of 0 or 255 for each pixel; free it with g_free. NULL where there
+ * is nothing, or no memory. The window and polarity matter only to FSC_COLOURS_PSEUDO. */
+guint8 *fsc_display_make_layer (const FscDisplay *display, const FscImage *image);
+
+/* Whether such a frame has a layer. */
+gboolean fsc_display_has_layer (const FscDisplay *display, const FscMeta *meta);
+
+/* Of a rendered frame: 3 also for a grey one that has colour tables. */
+int fsc_display_count_channels (const FscShape *shape, const FscMeta *meta);
+
+/* For a picture made from a frame: only its lossy steps, Burned In Annotation, missing files and
+ * dimensions. NULL for NULL. */
+FscMeta *fsc_display_make_meta (const FscMeta *meta);
+
+/* An 8-bit image of the same size, with its layer and without metadata. A frame that has true
+ * `values` is drawn from those, which the table follows to within half a step of the quantiser. */
 FscImage *fsc_display_render (const FscDisplay *display, const FscImage *image, GError **error);
 
 G_END_DECLS

@@ -102,6 +102,7 @@ image_clear (gpointer data)
   g_free (image->samples);
   g_free (image->values);
   g_free (image->palette);
+  g_clear_pointer (&image->unconverted, fsc_image_unref);
 }
 
 void

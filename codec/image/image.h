@@ -45,6 +45,9 @@ typedef struct FscImage
 
   FscPalette *palette; /* owned; NULL but for a 256-colour source, whose RGB is in `samples` */
 
+  /* Owned, or NULL: the palette indices or YBR samples from which a DICOM frame's RGB was made. */
+  struct FscImage *unconverted;
+
   struct FscImage *owner; /* where the pixels are shared, the image that they belong to */
 } FscImage;
 

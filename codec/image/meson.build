@@ -1,11 +1,18 @@
 codec_sources += files(
+  'deflate.c',
   'display.c',
   'frame-cache.c',
   'geometry.c',
+  'graphics.c',
   'image.c',
+  'meta-lossy.c',
+  'meta-measure.c',
   'meta-pack.c',
   'meta.c',
+  'series-dimensions.c',
   'series-map.c',
   'series.c',
+  'spacing.c',
   'statistics.c',
+  'stored.c',
 )

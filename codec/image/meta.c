@@ -6,17 +6,28 @@
 #define MAX_TEXT_BYTES 1024
 
 static void
-lut_clear (gpointer data)
+keep_bytes (GBytes *bytes)
 {
-  FscLut *lut = data;
-
-  g_clear_pointer (&lut->entries, g_bytes_unref);
+  if (bytes)
+    g_bytes_ref (bytes);
 }
 
-static FscLut
-lut_copy (const FscLut *lut)
+/* Calls `func` for every GBytes that `meta` holds a reference to, or NULL in its place. */
+static void
+for_each_bytes (const FscMeta *meta, void (*func) (GBytes *bytes))
 {
-  return (FscLut){ lut->first, lut->bits, lut->entries ? g_bytes_ref (lut->entries) : NULL };
+  func (meta->modality_lut.entries);
+  func (meta->unconverted_residual);
+  func (meta->header);
+  func (meta->shutter.polygon);
+  for (int i = 0; i < 3; i++)
+    func (meta->colours.tables[i].entries);
+  for (guint i = 0; i < meta->voi_luts->len; i++)
+    func (g_array_index (meta->voi_luts, FscLut, i).entries);
+  for (guint i = 0; i < meta->overlays->len; i++)
+    func (g_array_index (meta->overlays, FscOverlayPlane, i).bits);
+  for (guint i = 0; i < meta->value_mappings->len; i++)
+    func (g_array_index (meta->value_mappings, FscValueMapping, i).table);
 }
 
 int
@@ -39,7 +50,10 @@ fsc_meta_new (void)
   meta->windows = g_array_new (FALSE, TRUE, sizeof (FscVoi));
   meta->voi_luts = g_array_new (FALSE, TRUE, sizeof (FscLut));
   meta->lossy_steps = g_array_new (FALSE, TRUE, sizeof (FscLossyStep));
-  g_array_set_clear_func (meta->voi_luts, lut_clear);
+  meta->overlays = g_array_new (FALSE, TRUE, sizeof (FscOverlayPlane));
+  meta->ultrasound_regions = g_array_new (FALSE, TRUE, sizeof (FscUltrasoundRegion));
+  meta->value_mappings = g_array_new (FALSE, TRUE, sizeof (FscValueMapping));
+  meta->grid.step_x = meta->grid.step_y = 1;
   return meta;
 }
 
@@ -54,13 +68,13 @@ fsc_meta_copy (const FscMeta *meta)
   *copy = *meta;
   for (int i = 0; i < FSC_N_TEXTS; i++)
     copy->texts[i] = g_strdup (meta->texts[i]);
-  copy->modality_lut = lut_copy (&meta->modality_lut);
   copy->windows = g_array_copy (meta->windows);
   copy->lossy_steps = g_array_copy (meta->lossy_steps);
   copy->voi_luts = g_array_copy (meta->voi_luts);
-  g_array_set_clear_func (copy->voi_luts, lut_clear);
-  for (guint i = 0; i < copy->voi_luts->len; i++)
-    g_bytes_ref (g_array_index (copy->voi_luts, FscLut, i).entries);
+  copy->overlays = g_array_copy (meta->overlays);
+  copy->ultrasound_regions = g_array_copy (meta->ultrasound_regions);
+  copy->value_mappings = g_array_copy (meta->value_mappings);
+  for_each_bytes (copy, keep_bytes);
   if (copy->attributes)
     g_ptr_array_ref (copy->attributes);
   return copy;
@@ -79,7 +93,10 @@ meta_clear (gpointer data)
 
   for (int i = 0; i < FSC_N_TEXTS; i++)
     g_free (meta->texts[i]);
-  lut_clear (&meta->modality_lut);
+  for_each_bytes (meta, g_bytes_unref);
+  g_array_unref (meta->overlays);
+  g_array_unref (meta->ultrasound_regions);
+  g_array_unref (meta->value_mappings);
   g_array_unref (meta->windows);
   g_array_unref (meta->voi_luts);
   g_array_unref (meta->lossy_steps);
@@ -134,70 +151,57 @@ fsc_meta_add_window (FscMeta *meta, FscVoi window)
 }
 
 void
-fsc_meta_add_lossy_step (FscMeta *meta, double ratio, const char *method)
+fsc_meta_add_notice (FscMeta *meta, const char *sentence)
 {
-  FscLossyStep step = { .ratio = isfinite (ratio) && ratio > 0 ? ratio : 0 };
+  const char *earlier = meta->texts[FSC_TEXT_NOTICE];
+  g_autofree char *lines = g_strjoin ("\n", earlier ? earlier : "", sentence, NULL);
 
-  g_strlcpy (step.method, method ? method : "", sizeof step.method);
-  g_strcanon (step.method, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_ ", '_');
-  g_array_append_val (meta->lossy_steps, step);
+  fsc_meta_set_text (meta, FSC_TEXT_NOTICE, lines);
 }
 
-double
-fsc_meta_rescale (const FscMeta *meta, double stored)
+static void
+forget_unconverted (FscMeta *meta)
 {
-  if (!meta)
-    return stored;
-  if (meta->modality_lut.entries)
-    return fsc_lut_look_up (&meta->modality_lut, stored);
-  return meta->slope * stored + meta->intercept;
+  meta->unconverted = FSC_UNCONVERTED_NONE;
+  g_clear_pointer (&meta->unconverted_residual, g_bytes_unref);
 }
 
-double
-fsc_meta_rescale_sample (const FscMeta *meta, double sample)
+static void
+forget_header (FscMeta *meta)
 {
-  return meta ? fsc_meta_rescale (meta, fsc_quantiser_restore (&meta->quantiser, sample)) : sample;
+  meta->header_format = FSC_HEADER_NONE;
+  g_clear_pointer (&meta->header, g_bytes_unref);
 }
 
-static const char *
-name_lossy_method (const char *method)
+void
+fsc_meta_forget_source (FscMeta *meta)
 {
-  static const char *const names[][2] = {
-    { FSC_LOSSY_METHOD_JPEG, "JPEG" },
-    { FSC_LOSSY_METHOD_JPEG_LS, "JPEG-LS" },
-    { FSC_LOSSY_METHOD_JPEG_2000, "JPEG 2000" },
-    { FSC_LOSSY_METHOD_HTJ2K, "HTJ2K" },
-    { FSC_LOSSY_METHOD_FRACTAL, "fractal" },
-    { FSC_LOSSY_METHOD_STACK, "stack VQ" },
-    { "", "by an unknown method" },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    if (g_str_equal (method, names[i][0]))
-      return names[i][1];
-  return method;
+  g_clear_pointer (&meta->attributes, g_ptr_array_unref);
+  meta->source_frame = 0;
+  meta->tiling = FSC_TILING_NONE;
+  forget_unconverted (meta);
+  forget_header (meta);
 }
 
 char *
-fsc_meta_describe_lossy (const FscMeta *meta)
+fsc_meta_describe_view (const FscMeta *meta)
 {
-  if (!meta || meta->lossy_steps->len == 0)
-    return NULL;
+  const char *side = fsc_meta_get_text (meta, FSC_TEXT_LATERALITY);
+  const char *view = fsc_meta_get_text (meta, FSC_TEXT_VIEW);
 
-  GString *label = g_string_new ("Lossy");
+  /* "U" is a part of the body that has no sides. */
+  if (g_strcmp0 (side, "U") == 0)
+    side = NULL;
+  return side && view ? g_strjoin (" ", side, view, NULL) : g_strdup (side ? side : view);
+}
 
-  for (guint i = 0; i < meta->lossy_steps->len; i++)
-    {
-      const FscLossyStep *step = &g_array_index (meta->lossy_steps, FscLossyStep, i);
-      char ratio[G_ASCII_DTOSTR_BUF_SIZE];
-
-      g_ascii_formatd (ratio, sizeof ratio, "%.6g", round (step->ratio * 10) / 10);
-      g_string_append (label, i > 0 ? ", then " : " ");
-      if (step->ratio > 0)
-        g_string_append_printf (label, "%s:1 ", ratio);
-      g_string_append (label, name_lossy_method (step->method));
-    }
-  return g_string_free (label, FALSE);
+gboolean
+fsc_meta_has_overlays (const FscMeta *meta)
+{
+  for (guint i = 0; meta && i < meta->overlays->len; i++)
+    if (!g_array_index (meta->overlays, FscOverlayPlane, i).is_shutter)
+      return TRUE;
+  return FALSE;
 }
 
 FscMeta *
@@ -210,8 +214,16 @@ fsc_meta_new_stripped (const FscMeta *meta)
 
   for (int i = FSC_FIRST_PERSONAL_TEXT; i < FSC_N_TEXTS; i++)
     fsc_meta_set_text (stripped, i, NULL);
-  g_clear_pointer (&stripped->attributes, g_ptr_array_unref);
-  stripped->source_frame = 0;
+  fsc_meta_forget_source (stripped);
+  for (guint i = stripped->overlays->len; i-- > 0;)
+    {
+      const FscOverlayPlane *plane = &g_array_index (stripped->overlays, FscOverlayPlane, i);
+
+      if (plane->is_shutter)
+        continue;
+      g_bytes_unref (plane->bits);
+      g_array_remove_index (stripped->overlays, i);
+    }
   return stripped;
 }
 
@@ -223,17 +235,8 @@ fsc_meta_new_derived (const FscMeta *meta, const char *how)
   g_autofree char *history = earlier ? g_strjoin ("; ", earlier, how, NULL) : g_strdup (how);
 
   fsc_meta_set_text (derived, FSC_TEXT_DERIVATION, history);
+  forget_unconverted (derived);
   return derived;
-}
-
-FscMeta *
-fsc_meta_new_lossy (const FscMeta *meta, double ratio, const char *method)
-{
-  g_autofree char *how = g_strdup_printf ("Lossy %s compression", name_lossy_method (method));
-  FscMeta *lossy = fsc_meta_new_derived (meta, how);
-
-  fsc_meta_add_lossy_step (lossy, ratio, method);
-  return lossy;
 }
 
 FscMeta *
@@ -249,6 +252,9 @@ fsc_meta_new_resampled (const FscMeta *meta, const FscRect *region, int width, i
   double shift_x_mm = (region->x + (step_x - 1) / 2) * geometry->spacing_x;
   double shift_y_mm = (region->y + (step_y - 1) / 2) * geometry->spacing_y;
 
+  if (resampled->ultrasound_regions->len > 0)
+    *geometry = fsc_meta_get_geometry_between (
+        meta, region->x, region->y, region->x + region->width, region->y + region->height);
   if (geometry->has_position && geometry->has_orientation)
     for (int axis = 0; axis < 3; axis++)
       geometry->position[axis]
@@ -260,5 +266,11 @@ fsc_meta_new_resampled (const FscMeta *meta, const FscRect *region, int width, i
     }
   if (width != region->width || height != region->height)
     resampled->padding = (FscPadding){ 0 };
+
+  FscSourceGrid *grid = &resampled->grid;
+
+  *grid = (FscSourceGrid){ grid->x + grid->step_x * region->x, grid->y + grid->step_y * region->y,
+                           grid->step_x * step_x, grid->step_y * step_y };
+  forget_header (resampled);
   return resampled;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "codec/image/geometry.h"
+#include "codec/image/graphics.h"
 #include "codec/image/image.h"
 
 G_BEGIN_DECLS
@@ -18,6 +19,10 @@ typedef enum
   FSC_TEXT_COLUMN_LETTERS, /* and "F", for an image without direction cosines */
   FSC_TEXT_LATERALITY,     /* "L" or "R" */
   FSC_TEXT_DERIVATION, /* how these pixels came to differ from the source's; NULL if they do not */
+  FSC_TEXT_VIEW,       /* of a radiograph or mammogram: "PA", "MLO" */
+  FSC_TEXT_BURNED_IN,  /* Burned In Annotation: "YES" or "NO" */
+  FSC_TEXT_VOLUME,     /* what tells this frame's volume from the others: "TE 30 ms" */
+  FSC_TEXT_NOTICE,     /* sentences, a line each, for whoever opens the series */
 
   /* What may identify a patient. */
   FSC_TEXT_PATIENT_NAME, /* for reading: "Doe, Jane" */
@@ -30,6 +35,9 @@ typedef enum
   FSC_TEXT_SERIES_NUMBER,
   FSC_TEXT_SERIES_DESCRIPTION,
   FSC_TEXT_SERIES_UID,
+  FSC_TEXT_STUDY_UID,
+  FSC_TEXT_FRAME_OF_REFERENCE_UID,
+  FSC_TEXT_MISSING_FILES, /* the names of the files that `n_missing_files` counts */
   FSC_N_TEXTS,
 } FscText;
 
@@ -97,6 +105,60 @@ typedef struct
   double volume_interval_s;
 } FscNiftiLayout;
 
+/* Frame = volume * slices + slice. Volumes are time points, echoes, phases or b-values, and
+ * channels too: volume = channel * (volumes / channels) + time. */
+typedef struct
+{
+  int slices, volumes, channels;
+} FscDimensions;
+
+typedef enum
+{
+  FSC_COLOURS_NONE,
+  FSC_COLOURS_SUPPLEMENTAL, /* stored values from the tables' first input on are colours */
+  FSC_COLOURS_PSEUDO,       /* the 256 displayed levels of intensities index the tables */
+} FscColourUse;
+
+/* How a grey frame is shown in colour. */
+typedef struct
+{
+  FscColourUse use;
+  FscLut tables[3]; /* red, green and blue, unless the use is none */
+} FscColourTables;
+
+/* An item of DICOM's Real World Value Mapping (PS3.3 C.7.6.16.2.11). */
+typedef struct
+{
+  double first, last; /* the stored values that it maps */
+  double slope, intercept;
+  GBytes *table;  /* doubles from `first` on, which take their place; or NULL */
+  char units[32]; /* UTF-8; may be empty */
+} FscValueMapping;
+
+/* How the frames were cut from, or joined out of, those that a DICOM file stores. */
+typedef enum
+{
+  FSC_TILING_NONE,
+  FSC_TILING_MOSAIC, /* `source_frame` counts the tiles of a Siemens mosaic */
+  FSC_TILING_SLIDE,  /* the frame is all tiles of a slide */
+} FscTiling;
+
+/* What a colour DICOM frame held before it became RGB; see codec/image/stored.h. */
+typedef enum
+{
+  FSC_UNCONVERTED_NONE,
+  FSC_UNCONVERTED_INDICES,
+  FSC_UNCONVERTED_YBR,
+  FSC_UNCONVERTED_YBR_422, /* the same, where two pixels shared their chroma */
+} FscUnconverted;
+
+typedef enum
+{
+  FSC_HEADER_NONE,
+  FSC_HEADER_NIFTI,
+  FSC_HEADER_TIFF,
+} FscHeaderFormat;
+
 struct FscMeta
 {
   char *texts[FSC_N_TEXTS]; /* valid UTF-8, not markup; NULL where absent, never empty */
@@ -117,7 +179,25 @@ struct FscMeta
    * explicit little-endian. NULL for other sources. Frames of one file share the array. */
   GPtrArray *attributes;
   int source_frame; /* which frame of that data set this is, from 0 */
+  FscTiling tiling;
+  FscUnconverted unconverted;
+  GBytes *unconverted_residual; /* or NULL */
+
   FscNiftiLayout nifti;
+  FscHeaderFormat header_format;
+  GBytes *header; /* what that format's writer needs to repeat the source's header, or NULL */
+
+  FscDimensions dimensions; /* of the series that it came from; all 0 for a plain run of frames */
+  int n_missing_files;      /* of that series, which could not be read */
+
+  FscSourceGrid grid;
+  GArray *overlays; /* FscOverlayPlane */
+  FscShutter shutter;
+  GArray *ultrasound_regions; /* FscUltrasoundRegion */
+  FscColourTables colours;
+
+  GArray *value_mappings; /* FscValueMapping */
+  double suv_factor;      /* from a rescaled value to SUV by body weight; 0 where unknown */
 };
 
 /* Says nothing yet: slope 1, no window, no spacing. */
@@ -144,6 +224,12 @@ void fsc_meta_add_window (FscMeta *meta, FscVoi window);
 
 void fsc_meta_add_lossy_step (FscMeta *meta, double ratio, const char *method);
 
+/* Appends a sentence to FSC_TEXT_NOTICE. */
+void fsc_meta_add_notice (FscMeta *meta, const char *sentence);
+
+/* Forgets the source's attributes and header, and all that only serves to write them again. */
+void fsc_meta_forget_source (FscMeta *meta);
+
 /* The entry for the nearest input that the table has. */
 int fsc_lut_look_up (const FscLut *lut, double input);
 
@@ -153,10 +239,31 @@ double fsc_meta_rescale (const FscMeta *meta, double stored);
 /* The same from a 16-bit sample, through the quantiser where there is one. */
 double fsc_meta_rescale_sample (const FscMeta *meta, double sample);
 
+/* Whether both turn every stored value into the same rescaled one. */
+gboolean fsc_meta_has_rescale_of (const FscMeta *meta, const FscMeta *other);
+
+/* What a probe reads: a stored value through the Real World Value Mapping, else as SUV, else
+ * rescaled. `units` is lent, and NULL where they are unknown. */
+double fsc_meta_get_real_value (const FscMeta *meta, double stored, const char **units);
+
+/* The geometry that is true between two points of the frame, which count from its top left corner.
+ * With ultrasound regions its spacing is that of the one that holds both, or none. */
+FscGeometry fsc_meta_get_geometry_between (const FscMeta *meta, double x0, double y0, double x1,
+                                           double y1);
+
+/* Side and view, such as "L MLO"; NULL where neither is known. */
+char *fsc_meta_describe_view (const FscMeta *meta);
+
+/* Whether there is an overlay plane for the user to switch. */
+gboolean fsc_meta_has_overlays (const FscMeta *meta);
+
+/* Adds the steps of a text that begins with the label below, and returns what follows it. */
+const char *fsc_meta_parse_lossy (FscMeta *meta, const char *text);
+
 /* The lossy label, such as "Lossy 10:1 JPEG, then 8:1 fractal"; NULL if there is no need of one. */
 char *fsc_meta_describe_lossy (const FscMeta *meta);
 
-/* Only what display and measurement need. NULL for NULL. */
+/* Only what display and measurement need; overlays may hold names, and go too. NULL for NULL. */
 FscMeta *fsc_meta_new_stripped (const FscMeta *meta);
 
 /* For a frame that was decoded with loss. A DICOM export is then marked lossy and derived. */

@@ -10,6 +10,7 @@ struct FscSeries
   int n_frames;
   GArray *paths; /* of strings; ends with NULL */
   int group_frames;
+  GPtrArray *notices, *faults; /* of strings */
 };
 
 static void
@@ -26,6 +27,8 @@ fsc_series_new (const FscSeriesSource *source, gpointer data, const FscShape *sh
   *series
       = (FscSeries){ source, data, *shape, n_frames, g_array_new (TRUE, TRUE, sizeof (char *)), 1 };
   g_array_set_clear_func (series->paths, clear_path);
+  series->notices = g_ptr_array_new_with_free_func (g_free);
+  series->faults = g_ptr_array_new_with_free_func (g_free);
   return series;
 }
 
@@ -67,6 +70,29 @@ fsc_series_add_path (FscSeries *series, const char *path)
 }
 
 void
+fsc_series_add_notice (FscSeries *series, const char *notice)
+{
+  g_ptr_array_add (series->notices, g_strdup (notice));
+}
+
+void
+fsc_series_add_fault (FscSeries *series, const char *message)
+{
+  g_ptr_array_add (series->faults, g_strdup (message));
+}
+
+void
+fsc_series_inherit (FscSeries *series, const FscSeries *source)
+{
+  for (const char *const *path = fsc_series_get_paths (source); *path; path++)
+    fsc_series_add_path (series, *path);
+  for (guint i = 0; i < source->notices->len; i++)
+    fsc_series_add_notice (series, source->notices->pdata[i]);
+  for (guint i = 0; i < source->faults->len; i++)
+    fsc_series_add_fault (series, source->faults->pdata[i]);
+}
+
+void
 fsc_series_set_group_frames (FscSeries *series, int frames)
 {
   series->group_frames = frames;
@@ -92,6 +118,8 @@ series_clear (gpointer data)
   if (series->source->free)
     series->source->free (series->data);
   g_array_unref (series->paths);
+  g_ptr_array_unref (series->notices);
+  g_ptr_array_unref (series->faults);
 }
 
 void
@@ -160,4 +188,46 @@ gpointer
 fsc_series_get_data (const FscSeries *series, const FscSeriesSource *source)
 {
   return series->source == source ? series->data : NULL;
+}
+
+void
+fsc_meta_add_missing (FscMeta *meta, const char *name)
+{
+  const char *earlier = meta->texts[FSC_TEXT_MISSING_FILES];
+  g_autofree char *names = earlier ? g_strjoin (", ", earlier, name, NULL) : g_strdup (name);
+
+  fsc_meta_set_text (meta, FSC_TEXT_MISSING_FILES, names);
+  meta->n_missing_files++;
+}
+
+GStrv
+fsc_series_list_notices (const FscSeries *series)
+{
+  const FscMeta *meta = fsc_meta_or_default (fsc_series_get_meta (series, 0));
+  const char *names = meta->texts[FSC_TEXT_MISSING_FILES], *kept = meta->texts[FSC_TEXT_NOTICE];
+  g_auto (GStrv) lines = g_strsplit (kept ? kept : "", "\n", -1);
+  g_autoptr (GStrvBuilder) notices = g_strv_builder_new ();
+
+  if (meta->n_missing_files > 0)
+    {
+      g_autofree char *notice = g_strdup_printf (
+          "The series is incomplete: %d of its files or frames could not be read%s%s.",
+          meta->n_missing_files, names ? ": " : "", names ? names : "");
+
+      g_strv_builder_add (notices, notice);
+    }
+  g_strv_builder_addv (notices, (const char **)lines);
+  for (guint i = 0; i < series->notices->len; i++)
+    g_strv_builder_add (notices, series->notices->pdata[i]);
+  return g_strv_builder_end (notices);
+}
+
+gboolean
+fsc_series_check_complete (const FscSeries *series, GError **error)
+{
+  g_autoptr (GString) message = g_string_new (NULL);
+
+  for (guint i = 0; i < series->faults->len; i++)
+    g_string_append_printf (message, "%s%s", i > 0 ? "; " : "", (char *)series->faults->pdata[i]);
+  return series->faults->len == 0 || fsc_fail (error, FSC_ERROR_DAMAGED, "%s", message->str);
 }

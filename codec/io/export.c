@@ -1,5 +1,6 @@
 #include "codec/io/export.h"
 
+#include "codec/image/spacing.h"
 #include "codec/io/format.h"
 
 typedef struct
@@ -51,6 +52,51 @@ gboolean
 fsc_export_check (const char *path, int n_frames, GError **error)
 {
   return find_writer (path, n_frames, error) != NULL;
+}
+
+static void
+add_spacing_notice (const FscSeries *series, GStrvBuilder *notices)
+{
+  FscSliceSpacing spacing;
+
+  if (!fsc_series_measure_spacing (series, &spacing) || spacing.is_even)
+    return;
+
+  g_autofree char *notice
+      = g_strdup_printf ("The slices are unevenly spaced, or one is missing: gaps run from %.3g to "
+                         "%.3g mm. NIfTI states one "
+                         "spacing, which puts slices up to %.1f mm from their place. decode "
+                         "--resample interpolates even gaps.",
+                         spacing.least_gap_mm, spacing.greatest_gap_mm, spacing.displacement_mm);
+
+  g_strv_builder_add (notices, notice);
+}
+
+GStrv
+fsc_export_list_notices (const FscSeries *series, const char *path)
+{
+  const Writer *writer = find_writer (path, 1, NULL);
+  FscWriteFunc *write = writer ? writer->write : NULL;
+  const FscMeta *meta = fsc_meta_or_default (fsc_series_get_meta (series, 0));
+  g_autoptr (GStrvBuilder) notices = g_strv_builder_new ();
+  gboolean is_nifti = write == fsc_write_nifti || write == fsc_write_nifti_gzip;
+  gboolean is_dicom = write == fsc_write_dicom || write == fsc_write_dicom_folder;
+
+  if (is_nifti)
+    add_spacing_notice (series, notices);
+  if (write == fsc_write_tiff && fsc_export_needs_rescaled (series))
+    g_strv_builder_add (
+        notices,
+        "No one slope serves all slices, so the file holds their real values, in floating point.");
+  else if (!is_dicom && !is_nifti && meta->modality_lut.entries)
+    g_strv_builder_add (notices,
+                        "The file holds stored values: this format cannot keep the Modality LUT.");
+  if (!is_dicom
+      && (meta->overlays->len > 0 || fsc_shutter_is_present (&meta->shutter)
+          || meta->colours.use == FSC_COLOURS_SUPPLEMENTAL))
+    g_strv_builder_add (notices, "This format keeps no overlays, shutters or supplemental "
+                                 "palettes; render draws them into the pixels.");
+  return g_strv_builder_end (notices);
 }
 
 gboolean

@@ -22,6 +22,9 @@ G_BEGIN_DECLS
 /* Refuses at once an ending that is unknown or that cannot hold `n_frames`. */
 gboolean fsc_export_check (const char *path, int n_frames, GError **error);
 
+/* What the format of `path` cannot keep of the series, in sentences for the user. Never NULL. */
+GStrv fsc_export_list_notices (const FscSeries *series, const char *path);
+
 gboolean fsc_export_image (FscImage *image, const char *path, FscOverwrite overwrite,
                            GError **error);
 

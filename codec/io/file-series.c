@@ -2,12 +2,8 @@
 
 #include <math.h>
 
-typedef struct
-{
-  FscImageFile *file;
-  int index;
-  FscMeta *meta;
-} Frame;
+#include "codec/base/limits.h"
+#include "codec/io/dicom/dicom.h"
 
 typedef struct
 {
@@ -24,7 +20,7 @@ typedef struct
 static void
 frame_clear (gpointer data)
 {
-  Frame *frame = data;
+  FscFileFrame *frame = data;
 
   fsc_image_file_unref (frame->file);
   fsc_meta_unref (frame->meta);
@@ -80,7 +76,7 @@ add_quantiser (GArray *frames, gboolean is_float, const FscProgress *progress, G
 
   for (guint i = 0; i < frames->len; i++)
     {
-      const Frame *frame = &g_array_index (frames, Frame, i);
+      const FscFileFrame *frame = &g_array_index (frames, FscFileFrame, i);
       g_autoptr (FscImage) image = fsc_image_file_read (frame->file, frame->index, error);
 
       if (!image || !fsc_progress_report (progress, (double)i / frames->len, error))
@@ -88,13 +84,8 @@ add_quantiser (GArray *frames, gboolean is_float, const FscProgress *progress, G
       value_range_add (&range, image);
     }
   for (guint i = 0; i < frames->len; i++)
-    {
-      Frame *frame = &g_array_index (frames, Frame, i);
-      g_autoptr (FscMeta) plain = frame->meta;
-
-      frame->meta = fsc_meta_copy (plain);
-      frame->meta->quantiser = choose_quantiser (range, is_float);
-    }
+    fsc_file_frame_edit_meta (&g_array_index (frames, FscFileFrame, i))->quantiser
+        = choose_quantiser (range, is_float);
   return TRUE;
 }
 
@@ -114,7 +105,7 @@ static FscImage *
 frames_read (gpointer data, int index, GError **error)
 {
   const Frames *frames = data;
-  const Frame *frame = &g_array_index (frames->frames, Frame, index);
+  const FscFileFrame *frame = &g_array_index (frames->frames, FscFileFrame, index);
   FscImage *image = fsc_image_file_read (frame->file, frame->index, error);
 
   if (!image)
@@ -131,7 +122,7 @@ frames_get_meta (gpointer data, int index)
 {
   const Frames *frames = data;
 
-  return g_array_index (frames->frames, Frame, index).meta;
+  return g_array_index (frames->frames, FscFileFrame, index).meta;
 }
 
 /* The shape grows to take the deepest slice. */
@@ -142,34 +133,82 @@ frames_add_file (Frames *frames, FscImageFile *file)
   frames->shape.highest = MAX (frames->shape.highest, file->layout.shape.highest);
   for (int i = 0; i < file->layout.n_frames; i++)
     {
-      Frame frame
+      FscFileFrame frame
           = { fsc_image_file_ref (file), i, fsc_meta_ref (fsc_image_file_get_meta (file, i)) };
 
       g_array_append_val (frames->frames, frame);
     }
 }
 
+static void
+record_failures (GArray *frames, const GPtrArray *failures)
+{
+  g_autoptr (FscMeta) record = fsc_meta_new ();
+
+  for (guint i = 0; i < failures->len; i++)
+    {
+      g_autofree char *name
+          = g_filename_display_basename (((FscFailure *)failures->pdata[i])->path);
+
+      fsc_meta_add_missing (record, name);
+    }
+  for (guint i = 0; failures->len > 0 && i < frames->len; i++)
+    {
+      FscMeta *meta = fsc_file_frame_edit_meta (&g_array_index (frames, FscFileFrame, i));
+
+      meta->n_missing_files = record->n_missing_files;
+      fsc_meta_set_text (meta, FSC_TEXT_MISSING_FILES, record->texts[FSC_TEXT_MISSING_FILES]);
+    }
+}
+
+static void
+describe_sources (FscSeries *series, const GArray *frames, const FscFileGroup *group)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const FscImageFile *file = g_array_index (frames, FscFileFrame, i).file;
+      char *path = file->bytes ? file->zip_path : file->path;
+
+      if (path && g_hash_table_add (seen, path))
+        fsc_series_add_path (series, path);
+    }
+  for (guint i = 0; i < group->notices->len; i++)
+    fsc_series_add_notice (series, group->notices->pdata[i]);
+  for (guint i = 0; i < group->failures->len; i++)
+    fsc_series_add_fault (series, ((FscFailure *)group->failures->pdata[i])->error->message);
+}
+
 FscSeries *
-fsc_file_series_new (FscImageFile *const *files, int n_files, const FscProgress *progress,
-                     GError **error)
+fsc_file_series_new (const FscFileGroup *group, const FscProgress *progress, GError **error)
 {
   static const FscSeriesSource source
       = { frames_read, frames_get_meta, (GDestroyNotify)frames_free };
-  const FscFileLayout *layout = &files[0]->layout;
+  const FscImageFile *first = group->files->pdata[0];
+  const FscFileLayout *layout = &first->layout;
   g_autoptr (Frames) frames = g_new (Frames, 1);
 
   frames->shape = fsc_orientation_get_shape (layout->turn, &layout->shape);
-  frames->frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  frames->frames = g_array_new (FALSE, FALSE, sizeof (FscFileFrame));
   g_array_set_clear_func (frames->frames, frame_clear);
-  for (int i = 0; i < n_files; i++)
-    frames_add_file (frames, files[i]);
+  for (guint i = 0; i < group->files->len; i++)
+    frames_add_file (frames, group->files->pdata[i]);
+  if (frames->frames->len > FSC_MAX_FRAMES)
+    {
+      fsc_fail (error, FSC_ERROR_LIMIT, "The series is beyond the limit of %d frames",
+                FSC_MAX_FRAMES);
+      return NULL;
+    }
+  if (first->format == &fsc_format_dicom)
+    fsc_dicom_arrange (frames->frames);
+  record_failures (frames->frames, group->failures);
   if (layout->is_wide && !add_quantiser (frames->frames, layout->is_float, progress, error))
     return NULL;
 
   Frames *kept = g_steal_pointer (&frames);
   FscSeries *series = fsc_series_new (&source, kept, &kept->shape, kept->frames->len);
 
-  for (int i = 0; i < n_files && files[i]->path; i++)
-    fsc_series_add_path (series, files[i]->path);
+  describe_sources (series, kept->frames, group);
   return series;
 }

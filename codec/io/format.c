@@ -1,6 +1,7 @@
 #include "codec/io/format.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 
 #include "codec/base/limits.h"
 
@@ -14,6 +15,20 @@ gboolean
 fsc_fail_changed (GError **error)
 {
   return fsc_fail (error, FSC_ERROR_DAMAGED, "The file has changed since it was opened");
+}
+
+gsize
+fsc_read_head (const char *path, guint8 head[FSC_HEAD_BYTES])
+{
+  FILE *stream = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_fopen (path, "rbe") : NULL;
+
+  if (!stream)
+    return 0;
+
+  gsize size = fread (head, 1, FSC_HEAD_BYTES, stream);
+
+  fclose (stream);
+  return size;
 }
 
 gboolean
@@ -37,6 +52,16 @@ fsc_allocate (gsize size, GError **error)
   if (!memory)
     fsc_fail (error, FSC_ERROR_LIMIT, "Not enough memory for an image of this size");
   return memory;
+}
+
+FscImage *
+fsc_allocate_frame (const FscShape *shape, gboolean is_wide, GError **error)
+{
+  g_autoptr (FscImage) image = fsc_image_new (shape, error);
+
+  if (image && is_wide)
+    image->values = fsc_allocate (fsc_shape_get_n_samples (shape) * sizeof (double), error);
+  return image && (!is_wide || image->values) ? g_steal_pointer (&image) : NULL;
 }
 
 void
@@ -75,4 +100,13 @@ fsc_read_for_export (FscSeries *series, int index, const FscProgress *progress, 
   if (!fsc_progress_report (progress, (double)index / fsc_series_get_n_frames (series), error))
     return NULL;
   return fsc_series_read (series, index, error);
+}
+
+gboolean
+fsc_export_needs_rescaled (const FscSeries *series)
+{
+  for (int i = 1; i < fsc_series_get_n_frames (series); i++)
+    if (!fsc_meta_has_rescale_of (fsc_series_get_meta (series, i), fsc_series_get_meta (series, 0)))
+      return fsc_series_get_shape (series)->channels == 1;
+  return FALSE;
 }

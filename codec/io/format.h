@@ -65,6 +65,9 @@ typedef gboolean FscWriteFunc (FscSeries *series, FscAtomicFile *file, const Fsc
 FscWriteFunc fsc_write_pgm, fsc_write_ppm, fsc_write_pnm, fsc_write_png, fsc_write_tiff,
     fsc_write_nifti, fsc_write_nifti_gzip, fsc_write_dicom, fsc_write_dicom_folder;
 
+/* The start of a regular file. Returns its length, which is 0 where it cannot be read. */
+gsize fsc_read_head (const char *path, guint8 head[FSC_HEAD_BYTES]);
+
 /* Reads exactly `size` bytes at `offset`, or says that the file is cut short. */
 gboolean fsc_input_read_at (FscInput *input, guint64 offset, void *data, gsize size,
                             GError **error);
@@ -76,6 +79,9 @@ gboolean fsc_fail_changed (GError **error);
 
 /* Memory whose size a file dictates: zeroed, or NULL with an error. */
 gpointer fsc_allocate (gsize size, GError **error);
+
+/* A new image, with `values` where it is wide. */
+FscImage *fsc_allocate_frame (const FscShape *shape, gboolean is_wide, GError **error);
 
 /* Sets the shape for samples of `type`, and notes whether they are wide. */
 void fsc_file_layout_set_shape (FscFileLayout *layout, gint64 width, gint64 height, int channels,
@@ -90,6 +96,10 @@ FscMeta *fsc_file_layout_get_meta (FscFileLayout *layout);
 /* For a writer: reports progress, then reads the frame. */
 FscImage *fsc_read_for_export (FscSeries *series, int index, const FscProgress *progress,
                                GError **error);
+
+/* Whether the frames are grey and differ in their rescale, so that a format with at most one must
+ * hold rescaled values. */
+gboolean fsc_export_needs_rescaled (const FscSeries *series);
 
 /* Little- and big-endian numbers at any alignment. */
 static inline guint16

@@ -1,7 +1,11 @@
 #include "codec/io/image-file.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
+
+#include "codec/io/zip.h"
+
+#define EMPTY_MESSAGE "The file is empty"
+#define UNKNOWN_MESSAGE "This is not a DICOM, NIfTI, TIFF, PNG, JPEG, BMP, PGM or PPM image"
 
 /* DICOM comes first because its preamble may hold another format's header. */
 static const FscFormat *const formats[] = {
@@ -24,21 +28,40 @@ input_close (FscInput *input)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FscInput, input_close)
 
+gboolean
+fsc_error_is_unrecognised (const GError *error)
+{
+  return g_error_matches (error, FSC_ERROR, FSC_ERROR_NO_IMAGE)
+         && (g_str_has_suffix (error->message, EMPTY_MESSAGE)
+             || g_str_has_suffix (error->message, UNKNOWN_MESSAGE));
+}
+
+static gboolean
+check_unchanged (const FscImageFile *file, GError **error)
+{
+  const GStatBuf *was = &file->status;
+  GStatBuf now;
+
+  if (file->bytes)
+    return TRUE;
+  if (g_stat (file->path, &now) != 0)
+    return fail_with_errno (error);
+  return (now.st_size == was->st_size && now.st_mtim.tv_sec == was->st_mtim.tv_sec
+          && now.st_mtim.tv_nsec == was->st_mtim.tv_nsec && now.st_ino == was->st_ino)
+         || fsc_fail_changed (error);
+}
+
 static gboolean
 input_open (FscInput *input, const FscImageFile *file, GError **error)
 {
-  GStatBuf status;
-
-  *input = (FscInput){ .path = file->path, .bytes = file->bytes };
-  if (file->path && g_stat (file->path, &status) != 0)
-    return fail_with_errno (error);
-  if (file->path && !S_ISREG (status.st_mode))
+  *input = (FscInput){ .path = file->bytes ? NULL : file->path, .bytes = file->bytes };
+  if (input->path && !S_ISREG (file->status.st_mode))
     return fsc_fail (error, FSC_ERROR_NO_IMAGE, "This is not a regular file");
-  input->size = file->path ? (guint64)status.st_size : g_bytes_get_size (file->bytes);
+  input->size = input->path ? (guint64)file->status.st_size : g_bytes_get_size (file->bytes);
   if (input->size == 0)
-    return fsc_fail (error, FSC_ERROR_NO_IMAGE, "The file is empty");
-  input->stream = file->path
-                      ? g_fopen (file->path, "rbe")
+    return fsc_fail (error, FSC_ERROR_NO_IMAGE, EMPTY_MESSAGE);
+  input->stream = input->path
+                      ? g_fopen (input->path, "rbe")
                       : fmemopen ((void *)g_bytes_get_data (file->bytes, NULL), input->size, "rb");
   return input->stream || fail_with_errno (error);
 }
@@ -49,6 +72,8 @@ read_header (FscImageFile *file, GError **error)
   g_auto (FscInput) input = { 0 };
   guint8 head[FSC_HEAD_BYTES];
 
+  if (!file->bytes && g_stat (file->path, &file->status) != 0)
+    return fail_with_errno (error);
   if (!input_open (&input, file, error))
     return FALSE;
 
@@ -59,9 +84,11 @@ read_header (FscImageFile *file, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (formats) && !file->format; i++)
     if (formats[i]->sniff (head, head_size))
       file->format = formats[i];
-  if (!file->format)
+  if (!file->format && fsc_zip_sniff (head, head_size))
     return fsc_fail (error, FSC_ERROR_NO_IMAGE,
-                     "This is not a DICOM, NIfTI, TIFF, PNG, JPEG, BMP, PGM or PPM image");
+                     "This is a zip, which opens only where it is named by itself");
+  if (!file->format)
+    return fsc_fail (error, FSC_ERROR_NO_IMAGE, UNKNOWN_MESSAGE);
   rewind (input.stream);
   if (!file->format->read_header (&input, &file->layout, error))
     return FALSE;
@@ -99,6 +126,7 @@ image_file_clear (gpointer data)
   g_ptr_array_unref (file->layout.metas);
   g_bytes_unref (file->bytes);
   g_free (file->path);
+  g_free (file->zip_path);
 }
 
 void
@@ -137,18 +165,11 @@ static FscImage *
 read_frame (const FscImageFile *file, int index, GError **error)
 {
   const FscFileLayout *layout = &file->layout;
-  g_autoptr (FscImage) image = fsc_image_new (&layout->shape, error);
+  g_autoptr (FscImage) image = fsc_allocate_frame (&layout->shape, layout->is_wide, error);
   g_auto (FscInput) input = { 0 };
 
   if (!image || !input_open (&input, file, error))
     return NULL;
-  if (layout->is_wide)
-    {
-      image->values
-          = fsc_allocate (fsc_shape_get_n_samples (&layout->shape) * sizeof (double), error);
-      if (!image->values)
-        return NULL;
-    }
   if (!file->format->read_frame (&input, layout, index, image, error)
       || !check_samples (image, error))
     return NULL;
@@ -158,9 +179,15 @@ read_frame (const FscImageFile *file, int index, GError **error)
 FscImage *
 fsc_image_file_read (const FscImageFile *file, int index, GError **error)
 {
-  FscImage *image = read_frame (file, index, error);
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (FscImage) image = read_frame (file, index, &cause);
 
+  /* Checked last, so that a change during the read shows too. It explains any other failure. */
+  if (!check_unchanged (file, error))
+    g_clear_pointer (&image, fsc_image_unref);
+  else if (!image)
+    g_propagate_error (error, g_steal_pointer (&cause));
   if (!image)
     fsc_error_name_file (error, file->path);
-  return image;
+  return g_steal_pointer (&image);
 }

@@ -8,7 +8,7 @@ imaging_deps += declare_dependency(
   dependencies: cc.find_library('nifti2'),
   compile_args: '-isystem/usr/include/nifti',
 )
-foreach name : ['libjpeg', 'libopenjp2', 'libpng', 'libtiff-4', 'zlib']
+foreach name : ['libarchive', 'libjpeg', 'libopenjp2', 'libpng', 'libtiff-4', 'zlib']
   imaging_deps += dependency(name, include_type: 'system')
 endforeach
 
@@ -16,11 +16,13 @@ codec_sources += files('atomic-file.c')
 imaging_sources += files(
   'bmp.c',
   'export.c',
+  'file-group.c',
   'file-series.c',
   'format.c',
   'gzip-index.c',
   'image-file.c',
   'jpeg.c',
+  'neighbours.c',
   'nifti-read.c',
   'nifti-write.c',
   'note.c',
@@ -34,6 +36,9 @@ imaging_sources += files(
   'tiff-stream.c',
   'tiff-write.c',
   'walk.c',
+  'zip.c',
+  'dicom/acquisition.c',
+  'dicom/arrange.c',
   'dicom/charset.c',
   'dicom/colour.c',
   'dicom/compose.c',
@@ -41,11 +46,17 @@ imaging_sources += files(
   'dicom/decode.c',
   'dicom/describe.c',
   'dicom/dicomdir.c',
+  'dicom/fragments.c',
+  'dicom/graphics-read.c',
+  'dicom/graphics-write.c',
   'dicom/group.c',
   'dicom/jpeg-2000.c',
   'dicom/pixels.c',
+  'dicom/raster.c',
   'dicom/read.c',
+  'dicom/real-values.c',
   'dicom/revise.c',
+  'dicom/tiles.c',
   'dicom/values.c',
   'dicom/write.c',
 )

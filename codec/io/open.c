@@ -4,6 +4,7 @@
 #include "codec/io/dicom/dicom.h"
 #include "codec/io/file-series.h"
 #include "codec/io/walk.h"
+#include "codec/io/zip.h"
 
 /* The share of a scan that reading headers takes. */
 #define HEADER_SHARE 0.9
@@ -12,6 +13,8 @@
 typedef struct
 {
   char *path;
+  GBytes *bytes; /* of a file in memory */
+  const char *zip_path;
   FscImageFile *file;
   GError *error;
 } Entry;
@@ -19,7 +22,9 @@ typedef struct
 typedef struct
 {
   GArray *entries;
+  GHashTable *named; /* the paths that were given, as against found */
   const FscProgress *progress;
+  char *found_zip;
 } Scan;
 
 static void
@@ -28,6 +33,7 @@ entry_clear (gpointer data)
   Entry *entry = data;
 
   g_free (entry->path);
+  g_bytes_unref (entry->bytes);
   g_clear_pointer (&entry->file, fsc_image_file_unref);
   g_clear_error (&entry->error);
 }
@@ -63,30 +69,67 @@ fsc_catalogue_free (FscCatalogue *catalogue)
   g_free (catalogue);
 }
 
-static void
-add_error (FscCatalogue *catalogue, const char *path, const GError *error)
+/* Takes `error`. */
+static FscFailure *
+add_failure (FscCatalogue *catalogue, const char *path, GError *error)
 {
-  if (g_error_matches (error, FSC_ERROR, FSC_ERROR_NO_IMAGE))
-    {
-      g_ptr_array_add (catalogue->strays, g_strdup (path));
-      if (!catalogue->stray_cause)
-        catalogue->stray_cause = g_error_copy (error);
-      return;
-    }
-
   FscFailure *failure = g_new (FscFailure, 1);
 
-  *failure = (FscFailure){ g_strdup (path), g_error_copy (error) };
+  *failure = (FscFailure){ g_strdup (path), error };
   g_ptr_array_add (catalogue->failures, failure);
+  return failure;
+}
+
+static void
+add_error (FscCatalogue *catalogue, const Entry *entry, const FscNeighbours *neighbours)
+{
+  GError *error = g_error_copy (entry->error);
+
+  if (fsc_error_is_unrecognised (error)
+      && fsc_neighbours_suggest_image (neighbours, entry->path, entry->bytes))
+    error->code = FSC_ERROR_DAMAGED;
+  if (!g_error_matches (error, FSC_ERROR, FSC_ERROR_NO_IMAGE))
+    {
+      fsc_neighbours_assign (neighbours, add_failure (catalogue, entry->path, error), entry->bytes);
+      return;
+    }
+  g_ptr_array_add (catalogue->strays, g_strdup (entry->path));
+  if (!catalogue->stray_cause)
+    catalogue->stray_cause = g_steal_pointer (&error);
+  g_clear_error (&error);
+}
+
+static gboolean
+add_zip (Scan *scan, const char *path, GError **error)
+{
+  FscProgress unpacking = fsc_progress_part (scan->progress, 0, 0);
+  g_autoptr (GArray) members = fsc_zip_unpack (path, &unpacking, error);
+
+  for (guint i = 0; members && i < members->len; i++)
+    {
+      FscZipMember *member = &g_array_index (members, FscZipMember, i);
+      Entry entry = { .path = g_steal_pointer (&member->name),
+                      .bytes = g_steal_pointer (&member->bytes),
+                      .zip_path = path,
+                      .error = g_steal_pointer (&member->error) };
+
+      g_array_append_val (scan->entries, entry);
+    }
+  return members != NULL;
 }
 
 static gboolean
 add_entry (const char *path, const GError *error, gpointer data)
 {
   Scan *scan = data;
-  Entry entry = { .path = g_strdup (path), .error = error ? g_error_copy (error) : NULL };
+  const char *named = g_hash_table_lookup (scan->named, path);
+  Entry entry = { .error = error ? g_error_copy (error) : NULL };
 
-  g_array_append_val (scan->entries, entry);
+  if (error || !named || !fsc_is_zip (path) || !add_zip (scan, named, &entry.error))
+    {
+      entry.path = g_strdup (path);
+      g_array_append_val (scan->entries, entry);
+    }
   return !fsc_progress_is_cancelled (scan->progress);
 }
 
@@ -99,70 +142,169 @@ open_entry (int index, gpointer data)
   if (!entry->error
       && fsc_progress_report (scan->progress, HEADER_SHARE * index / scan->entries->len,
                               &entry->error))
-    entry->file = fsc_image_file_open (entry->path, NULL, &entry->error);
+    entry->file = fsc_image_file_open (entry->path, entry->bytes, &entry->error);
+  if (entry->file)
+    entry->file->zip_path = g_strdup (entry->zip_path);
 }
 
-/* Arrays of the files of each series, lent by the entries. */
+/* FscFileGroup, whose files the entries lend. */
 static GPtrArray *
-group_entries (const GArray *entries, FscCatalogue *catalogue)
+group_entries (const Scan *scan, gboolean as_stack)
 {
   g_autoptr (GPtrArray) dicom_files = g_ptr_array_new ();
-  GPtrArray *others = g_ptr_array_new ();
+  g_autoptr (GPtrArray) others = g_ptr_array_new ();
 
-  for (guint i = 0; i < entries->len; i++)
+  for (guint i = 0; i < scan->entries->len; i++)
     {
-      const Entry *entry = &g_array_index (entries, Entry, i);
+      FscImageFile *file = g_array_index (scan->entries, Entry, i).file;
 
-      if (entry->error)
-        add_error (catalogue, entry->path, entry->error);
-      else if (entry->file->format == &fsc_format_dicom)
-        g_ptr_array_add (dicom_files, entry->file);
-      else
-        {
-          GPtrArray *alone = g_ptr_array_new ();
-
-          g_ptr_array_add (alone, entry->file);
-          g_ptr_array_add (others, alone);
-        }
+      if (file)
+        g_ptr_array_add (file->format == &fsc_format_dicom ? dicom_files : others, file);
     }
 
   GPtrArray *groups = fsc_dicom_group_files (dicom_files);
 
-  g_ptr_array_extend_and_steal (groups, others);
+  if (!as_stack || !fsc_group_as_stack (others, groups))
+    fsc_group_numbered_images (others, scan->named, groups);
   return groups;
+}
+
+static void
+add_errors (FscCatalogue *catalogue, const GArray *entries, const GPtrArray *groups)
+{
+  g_autoptr (FscNeighbours) neighbours = NULL;
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      if (!g_array_index (entries, Entry, i).error)
+        continue;
+      if (!neighbours)
+        neighbours = fsc_neighbours_new (groups);
+      add_error (catalogue, &g_array_index (entries, Entry, i), neighbours);
+    }
+}
+
+static void
+add_series (FscCatalogue *catalogue, const GPtrArray *groups, const FscProgress *progress)
+{
+  for (guint i = 0; i < groups->len && !fsc_progress_is_cancelled (progress); i++)
+    {
+      const FscFileGroup *group = groups->pdata[i];
+      FscProgress part
+          = fsc_progress_part (progress, (double)i / groups->len, (i + 1.0) / groups->len);
+      GError *cause = NULL;
+      FscSeries *series = fsc_file_series_new (group, &part, &cause);
+
+      if (series)
+        g_ptr_array_add (catalogue->series, series);
+      else
+        add_failure (catalogue, ((FscImageFile *)group->files->pdata[0])->path, cause);
+    }
+}
+
+static Scan
+scan_make (const FscProgress *progress)
+{
+  Scan scan = { g_array_new (FALSE, FALSE, sizeof (Entry)),
+                g_hash_table_new (g_str_hash, g_str_equal), progress };
+
+  g_array_set_clear_func (scan.entries, entry_clear);
+  return scan;
+}
+
+static void
+scan_clear (Scan *scan)
+{
+  g_array_unref (scan->entries);
+  g_hash_table_unref (scan->named);
+  g_free (scan->found_zip);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scan, scan_clear)
+
+/* Where a folder holds no image but one zip, that is what is meant. */
+static gboolean
+add_only_zip (Scan *scan)
+{
+  int zip = -1, count = 0;
+
+  for (guint i = 0; i < scan->entries->len; i++)
+    if (g_array_index (scan->entries, Entry, i).file
+        || g_array_index (scan->entries, Entry, i).bytes)
+      return FALSE;
+  for (guint i = 0; i < scan->entries->len; i++)
+    {
+      const Entry *entry = &g_array_index (scan->entries, Entry, i);
+
+      if (g_error_matches (entry->error, FSC_ERROR, FSC_ERROR_NO_IMAGE) && fsc_is_zip (entry->path)
+          && count++ == 0)
+        zip = i;
+    }
+  if (count != 1)
+    return FALSE;
+  scan->found_zip = g_strdup (g_array_index (scan->entries, Entry, zip).path);
+  g_array_remove_index (scan->entries, zip);
+  g_hash_table_add (scan->named, scan->found_zip);
+  return add_entry (scan->found_zip, NULL, scan);
+}
+
+static FscCatalogue *
+scan_finish (Scan *scan, gboolean as_stack, GError **error)
+{
+  g_autoptr (FscCatalogue) catalogue = catalogue_new ();
+  g_autoptr (FscThreadPool) threads = fsc_thread_pool_new (0);
+
+  fsc_thread_pool_for_each (threads, scan->entries->len, open_entry, scan);
+  if (add_only_zip (scan))
+    fsc_thread_pool_for_each (threads, scan->entries->len, open_entry, scan);
+  if (!fsc_progress_report (scan->progress, HEADER_SHARE, error))
+    return NULL;
+
+  g_autoptr (GPtrArray) groups = group_entries (scan, as_stack);
+  FscProgress rest = fsc_progress_part (scan->progress, HEADER_SHARE, 1);
+
+  add_errors (catalogue, scan->entries, groups);
+  add_series (catalogue, groups, &rest);
+  return fsc_progress_report (scan->progress, 1, error) ? g_steal_pointer (&catalogue) : NULL;
+}
+
+static FscCatalogue *
+scan_paths (const char *const *paths, gboolean as_stack, const FscProgress *progress,
+            GError **error)
+{
+  g_auto (Scan) scan = scan_make (progress);
+
+  for (const char *const *path = paths; *path; path++)
+    g_hash_table_add (scan.named, (gpointer)*path);
+  fsc_walk (paths, add_entry, &scan);
+  return scan_finish (&scan, as_stack, error);
+}
+
+FscCatalogue *
+fsc_catalogue_scan_bytes (const char *const *names, GBytes *const *files, int count,
+                          const FscProgress *progress, GError **error)
+{
+  g_auto (Scan) scan = scan_make (progress);
+
+  for (int i = 0; i < count; i++)
+    {
+      Entry entry = { g_strdup (names[i]), g_bytes_ref (files[i]) };
+
+      g_array_append_val (scan.entries, entry);
+    }
+  return scan_finish (&scan, FALSE, error);
 }
 
 FscCatalogue *
 fsc_catalogue_scan (const char *const *paths, const FscProgress *progress, GError **error)
 {
-  g_autoptr (FscCatalogue) catalogue = catalogue_new ();
-  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
-  Scan scan = { entries, progress };
+  return scan_paths (paths, FALSE, progress, error);
+}
 
-  g_array_set_clear_func (entries, entry_clear);
-  fsc_walk (paths, add_entry, &scan);
-  g_autoptr (FscThreadPool) threads = fsc_thread_pool_new (0);
-
-  fsc_thread_pool_for_each (threads, entries->len, open_entry, &scan);
-
-  g_autoptr (GPtrArray) groups = group_entries (entries, catalogue);
-  FscProgress rest = fsc_progress_part (progress, HEADER_SHARE, 1);
-
-  for (guint i = 0; i < groups->len && !fsc_progress_is_cancelled (progress); i++)
-    {
-      const GPtrArray *group = groups->pdata[i];
-      FscImageFile *const *files = (FscImageFile *const *)group->pdata;
-      FscProgress part
-          = fsc_progress_part (&rest, (double)i / groups->len, (i + 1.0) / groups->len);
-      g_autoptr (GError) cause = NULL;
-      FscSeries *series = fsc_file_series_new (files, group->len, &part, &cause);
-
-      if (series)
-        g_ptr_array_add (catalogue->series, series);
-      else
-        add_error (catalogue, files[0]->path, cause);
-    }
-  return fsc_progress_report (progress, 1, error) ? g_steal_pointer (&catalogue) : NULL;
+FscCatalogue *
+fsc_catalogue_scan_as_stack (const char *const *paths, const FscProgress *progress, GError **error)
+{
+  return scan_paths (paths, TRUE, progress, error);
 }
 
 gboolean
@@ -204,16 +346,75 @@ count_candidates (const FscCatalogue *catalogue)
   return n_dicom > 0 ? n_dicom : catalogue->series->len;
 }
 
+static gboolean
+have_same_text (const FscSeries *a, const FscSeries *b, FscText which)
+{
+  return g_strcmp0 (fsc_meta_get_text (fsc_series_get_meta (a, 0), which),
+                    fsc_meta_get_text (fsc_series_get_meta (b, 0), which))
+         == 0;
+}
+
+/* The one stack among the first `count` series, if the rest are single images of its own Series
+ * UID. */
+static FscSeries *
+find_stack_among_localisers (const GPtrArray *all, guint count)
+{
+  FscSeries *stack = NULL;
+
+  for (guint i = 0; i < count; i++)
+    {
+      FscSeries *series = all->pdata[i];
+
+      if (!fsc_meta_get_text (fsc_series_get_meta (series, 0), FSC_TEXT_SERIES_UID)
+          || !have_same_text (series, all->pdata[0], FSC_TEXT_SERIES_UID)
+          || !have_same_text (series, all->pdata[0], FSC_TEXT_PATIENT_ID)
+          || !have_same_text (series, all->pdata[0], FSC_TEXT_PATIENT_NAME)
+          || (stack && fsc_series_get_n_frames (series) > 1))
+        return NULL;
+      if (fsc_series_get_n_frames (series) > 1)
+        stack = series;
+    }
+  return stack;
+}
+
+static FscSeries *
+note_localisers (const GPtrArray *all, guint count, FscSeries *stack)
+{
+  FscSeries *noted = fsc_series_new_mapped (stack, &(FscSeriesMap){ 0 });
+
+  for (guint i = 0; i < count; i++)
+    if (all->pdata[i] != stack)
+      {
+        const char *path = fsc_series_get_paths (all->pdata[i])[0];
+        g_autofree char *name = g_filename_display_basename (path ? path : "A file");
+        g_autofree char *notice
+            = g_strdup_printf ("%s is a localiser, or has another orientation or size: it is a "
+                               "series of its own, and was left out.",
+                               name);
+
+        fsc_series_add_notice (noted, notice);
+      }
+  return noted;
+}
+
 FscSeries *
 fsc_catalogue_get_only_series (const FscCatalogue *catalogue, GError **error)
 {
   if (!fsc_catalogue_check_failures (catalogue, error) || !fsc_catalogue_check (catalogue, error))
     return NULL;
-  if (count_candidates (catalogue) == 1)
+
+  guint count = count_candidates (catalogue);
+
+  if (count == 1)
     return fsc_series_ref (catalogue->series->pdata[0]);
+
+  FscSeries *stack = find_stack_among_localisers (catalogue->series, count);
+
+  if (stack)
+    return note_localisers (catalogue->series, count, stack);
   fsc_fail (error, FSC_ERROR_REQUEST,
             "There are %u series here, where one is needed: name the folder or the file of one",
-            count_candidates (catalogue));
+            count);
   return NULL;
 }
 
@@ -238,8 +439,9 @@ static FscSeries *
 open_alone (const char *path, GBytes *bytes, const FscProgress *progress, GError **error)
 {
   g_autoptr (FscImageFile) file = fsc_image_file_open (path, bytes, error);
+  g_autoptr (FscFileGroup) group = file ? fsc_file_group_new (file) : NULL;
 
-  return file ? fsc_file_series_new (&file, 1, progress, error) : NULL;
+  return group ? fsc_file_series_new (group, progress, error) : NULL;
 }
 
 FscSeries *

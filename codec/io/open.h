@@ -10,7 +10,9 @@ G_BEGIN_DECLS
 typedef struct
 {
   char *path;
-  GError *error; /* its message names the file and the cause */
+  GError *error;      /* its message names the file and the cause */
+  gboolean in_series; /* a series of the catalogue lacks this file, and fsc_series_check_complete
+                         says so */
 } FscFailure;
 
 typedef struct
@@ -21,11 +23,20 @@ typedef struct
   GError *stray_cause; /* why the first of them was */
 } FscCatalogue;
 
-/* Reads the headers of files, folders with all below them, and DICOMDIRs, on all cores. DICOM
- * files are grouped into series and sorted; any other image file is a series of its own. Fails only
- * when cancelled. `paths` ends with NULL. */
+/* Reads the headers of files, folders with all below them, DICOMDIRs and zips, on all cores. DICOM
+ * files are grouped into series and sorted, the numbered images of a folder are a stack, and any
+ * other image file is a series of its own. Fails only when cancelled. `paths` ends with NULL. */
 FscCatalogue *fsc_catalogue_scan (const char *const *paths, const FscProgress *progress,
                                   GError **error);
+
+/* The same, but pictures of one shape are one stack whatever their names, in the order given. */
+FscCatalogue *fsc_catalogue_scan_as_stack (const char *const *paths, const FscProgress *progress,
+                                           GError **error);
+
+/* As fsc_catalogue_scan, for `count` files in memory. `names` stand for their paths in grouping and
+ * in messages; the series have no paths. */
+FscCatalogue *fsc_catalogue_scan_bytes (const char *const *names, GBytes *const *files, int count,
+                                        const FscProgress *progress, GError **error);
 
 /* FALSE, with the cause, where the catalogue has no series. */
 gboolean fsc_catalogue_check (const FscCatalogue *catalogue, GError **error);
@@ -34,7 +45,8 @@ gboolean fsc_catalogue_check (const FscCatalogue *catalogue, GError **error);
 gboolean fsc_catalogue_check_failures (const FscCatalogue *catalogue, GError **error);
 
 /* A reference to the one series that a command is to work on. Fails where there are none or
- * several, or where a file is damaged. Pictures that lie beside a DICOM series do not count. */
+ * several, or where a file is damaged. Pictures that lie beside a DICOM series do not count,
+ * nor do localisers under its Series UID; its notices then say so. */
 FscSeries *fsc_catalogue_get_only_series (const FscCatalogue *catalogue, GError **error);
 
 void fsc_catalogue_free (FscCatalogue *catalogue);

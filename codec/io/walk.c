@@ -11,21 +11,38 @@ typedef struct
   GHashTable *seen;
 } Walk;
 
-/* Shorter numbers come first. Unlike a collation key, this is the same in every locale. */
+int
+fsc_compare_naturally (const char *first, const char *second)
+{
+  const char *a = first, *b = second;
+
+  while (*a && *b)
+    {
+      gsize length = 1;
+
+      if (g_ascii_isdigit (*a) && g_ascii_isdigit (*b))
+        {
+          a += strspn (a, "0");
+          b += strspn (b, "0");
+          length = strspn (a, G_CSET_DIGITS);
+          if (length != strspn (b, G_CSET_DIGITS))
+            return length < strspn (b, G_CSET_DIGITS) ? -1 : 1;
+        }
+
+      int order = memcmp (a, b, length);
+
+      if (order != 0)
+        return order;
+      a += length;
+      b += length;
+    }
+  return *a || *b ? (guchar)*a - (guchar)*b : strcmp (first, second);
+}
+
 static int
 compare_paths (gconstpointer first, gconstpointer second)
 {
-  const char *a = *(char *const *)first, *b = *(char *const *)second;
-
-  for (;; a++, b++)
-    {
-      gsize digits_a = strspn (a, G_CSET_DIGITS), digits_b = strspn (b, G_CSET_DIGITS);
-
-      if (digits_a > 0 && digits_b > 0 && digits_a != digits_b)
-        return digits_a < digits_b ? -1 : 1;
-      if (*a != *b || !*a)
-        return (guchar)*a - (guchar)*b;
-    }
+  return fsc_compare_naturally (*(char *const *)first, *(char *const *)second);
 }
 
 /* A DICOMDIR only repeats what the folder holds, and a draft is not yet a file. */

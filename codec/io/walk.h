@@ -13,4 +13,8 @@ typedef gboolean (*FscVisitFunc) (const char *path, const GError *error, gpointe
 /* Visits each file once, those of a folder in the order of their names, with "2" before "10". */
 void fsc_walk (const char *const *paths, FscVisitFunc visit, gpointer data);
 
+/* Orders names so, with numbers by their value. Unlike a collation key, the same in every locale.
+ */
+int fsc_compare_naturally (const char *first, const char *second);
+
 G_END_DECLS

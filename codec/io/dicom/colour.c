@@ -80,7 +80,7 @@ expand_segments (GBytes *segments)
 }
 
 gboolean
-fsc_dicom_read_palette (FscDataset *dataset, FscDicomPixels *pixels, GError **error)
+fsc_dicom_read_palette (FscDataset *dataset, gboolean is_signed, FscLut palette[3], GError **error)
 {
   /* The tags of green and blue follow those of red. */
   for (int channel = 0; channel < 3; channel++)
@@ -93,8 +93,12 @@ fsc_dicom_read_palette (FscDataset *dataset, FscDicomPixels *pixels, GError **er
       if (!data && segments)
         data = expand_segments (segments);
       if (!fsc_dicom_read_lut (dataset, FSC_DCM_RED_PALETTE_COLOR_LOOKUP_TABLE_DESCRIPTOR + channel,
-                               data, pixels->kind == FSC_SAMPLE_SIGNED, &pixels->palette[channel]))
-        return fsc_fail (error, FSC_ERROR_DAMAGED, "The colour palette is missing or incomplete");
+                               data, is_signed, &palette[channel]))
+        {
+          while (channel-- > 0)
+            g_clear_pointer (&palette[channel].entries, g_bytes_unref);
+          return fsc_fail (error, FSC_ERROR_DAMAGED, "The colour palette is missing or incomplete");
+        }
     }
   return TRUE;
 }

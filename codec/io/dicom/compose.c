@@ -1,5 +1,5 @@
 /* A Secondary Capture (PS3.3 A.8) from FscMeta alone. */
-#include "codec/io/dicom/write.h"
+#include "codec/io/dicom/graphics.h"
 
 #define SECONDARY_CAPTURE "1.2.840.10008.5.1.4.1.1.7"
 #define MULTI_FRAME_BYTE SECONDARY_CAPTURE ".2"
@@ -57,6 +57,8 @@ compose_identity (FscDataset *dataset, const FscDicomInstance *instance)
   copy_text (dataset, meta, FSC_TEXT_PATIENT_NAME);
   copy_text (dataset, meta, FSC_TEXT_PATIENT_ID);
   copy_text (dataset, meta, FSC_TEXT_SERIES_DESCRIPTION);
+  copy_text (dataset, meta, FSC_TEXT_STUDY_UID);
+  copy_text (dataset, meta, FSC_TEXT_BURNED_IN);
 
   /* A series says nothing of sides where the image does, or where a named body part has none. */
   if (meta->texts[FSC_TEXT_LATERALITY] || meta->texts[FSC_TEXT_BODY_PART])
@@ -201,7 +203,7 @@ compose_functional_groups (FscDataset *dataset, const FscDicomInstance *instance
       const FscGeometry *geometry = &instance->metas[i]->geometry;
       FscDataset *own
           = fsc_dataset_add_item (dataset, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
-      int per_volume = instance->metas[i]->nifti.slices_per_volume;
+      int per_volume = instance->metas[i]->dimensions.slices;
       int volume = per_volume > 0 ? i / per_volume : 0;
 
       fsc_dataset_set_number (fsc_dataset_add_item (own, FSC_DCM_FRAME_CONTENT_SEQUENCE),
@@ -220,7 +222,8 @@ compose_multi_frame (FscDataset *dataset, const FscDicomInstance *instance)
   g_autofree double *pages = g_new (double, instance->n_frames);
 
   fsc_dataset_set_number (dataset, FSC_DCM_NUMBER_OF_FRAMES, instance->n_frames);
-  fsc_dataset_set_string (dataset, FSC_DCM_BURNED_IN_ANNOTATION, "NO");
+  if (!meta->texts[FSC_TEXT_BURNED_IN])
+    fsc_dataset_set_string (dataset, FSC_DCM_BURNED_IN_ANNOTATION, "NO");
   if (instance->shape->channels == 1 && !meta->inverted)
     fsc_dataset_set_string (dataset, FSC_DCM_PRESENTATION_LUT_SHAPE, "IDENTITY");
   if (meta->geometry.has_position && meta->geometry.has_orientation)
@@ -262,12 +265,14 @@ fsc_dicom_compose (FscDataset *dataset, const FscDicomInstance *instance)
     {
       fsc_dataset_set_string (dataset, FSC_DCM_FRAME_OF_REFERENCE_UID,
                               instance->frame_of_reference_uid);
+      copy_text (dataset, meta, FSC_TEXT_FRAME_OF_REFERENCE_UID);
       fsc_dataset_set_string (dataset, FSC_DCM_POSITION_REFERENCE_INDICATOR, NULL);
     }
   if (instance->n_frames > 1)
     compose_multi_frame (dataset, instance);
   else
     compose_single_frame (dataset, &meta->geometry);
+  fsc_dicom_write_graphics (dataset, instance);
   fsc_dicom_mark_lossy (dataset, meta);
   fsc_dicom_describe_derivation (dataset, meta);
 }

@@ -3,6 +3,7 @@
 #include <dcmtk/config/osconfig.h>
 
 #include <dcmtk/dcmdata/dcdeftag.h>
+
 #include <dcmtk/dcmdata/dcfilefo.h>
 #include <dcmtk/dcmdata/dcistrmb.h>
 #include <dcmtk/dcmdata/dcmetinf.h>
@@ -14,7 +15,11 @@
 #include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
+#include <dcmtk/oflog/appender.h>
 #include <dcmtk/oflog/oflog.h>
+#include <dcmtk/oflog/spi/logevent.h>
+#include <fstream>
+#include <gio/gio.h>
 #include <memory>
 
 #include "codec/base/error.h"
@@ -29,6 +34,40 @@ namespace
 
 constexpr E_TransferSyntax PLAIN_SYNTAX = EXS_LittleEndianExplicit;
 constexpr Uint32 LONGEST_LISTED_BYTES = 1024;
+constexpr Uint32 LONGEST_KEPT_BYTES = 64 << 20;
+constexpr guint32 TRAILING_PADDING = 0xfffcfffc;
+constexpr gsize DELIMITER_BYTES = 8;
+constexpr int MAX_STRAY_DELIMITERS = 8;
+
+thread_local bool jpeg_is_corrupt;
+
+/* The JPEG decoder paints over missing or corrupt data, and says so only in its log. */
+class CorruptionListener : public dcmtk::log4cplus::Appender
+{
+public:
+  ~CorruptionListener () override { destructorImpl (); }
+
+  void close () override {}
+
+protected:
+  void append (const dcmtk::log4cplus::spi::InternalLoggingEvent &event) override
+  {
+    const char *text = event.getMessage ().c_str ();
+
+    jpeg_is_corrupt |= (strstr (text, "Corrupt JPEG data") && !strstr (text, "extraneous bytes"))
+                       || strstr (text, "Premature end");
+  }
+};
+
+void
+listen_for_corruption ()
+{
+  auto logger = dcmtk::log4cplus::Logger::getInstance ("dcmtk.dcmjpeg");
+
+  logger.setLogLevel (dcmtk::log4cplus::WARN_LOG_LEVEL);
+  logger.setAdditivity (false);
+  logger.addAppender (dcmtk::log4cplus::SharedAppenderPtr (new CorruptionListener));
+}
 
 /* On first use, so that a program that meets no DICOM pays nothing. */
 void
@@ -37,6 +76,10 @@ set_up ()
   [[maybe_unused]] static const bool done = [] {
     OFLog::configure (OFLogger::OFF_LOG_LEVEL);
     dcmEnableUnknownVRConversion.set (OFTrue);
+    /* Some writers name one transfer syntax and use another. */
+    dcmAutoDetectDatasetXfer.set (OFTrue);
+    dcmAcceptUnexpectedImplicitEncoding.set (OFTrue);
+    listen_for_corruption ();
     DJDecoderRegistration::registerCodecs (EDC_never, EUC_never, EPC_colorByPixel);
     DJLSDecoderRegistration::registerCodecs (EJLSUC_never, EJLSPC_colorByPixel);
     return true;
@@ -168,7 +211,87 @@ list_children (DcmObject *parent, int depth, FscElementFunc func, gpointer data)
     }
 }
 
+OFCondition
+read_file (FscDicom &dicom, const char *path, GBytes *bytes)
+{
+  return bytes ? read_buffer (dicom.file, g_bytes_get_data (bytes, nullptr),
+                              g_bytes_get_size (bytes), EXS_Unknown)
+               : dicom.file.loadFile (path);
+}
+
+/* The end of an item or of a sequence. */
+bool
+is_delimiter (const char *bytes)
+{
+  return memcmp (bytes, "\xfe\xff\x0d\xe0\0\0\0", DELIMITER_BYTES) == 0
+         || memcmp (bytes, "\xfe\xff\xdd\xe0\0\0\0", DELIMITER_BYTES) == 0;
+}
+
+GBytes *
+load_if_delimited (const char *path)
+{
+  std::ifstream stream (path, std::ios::binary);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  char tail[DELIMITER_BYTES];
+
+  if (!stream.seekg (-std::streamoff (sizeof tail), std::ios::end).read (tail, sizeof tail)
+      || !is_delimiter (tail))
+    return nullptr;
+  return g_file_load_bytes (file, nullptr, nullptr, nullptr);
+}
+
+/* Some writers close sequences after the pixels that they never opened. */
+FscDicom *
+read_without_stray_delimiters (const char *path, GBytes *bytes)
+{
+  g_autoptr (GBytes) whole = bytes ? g_bytes_ref (bytes) : load_if_delimited (path);
+  gsize size = 0;
+  const auto *data = static_cast<const char *> (whole ? g_bytes_get_data (whole, &size) : nullptr);
+
+  for (int i = 0; i < MAX_STRAY_DELIMITERS && size > DELIMITER_BYTES
+                  && is_delimiter (data + size - DELIMITER_BYTES);
+       i++)
+    {
+      auto dicom = std::make_unique<FscDicom> ();
+
+      size -= DELIMITER_BYTES;
+      if (read_buffer (dicom->file, data, size, EXS_Unknown).good ()
+          && dicom->file.getDataset ()->tagExists (DCM_PixelData))
+        return dicom.release ();
+    }
+  return nullptr;
+}
+
+bool
+is_attribute (const DcmObject *element)
+{
+  guint32 tag = get_tag (element);
+  bool is_group_length = element->getETag () == 0;
+
+  return tag >= FSC_DCM_FIRST_ATTRIBUTE && tag < TRAILING_PADDING && !is_group_length
+         && (tag < FSC_DCM_PIXEL_GROUP || tag > FSC_DCM_LAST_OF_PIXEL_GROUP);
+}
+
+/* After the pixels some devices put whole raw acquisitions. */
+bool
+can_keep (DcmObject *element)
+{
+  return element->canWriteXfer (PLAIN_SYNTAX, PLAIN_SYNTAX)
+         && (get_tag (element) < FSC_DCM_PIXEL_GROUP
+             || element->getLength (PLAIN_SYNTAX) <= LONGEST_KEPT_BYTES);
+}
+
 } // namespace
+
+gboolean
+fsc_dicom_check_dictionary (GError **error)
+{
+  set_up ();
+  return DcmTag (DCM_LossyImageCompression).getEVR () == EVR_CS
+         || fsc_fail (error, FSC_ERROR_UNSUPPORTED,
+                      "DCMTK's DICOM dictionary, dicom.dic, is missing: install it, or set "
+                      "DCMDICTPATH to its path");
+}
 
 FscDicom *
 fsc_dicom_load (const char *path, GBytes *bytes, GError **error)
@@ -176,11 +299,34 @@ fsc_dicom_load (const char *path, GBytes *bytes, GError **error)
   set_up ();
 
   auto dicom = std::make_unique<FscDicom> ();
-  OFCondition status = path ? dicom->file.loadFile (path)
-                            : read_buffer (dicom->file, g_bytes_get_data (bytes, nullptr),
-                                           g_bytes_get_size (bytes), EXS_Unknown);
+  OFCondition status = read_file (*dicom, path, bytes);
 
-  return check (status, "read the DICOM file", error) ? dicom.release () : nullptr;
+  /* Only the dictionary gives an implicit element its type. */
+  if (dicom->file.getDataset ()->getOriginalXfer () == EXS_LittleEndianImplicit
+      && !fsc_dicom_check_dictionary (error))
+    return nullptr;
+  if (status.good ())
+    return dicom.release ();
+
+  FscDicom *mended = read_without_stray_delimiters (path, bytes);
+
+  if (!mended)
+    check (status, "read the DICOM file", error);
+  return mended;
+}
+
+FscDicom *
+fsc_dicom_load_start (const char *path, GBytes *bytes)
+{
+  set_up ();
+
+  auto dicom = std::make_unique<FscDicom> ();
+  DcmDataset *dataset = dicom->file.getDataset ();
+
+  read_file (*dicom, path, bytes);
+  if (dataset->card () > 0)
+    delete dataset->remove (dataset->card () - 1);
+  return dicom.release ();
 }
 
 FscDicom *
@@ -248,18 +394,19 @@ fsc_dataset_split (FscDataset *dataset)
   GPtrArray *attributes = g_ptr_array_new_with_free_func (GDestroyNotify (g_bytes_unref));
 
   for (DcmObject *element = nullptr; (element = unwrap (dataset)->nextInContainer (element));)
-    {
-      guint32 tag = get_tag (element);
-      bool is_group_length = element->getETag () == 0;
-
-      /* A compressed icon is among what cannot be written plainly. */
-      if (tag < FSC_DCM_FIRST_ATTRIBUTE || tag >= FSC_DCM_PIXEL_GROUP || is_group_length
-          || !element->canWriteXfer (PLAIN_SYNTAX, PLAIN_SYNTAX))
-        continue;
-      if (GBytes *bytes = write_object (*element, nullptr))
-        g_ptr_array_add (attributes, bytes);
-    }
+    if (GBytes *bytes
+        = is_attribute (element) && can_keep (element) ? write_object (*element, nullptr) : nullptr)
+      g_ptr_array_add (attributes, bytes);
   return attributes;
+}
+
+guint32
+fsc_dataset_find_unkept (FscDataset *dataset)
+{
+  for (DcmObject *element = nullptr; (element = unwrap (dataset)->nextInContainer (element));)
+    if (is_attribute (element) && !can_keep (element))
+      return get_tag (element);
+  return 0;
 }
 
 gboolean
@@ -274,6 +421,16 @@ fsc_dataset_get_string (FscDataset *dataset, guint32 tag)
   DcmElement *element = find_element (dataset, tag);
   OFString value;
 
+  /* A private element of an implicit file has no known type. */
+  if (element && element->isLeaf () && DcmVR (element->getVR ()).getValidEVR () == EVR_UN)
+    {
+      g_autoptr (GBytes) raw = fsc_dataset_get_words (dataset, tag);
+
+      return raw ? g_strchomp (
+                 g_strndup (static_cast<const char *> (g_bytes_get_data (raw, nullptr)),
+                            g_bytes_get_size (raw)))
+                 : nullptr;
+    }
   if (!element || element->getOFStringArray (value).bad () || value.empty ())
     return nullptr;
   return g_strdup (value.c_str ());
@@ -417,6 +574,9 @@ gboolean
 fsc_dicom_decode_jpeg (const char *syntax, const FscJpegFrame *frame, const guint8 *stream,
                        gsize stream_size, void *raw, gsize raw_size, GError **error)
 {
+  if (!fsc_dicom_check_dictionary (error))
+    return FALSE;
+
   DcmDataset dataset;
   auto *pixels = new DcmPixelData (DCM_PixelData);
   auto *fragments = new DcmPixelSequence (DCM_PixelSequenceTag);
@@ -439,9 +599,13 @@ fsc_dicom_decode_jpeg (const char *syntax, const FscJpegFrame *frame, const guin
   fragments->insert (fragment);
   pixels->putOriginalRepresentation (DcmXfer (syntax).getXfer (), nullptr, fragments);
   dataset.insert (pixels);
-  return check (
-      pixels->getUncompressedFrame (&dataset, 0, first_fragment, raw, raw_size + 1, colour_model),
-      "decode the compressed pixels", error);
+  jpeg_is_corrupt = false;
+  return check (pixels->getUncompressedFrame (&dataset, 0, first_fragment, raw, raw_size + 1,
+                                              colour_model),
+                "decode the compressed pixels", error)
+         && (!jpeg_is_corrupt
+             || fsc_fail (error, FSC_ERROR_DAMAGED,
+                          "The JPEG data of a frame is damaged: part of it is missing or corrupt"));
 }
 
 /* DCMTK's frame decoder fills a cut segment with zeros, so its segment decoder is called. That

@@ -15,6 +15,12 @@ typedef struct FscDicom FscDicom;
 /* Large values of a file stay there until they are asked for. */
 FscDicom *fsc_dicom_load (const char *path, GBytes *bytes, GError **error);
 
+/* As much as can be parsed of a damaged file, less its last element, which may be cut. */
+FscDicom *fsc_dicom_load_start (const char *path, GBytes *bytes);
+
+/* Fails where DCMTK has no dictionary, without which it sets no attribute and says nothing. */
+gboolean fsc_dicom_check_dictionary (GError **error);
+
 /* From what fsc_dataset_split gave; NULL makes an empty one. */
 FscDicom *fsc_dicom_new (const GPtrArray *attributes, GError **error);
 
@@ -30,8 +36,12 @@ GBytes *fsc_dicom_serialise (FscDicom *dicom, GError **error);
 /* The name of a standard UID, or else the UID itself. */
 const char *fsc_dicom_name_uid (const char *uid);
 
-/* Each top-level element ahead of the pixels' group, as a GBytes in explicit little-endian. */
+/* Each top-level element but the pixels' group and padding, as a GBytes in explicit little-endian.
+ */
 GPtrArray *fsc_dataset_split (FscDataset *dataset);
+
+/* The first element that this leaves out, being compressed or too large; 0 where there is none. */
+guint32 fsc_dataset_find_unkept (FscDataset *dataset);
 
 gboolean fsc_dataset_has (FscDataset *dataset, guint32 tag);
 

@@ -116,6 +116,23 @@ decode_plain (const FscDicomPixels *pixels, int index, GBytes *coded, FscImage *
   return TRUE;
 }
 
+/* Writers differ on whether single bits are packed before they are coded, or take a byte each. */
+static gboolean
+decode_rle_bits (const guint8 *segment, gsize size, guint8 *samples, gsize area)
+{
+  if (fsc_dicom_decode_rle (segment, size, samples, 1, area))
+    return TRUE;
+  if (!fsc_dicom_decode_rle (segment, size, samples, 1, (area + 7) / 8))
+    return FALSE;
+
+  /* A segment that gives much more than that is one of bytes, cut short. */
+  if (area > 16 && fsc_dicom_decode_rle (segment, size, samples, 1, (area + 7) / 8 + 2))
+    return FALSE;
+  for (gsize i = area; i-- > 0;)
+    samples[i] = samples[i / 8] >> i % 8 & 1;
+  return TRUE;
+}
+
 /* PS3.5 annex G: a segment for each byte of each sample, the most significant first. */
 static gboolean
 decode_rle (const FscDicomPixels *pixels, GBytes *coded, FscImage *planes, GError **error)
@@ -139,10 +156,13 @@ decode_rle (const FscDicomPixels *pixels, GBytes *coded, FscImage *planes, GErro
       gsize end = i + 1 < n_segments ? fsc_load_le32 (data + 4 * (i + 2)) : size;
       guint8 *plane = raw + i / sample_bytes * area * sample_bytes;
 
-      if (start > end || end > size
-          || !fsc_dicom_decode_rle (data + start, end - start,
-                                    plane + sample_bytes - 1 - i % sample_bytes, sample_bytes,
-                                    area))
+      if (start > end || end > size)
+        return fail_cut_frame (error);
+      if (pixels->bits_allocated == 1
+              ? !decode_rle_bits (data + start, end - start, plane, area)
+              : !fsc_dicom_decode_rle (data + start, end - start,
+                                       plane + sample_bytes - 1 - i % sample_bytes, sample_bytes,
+                                       area))
         return fail_cut_frame (error);
     }
   unpack_raster (pixels,
@@ -251,6 +271,19 @@ decode_planes (const FscDicomPixels *pixels, int index, GBytes *coded, FscImage 
     }
 }
 
+static gboolean
+keep_unconverted (const FscDicomPixels *pixels, FscImage *image, GError **error)
+{
+  FscShape shape = fsc_shape_make (pixels->width, pixels->height, pixels->samples_per_pixel,
+                                   pixels->bits_stored, pixels->kind == FSC_SAMPLE_SIGNED);
+
+  image->unconverted = fsc_image_new (&shape, error);
+  if (image->unconverted)
+    memcpy (image->unconverted->samples, image->samples,
+            fsc_shape_get_n_samples (&shape) * sizeof (gint32));
+  return image->unconverted != NULL;
+}
+
 gboolean
 fsc_dicom_pixels_decode (const FscDicomPixels *pixels, int index, GBytes *coded, FscImage *image,
                          GError **error)
@@ -266,6 +299,51 @@ fsc_dicom_pixels_decode (const FscDicomPixels *pixels, int index, GBytes *coded,
   planes.samples = has_four ? four_planes : image->samples;
   if (!planes.samples || !decode_planes (pixels, index, coded, &planes, &model, error))
     return FALSE;
+  if (pixels->unconverted != FSC_UNCONVERTED_NONE && !keep_unconverted (pixels, image, error))
+    return FALSE;
   fsc_dicom_convert_colour (pixels, model, planes.samples, image);
   return TRUE;
+}
+
+static FscImage *
+decode_icon (FscDataset *icon, const FscDicomPixels *pixels)
+{
+  FscShape shape = fsc_dicom_pixels_get_shape (pixels);
+  g_autoptr (FscFragmentIndex) fragments = fsc_fragment_index_new (icon, pixels, NULL);
+  g_autoptr (GBytes) coded = fragments ? fsc_dicom_pixels_fetch (fragments, pixels, 0, NULL) : NULL;
+  g_autoptr (FscImage) image = coded ? fsc_image_new (&shape, NULL) : NULL;
+
+  if (!image || !fsc_dicom_pixels_decode (pixels, 0, coded, image, NULL))
+    return NULL;
+  return fsc_image_ref (pixels->model == FSC_MODEL_PALETTE ? image->unconverted : image);
+}
+
+void
+fsc_dicom_expand_icon (FscDataset *dataset, const char *syntax_uid)
+{
+  FscDataset *icon = fsc_dataset_get_item (dataset, FSC_DCM_ICON_IMAGE_SEQUENCE);
+  g_auto (FscDicomPixels) pixels = { 0 };
+
+  if (!icon || !fsc_dicom_pixels_describe (icon, syntax_uid, &pixels, NULL) || !pixels.syntax->uid
+      || (pixels.bits_allocated != 8 && pixels.bits_allocated != 16)
+      || pixels.samples_per_pixel > 3)
+    return;
+
+  g_autoptr (FscImage) image = decode_icon (icon, &pixels);
+  FscSampleType type = { pixels.kind, pixels.bits_allocated / 8 };
+  gsize row_bytes = (gsize)pixels.width * pixels.samples_per_pixel * type.bytes;
+  gsize n_words = (row_bytes * pixels.height + 1) / 2;
+  g_autofree guint16 *words = image ? fsc_allocate (n_words * sizeof *words, NULL) : NULL;
+
+  if (!words)
+    return;
+  for (int y = 0; y < pixels.height; y++)
+    fsc_samples_pack_row (type, image, y, (guint8 *)words + y * row_bytes);
+  fsc_dataset_remove (icon, FSC_DCM_PIXEL_DATA);
+  fsc_dataset_set_words (icon, FSC_DCM_PIXEL_DATA, "OW", words, n_words);
+  fsc_dataset_set_number (icon, FSC_DCM_HIGH_BIT, pixels.bits_stored - 1);
+  if (image->shape.channels == 1)
+    return;
+  fsc_dataset_set_string (icon, FSC_DCM_PHOTOMETRIC_INTERPRETATION, "RGB");
+  fsc_dataset_set_number (icon, FSC_DCM_PLANAR_CONFIGURATION, 0);
 }

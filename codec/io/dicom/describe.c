@@ -2,14 +2,17 @@
 
 #include <math.h>
 
-#define MM_PER_CM 10
-#define ULTRASOUND_UNIT_CM 3
+#include "codec/io/dicom/graphics.h"
+
 #define DATE_LENGTH 8
+#define SAME_SPACING 1e-4 /* as a share; the two may be written with different digits */
 
 const guint32 fsc_dicom_text_tags[FSC_N_TEXTS] = {
   [FSC_TEXT_MODALITY] = FSC_DCM_MODALITY,
   [FSC_TEXT_BODY_PART] = FSC_DCM_BODY_PART_EXAMINED,
   [FSC_TEXT_LATERALITY] = FSC_DCM_IMAGE_LATERALITY,
+  [FSC_TEXT_VIEW] = FSC_DCM_VIEW_POSITION,
+  [FSC_TEXT_BURNED_IN] = FSC_DCM_BURNED_IN_ANNOTATION,
   [FSC_TEXT_PATIENT_NAME] = FSC_DCM_PATIENT_NAME,
   [FSC_TEXT_PATIENT_ID] = FSC_DCM_PATIENT_ID,
   [FSC_TEXT_PATIENT_BIRTH_DATE] = FSC_DCM_PATIENT_BIRTH_DATE,
@@ -20,6 +23,8 @@ const guint32 fsc_dicom_text_tags[FSC_N_TEXTS] = {
   [FSC_TEXT_SERIES_NUMBER] = FSC_DCM_SERIES_NUMBER,
   [FSC_TEXT_SERIES_DESCRIPTION] = FSC_DCM_SERIES_DESCRIPTION,
   [FSC_TEXT_SERIES_UID] = FSC_DCM_SERIES_INSTANCE_UID,
+  [FSC_TEXT_STUDY_UID] = FSC_DCM_STUDY_INSTANCE_UID,
+  [FSC_TEXT_FRAME_OF_REFERENCE_UID] = FSC_DCM_FRAME_OF_REFERENCE_UID,
 };
 
 FscDataset *
@@ -70,6 +75,28 @@ describe_texts (FscDataset *dataset, FscMeta *meta)
       fsc_meta_set_text (meta, FSC_TEXT_ROW_LETTERS, letters[0]);
       fsc_meta_set_text (meta, FSC_TEXT_COLUMN_LETTERS, letters[1]);
     }
+}
+
+/* Mammograms must give their view as a code (PS3.16 CID 4014), and need not give its letters. */
+static void
+describe_view (FscDataset *dataset, FscMeta *meta)
+{
+  static const char *const views[][3] = {
+    { "CC", "399162004", "R-10242" },   { "MLO", "399368009", "R-10226" },
+    { "ML", "399260004", "R-10224" },   { "LM", "399352003", "R-10228" },
+    { "LMO", "399099002", "R-10230" },  { "FB", "399196006", "R-10244" },
+    { "SIO", "399188001", "R-102D0" },  { "ISO", "441555000", "R-40AAA" },
+    { "XCCL", "399192008", "R-1024A" }, { "XCCM", "399101009", "R-1024B" },
+  };
+  FscDataset *code = fsc_dataset_get_item (dataset, FSC_DCM_VIEW_CODE_SEQUENCE);
+  g_autofree char *meaning = fsc_dataset_get_string (code, FSC_DCM_CODE_MEANING);
+
+  for (gsize i = 0; code && i < G_N_ELEMENTS (views); i++)
+    if (fsc_dataset_has_code (code, FSC_DCM_CODE_VALUE, views[i][1])
+        || fsc_dataset_has_code (code, FSC_DCM_CODE_VALUE, views[i][2]))
+      fsc_meta_set_text (meta, FSC_TEXT_VIEW, views[i][0]);
+  if (!meta->texts[FSC_TEXT_VIEW])
+    fsc_meta_set_text (meta, FSC_TEXT_VIEW, meaning);
 }
 
 /* A file may say it in its attributes, by its transfer syntax, or both. */
@@ -146,6 +173,18 @@ read_lut_item (FscDataset *item, gboolean is_signed, FscLut *lut)
   return fsc_dicom_read_lut (item, FSC_DCM_LUT_DESCRIPTOR, data, is_signed, lut);
 }
 
+/* In XA and XRF the table leads back to X-ray intensity, for processing; windows apply to the
+ * stored values (PS3.3 C.8.7.1.1.2). */
+static gboolean
+is_table_for_processing (FscDataset *dataset, const FscMeta *meta)
+{
+  const char *modality = meta->texts[FSC_TEXT_MODALITY];
+
+  return (g_strcmp0 (modality, "XA") == 0 || g_strcmp0 (modality, "RF") == 0)
+         && (fsc_dataset_has_code (dataset, FSC_DCM_PIXEL_INTENSITY_RELATIONSHIP, "LOG")
+             || fsc_dataset_has_code (dataset, FSC_DCM_PIXEL_INTENSITY_RELATIONSHIP, "DISP"));
+}
+
 static void
 describe_rescale (const FscFrameAttributes *frame, const FscDicomPixels *pixels, FscMeta *meta)
 {
@@ -158,7 +197,8 @@ describe_rescale (const FscFrameAttributes *frame, const FscDicomPixels *pixels,
   g_autofree char *units = fsc_dataset_get_string (
       holder, fsc_dataset_has (holder, FSC_DCM_UNITS) ? FSC_DCM_UNITS : units_tag);
 
-  if (!read_lut_item (table, pixels->kind == FSC_SAMPLE_SIGNED, &meta->modality_lut))
+  if (is_table_for_processing (frame->top, meta)
+      || !read_lut_item (table, pixels->kind == FSC_SAMPLE_SIGNED, &meta->modality_lut))
     {
       meta->slope = slope != 0 ? slope : 1;
       meta->intercept = fsc_dataset_get_number (holder, FSC_DCM_RESCALE_INTERCEPT, 0);
@@ -211,47 +251,52 @@ read_spacing (FscDataset *dataset, guint32 tag, FscSpacingKind kind, FscGeometry
          && fsc_geometry_set_spacing (geometry, kind, spacing[1], spacing[0]);
 }
 
+/* One spacing serves the whole frame only where all its regions are pictures at one scale. */
 static gboolean
-read_ultrasound_spacing (FscDataset *dataset, FscGeometry *geometry)
+read_ultrasound_spacing (const GArray *regions, FscGeometry *geometry)
 {
-  g_autofree FscDataset **regions
-      = fsc_dataset_get_items (dataset, FSC_DCM_SEQUENCE_OF_ULTRASOUND_REGIONS);
-  FscGeometry found = *geometry;
+  const FscUltrasoundRegion *region = (const FscUltrasoundRegion *)regions->data;
 
-  for (FscDataset **region = regions; *region; region++)
-    {
-      double x = MM_PER_CM * fabs (fsc_dataset_get_number (*region, FSC_DCM_PHYSICAL_DELTA_X, 0));
-      double y = MM_PER_CM * fabs (fsc_dataset_get_number (*region, FSC_DCM_PHYSICAL_DELTA_Y, 0));
+  for (guint i = 1; i < regions->len; i++)
+    if (region[i].spacing_x != region[0].spacing_x || region[i].spacing_y != region[0].spacing_y)
+      return FALSE;
+  return regions->len > 0
+         && fsc_geometry_set_spacing (geometry, FSC_SPACING_PATIENT, region[0].spacing_x,
+                                      region[0].spacing_y);
+}
 
-      if (fsc_dataset_get_int (*region, FSC_DCM_PHYSICAL_UNITS_X_DIRECTION, 0) != ULTRASOUND_UNIT_CM
-          || fsc_dataset_get_int (*region, FSC_DCM_PHYSICAL_UNITS_Y_DIRECTION, 0)
-                 != ULTRASOUND_UNIT_CM)
-        continue;
+/* PS3.3 C.10.7.1.1: a Pixel Spacing that repeats the detector's was never corrected. */
+static void
+read_projection_spacing (const FscFrameAttributes *frame, FscGeometry *geometry)
+{
+  FscDataset *holder
+      = fsc_frame_attributes_find (frame, FSC_DCM_FRAME_PIXEL_DATA_PROPERTIES_SEQUENCE);
+  g_autofree char *calibration
+      = fsc_dataset_get_string (frame->top, FSC_DCM_PIXEL_SPACING_CALIBRATION_TYPE);
+  FscGeometry detector = *geometry;
 
-      /* One ruler cannot serve pictures at two scales. */
-      if (found.spacing_kind == FSC_SPACING_PATIENT
-          && (x != found.spacing_x || y != found.spacing_y))
-        return FALSE;
-      fsc_geometry_set_spacing (&found, FSC_SPACING_PATIENT, x, y);
-    }
-  *geometry = found;
-  return found.spacing_kind == FSC_SPACING_PATIENT;
+  if (!read_spacing (holder, FSC_DCM_IMAGER_PIXEL_SPACING, FSC_SPACING_DETECTOR, &detector)
+      && !read_spacing (frame->top, FSC_DCM_NOMINAL_SCANNED_PIXEL_SPACING, FSC_SPACING_DETECTOR,
+                        &detector))
+    return;
+  if (geometry->spacing_kind == FSC_SPACING_NONE
+      || (!calibration && fabs (detector.spacing_x / geometry->spacing_x - 1) < SAME_SPACING
+          && fabs (detector.spacing_y / geometry->spacing_y - 1) < SAME_SPACING))
+    *geometry = detector;
 }
 
 static void
 describe_spacing (const FscFrameAttributes *frame, FscGeometry *geometry)
 {
   FscDataset *measures = fsc_frame_attributes_find (frame, FSC_DCM_PIXEL_MEASURES_SEQUENCE);
-  FscDataset *detector
-      = fsc_frame_attributes_find (frame, FSC_DCM_FRAME_PIXEL_DATA_PROPERTIES_SEQUENCE);
+  g_autoptr (GArray) regions = g_array_new (FALSE, FALSE, sizeof (FscUltrasoundRegion));
   double ratio[2];
 
   geometry->thickness = fabs (fsc_dataset_get_number (measures, FSC_DCM_SLICE_THICKNESS, 0));
-  if (read_spacing (measures, FSC_DCM_PIXEL_SPACING, FSC_SPACING_PATIENT, geometry)
-      || read_spacing (detector, FSC_DCM_IMAGER_PIXEL_SPACING, FSC_SPACING_DETECTOR, geometry)
-      || read_spacing (frame->top, FSC_DCM_NOMINAL_SCANNED_PIXEL_SPACING, FSC_SPACING_DETECTOR,
-                       geometry)
-      || read_ultrasound_spacing (frame->top, geometry))
+  read_spacing (measures, FSC_DCM_PIXEL_SPACING, FSC_SPACING_PATIENT, geometry);
+  read_projection_spacing (frame, geometry);
+  fsc_dicom_read_ultrasound_regions (frame->top, regions);
+  if (geometry->spacing_kind != FSC_SPACING_NONE || read_ultrasound_spacing (regions, geometry))
     return;
   if (fsc_dataset_get_vector (frame->top, FSC_DCM_PIXEL_ASPECT_RATIO, ratio, 2) && ratio[1] > 0
       && ratio[0] != ratio[1])
@@ -275,6 +320,51 @@ follow_frame_offsets (const FscFrameAttributes *frame, FscGeometry *geometry)
            * (g_array_index (offsets, double, frame->index) - g_array_index (offsets, double, 0));
 }
 
+/* A reconstructed NM volume, whose Slice Vector numbers the slices. */
+static gboolean
+is_nm_volume (FscDataset *top)
+{
+  return fsc_dataset_has (top, FSC_DCM_SLICE_VECTOR)
+         || fsc_dataset_lists_code (top, FSC_DCM_IMAGE_TYPE, "RECON TOMO")
+         || fsc_dataset_lists_code (top, FSC_DCM_IMAGE_TYPE, "RECON GATED TOMO");
+}
+
+/* PS3.3 C.8.4.15: a negative spacing stacks the slices against the normal. */
+static void
+follow_slice_vector (const FscFrameAttributes *frame, FscGeometry *geometry)
+{
+  g_autoptr (GBytes) vector = fsc_dataset_get_words (frame->top, FSC_DCM_SLICE_VECTOR);
+  gsize size = 0;
+  const guint16 *numbers = vector ? g_bytes_get_data (vector, &size) : NULL;
+  int slice = numbers && (gsize)frame->index < size / sizeof *numbers ? numbers[frame->index] - 1
+                                                                      : frame->index;
+  double gap
+      = fsc_dataset_get_number (frame->top, FSC_DCM_SPACING_BETWEEN_SLICES, geometry->thickness);
+  double normal[3];
+
+  fsc_geometry_get_normal (geometry, normal);
+  for (int axis = 0; axis < 3; axis++)
+    geometry->position[axis] += normal[axis] * gap * slice;
+}
+
+static FscDataset *
+find_plane_attribute (const FscFrameAttributes *frame, guint32 group, guint32 tag)
+{
+  FscDataset *detector = fsc_dataset_get_item (frame->top, FSC_DCM_DETECTOR_INFORMATION_SEQUENCE);
+  double value;
+
+  if (fsc_dataset_get_vector (detector, tag, &value, 1) && is_nm_volume (frame->top))
+    return detector;
+  return fsc_frame_attributes_find (frame, group);
+}
+
+FscDataset *
+fsc_frame_attributes_find_position (const FscFrameAttributes *frame)
+{
+  return find_plane_attribute (frame, FSC_DCM_PLANE_POSITION_SEQUENCE,
+                               FSC_DCM_IMAGE_POSITION_PATIENT);
+}
+
 FscGeometry
 fsc_dicom_describe_geometry (const FscFrameAttributes *frame)
 {
@@ -282,29 +372,58 @@ fsc_dicom_describe_geometry (const FscFrameAttributes *frame)
   double cosines[6];
 
   describe_spacing (frame, &geometry);
-  if (fsc_dataset_get_vector (fsc_frame_attributes_find (frame, FSC_DCM_PLANE_ORIENTATION_SEQUENCE),
+  if (fsc_dataset_get_vector (find_plane_attribute (frame, FSC_DCM_PLANE_ORIENTATION_SEQUENCE,
+                                                    FSC_DCM_IMAGE_ORIENTATION_PATIENT),
                               FSC_DCM_IMAGE_ORIENTATION_PATIENT, cosines, 6))
     fsc_geometry_set_orientation (&geometry, cosines, cosines + 3);
   geometry.has_position
-      = fsc_dataset_get_vector (fsc_frame_attributes_find (frame, FSC_DCM_PLANE_POSITION_SEQUENCE),
+      = fsc_dataset_get_vector (fsc_frame_attributes_find_position (frame),
                                 FSC_DCM_IMAGE_POSITION_PATIENT, geometry.position, 3);
   if (geometry.has_position)
     follow_frame_offsets (frame, &geometry);
+  if (geometry.has_position && !frame->own && is_nm_volume (frame->top))
+    follow_slice_vector (frame, &geometry);
   return geometry;
 }
 
-static FscMeta *
-describe_file (FscDataset *dataset, const FscDicomPixels *pixels)
+static void
+note_unkept (FscDataset *dataset, FscMeta *meta)
+{
+  guint32 tag = fsc_dataset_find_unkept (dataset);
+
+  if (tag == 0)
+    return;
+
+  g_autofree char *notice = g_strdup_printf ("The attribute (%04X,%04X) is too large or cannot be "
+                                             "decoded, and only encode --exact keeps it.",
+                                             tag >> 16, tag & G_MAXUINT16);
+
+  fsc_meta_add_notice (meta, notice);
+}
+
+FscMeta *
+fsc_dicom_describe_file (FscDataset *dataset, const FscDicomPixels *pixels)
 {
   FscMeta *meta = fsc_meta_new ();
 
   describe_texts (dataset, meta);
+  describe_view (dataset, meta);
   describe_lossy_steps (dataset, pixels, meta);
   meta->frame_time_ms = pixels->n_frames > 1 ? find_frame_time_ms (dataset) : 0;
   meta->attributes = fsc_dataset_split (dataset);
+  meta->unconverted = pixels->unconverted;
+  note_unkept (dataset, meta);
+  fsc_dicom_read_ultrasound_regions (dataset, meta->ultrasound_regions);
   if (pixels->model != FSC_MODEL_GREY)
     return meta;
   describe_padding (dataset, pixels, meta);
+  meta->suv_factor = fsc_dicom_find_suv_factor (dataset);
+  if ((fsc_dataset_has_code (dataset, FSC_DCM_PIXEL_PRESENTATION, "COLOR")
+       || fsc_dataset_has_code (dataset, FSC_DCM_PIXEL_PRESENTATION, "MIXED"))
+      && pixels->bits_allocated <= 16
+      && fsc_dicom_read_palette (dataset, pixels->kind == FSC_SAMPLE_SIGNED, meta->colours.tables,
+                                 NULL))
+    meta->colours.use = FSC_COLOURS_SUPPLEMENTAL;
 
   /* MONOCHROME1 files repeat their polarity in the LUT shape: the two are one inversion. */
   meta->inverted = fsc_dataset_has_code (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION, "MONOCHROME1")
@@ -312,28 +431,24 @@ describe_file (FscDataset *dataset, const FscDicomPixels *pixels)
   return meta;
 }
 
-void
-fsc_dicom_describe_frames (FscDataset *dataset, const FscDicomPixels *pixels, GPtrArray *metas)
+FscMeta *
+fsc_dicom_describe_frame (const FscFrameAttributes *frame, const FscDicomPixels *pixels,
+                          const FscMeta *common)
 {
-  g_autoptr (FscMeta) common = describe_file (dataset, pixels);
-  g_autofree FscDataset **groups
-      = fsc_dataset_get_items (dataset, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
-  FscDataset **own = groups;
-  FscFrameAttributes frame
-      = { dataset, fsc_dataset_get_item (dataset, FSC_DCM_SHARED_FUNCTIONAL_GROUPS_SEQUENCE) };
+  FscMeta *meta = fsc_meta_copy (common);
+  g_autofree char *side = fsc_dataset_get_string (
+      fsc_frame_attributes_find (frame, FSC_DCM_FRAME_ANATOMY_SEQUENCE), FSC_DCM_FRAME_LATERALITY);
 
-  for (frame.index = 0; frame.index < pixels->n_frames; frame.index++)
-    {
-      FscMeta *meta = fsc_meta_copy (common);
-
-      frame.own = *own ? *own++ : NULL;
-      meta->source_frame = frame.index;
-      meta->geometry = fsc_dicom_describe_geometry (&frame);
-      if (pixels->model == FSC_MODEL_GREY)
-        {
-          describe_rescale (&frame, pixels, meta);
-          describe_windows (&frame, pixels, meta);
-        }
-      g_ptr_array_add (metas, meta);
-    }
+  meta->source_frame = frame->index;
+  meta->geometry = fsc_dicom_describe_geometry (frame);
+  if (side && !g_str_equal (side, "U"))
+    fsc_meta_set_text (meta, FSC_TEXT_LATERALITY, side);
+  fsc_dicom_read_shutter (frame, meta);
+  if (pixels->model != FSC_MODEL_GREY)
+    return meta;
+  describe_rescale (frame, pixels, meta);
+  describe_windows (frame, pixels, meta);
+  if (meta->suv_factor == 0)
+    fsc_dicom_describe_value_mappings (frame, pixels, meta);
+  return meta;
 }

@@ -1,34 +1,40 @@
 /* What opening a folder needs of DICOM beyond fsc_format_dicom. Private to codec/io. */
 #pragma once
 
-#include "codec/io/image-file.h"
+#include "codec/io/dicom/acquisition.h"
+#include "codec/io/file-group.h"
 
 G_BEGIN_DECLS
 
-/* Sorts DICOM files, given as FscImageFile, into series: an array of arrays of them, each in the
- * order of its slices. */
+/* What a file says of its place in a series. */
+typedef struct
+{
+  char *instance_uid; /* or NULL */
+  gboolean is_localiser;
+  gboolean is_enhanced;       /* each frame has functional groups of its own */
+  gboolean is_part_of_volume; /* other files of its Series UID may hold further slices or volumes */
+  GArray *acquisitions;       /* FscAcquisition, for each frame */
+} FscDicomFacts;
+
+/* Lent. */
+const FscDicomFacts *fsc_dicom_get_facts (const FscImageFile *file);
+
+/* The Series UID of a damaged DICOM file, where it is there whole; else NULL. `bytes` may be NULL.
+ */
+char *fsc_dicom_peek_series_uid (const char *path, GBytes *bytes);
+
+/* Sorts DICOM files, given as FscImageFile, into series: an array that owns an FscFileGroup for
+ * each. */
 GPtrArray *fsc_dicom_group_files (const GPtrArray *files);
+
+/* Puts the FscFileFrame of a series in order, volume by volume, and gives their metadata its
+ * dimensions. */
+void fsc_dicom_arrange (GArray *frames);
 
 /* The paths that a DICOMDIR lists, appended to `paths`. */
 gboolean fsc_dicomdir_list (const char *path, GPtrArray *paths, GError **error);
 
 /* By content, whatever the file's name. */
 gboolean fsc_is_dicomdir (const char *path);
-
-/* The Instance Number of a DICOM file, or G_MAXINT. */
-int fsc_dicom_get_instance_number (const FscImageFile *file);
-
-/* Something that takes a place in a series: a file, or a frame of one. */
-typedef struct
-{
-  const FscGeometry *geometry;
-  int stack, time; /* of a frame of an enhanced file; these count before its position */
-  int number;      /* decides where positions do not */
-  gpointer data;
-} FscSlicePlace;
-
-/* By position along the normal where all slices are parallel and have one, and else by number.
- * Equal slices keep their order. */
-void fsc_dicom_sort_slices (GArray *places);
 
 G_END_DECLS

@@ -1,93 +1,218 @@
-/* Which DICOM files make a series, and in what order. */
+/* Which DICOM files make a series. */
 #include <math.h>
 
 #include "codec/io/dicom/dicom.h"
 
-/* Slices closer than this are in one place, and only rounding tells them apart. */
-#define DEPTH_RESOLUTION_MM 1e-5
+/* More images than this, each in a plane of its own, are one series, such as a rotating MIP. */
+#define MAX_LOCALISERS 3
+
+#define SPACING_TOLERANCE 0.01 /* as a share */
+#define MAX_NAMED_COPIES 8
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-static double
-get_rounded_depth (const FscSlicePlace *place, const double *normal)
+static const FscGeometry *
+get_geometry (const FscImageFile *file)
 {
-  return normal ? round (fsc_vector_dot (place->geometry->position, normal) / DEPTH_RESOLUTION_MM)
-                : 0;
+  return &fsc_image_file_get_meta (file, 0)->geometry;
 }
 
-static int
-compare_places (gconstpointer first, gconstpointer second, gpointer normal)
-{
-  const FscSlicePlace *a = first, *b = second;
-  double depth_a = get_rounded_depth (a, normal), depth_b = get_rounded_depth (b, normal);
-
-  if (a->stack != b->stack)
-    return COMPARE (a->stack, b->stack);
-  if (a->time != b->time)
-    return COMPARE (a->time, b->time);
-  return depth_a != depth_b ? COMPARE (depth_a, depth_b) : COMPARE (a->number, b->number);
-}
-
-void
-fsc_dicom_sort_slices (GArray *places)
-{
-  const FscGeometry *first = g_array_index (places, FscSlicePlace, 0).geometry;
-  gboolean is_volume = TRUE;
-  double normal[3];
-
-  for (guint i = 0; i < places->len; i++)
-    {
-      const FscGeometry *geometry = g_array_index (places, FscSlicePlace, i).geometry;
-
-      is_volume &= geometry->has_position && fsc_geometry_is_parallel (geometry, first);
-    }
-  fsc_geometry_get_normal (first, normal);
-  g_array_sort_with_data (places, compare_places, is_volume ? normal : NULL);
-}
-
-/* Files with equal keys are one series. One of many frames is a series by itself, and those that
- * name no series go by their folder. */
+/* Files with different keys are never one series. Those that name no series go by their folder. */
 static char *
-make_key (const FscImageFile *file)
+make_series_key (const FscImageFile *file)
 {
-  const FscFileLayout *layout = &file->layout;
-  const char *uid = fsc_meta_get_text (fsc_image_file_get_meta (file, 0), FSC_TEXT_SERIES_UID);
+  const FscDicomFacts *facts = fsc_dicom_get_facts (file);
+  char *const *texts = fsc_image_file_get_meta (file, 0)->texts;
+  const char *id = texts[FSC_TEXT_PATIENT_ID], *name = texts[FSC_TEXT_PATIENT_NAME];
   g_autofree char *folder = g_path_get_dirname (file->path);
+  g_autofree char *shape = fsc_file_group_make_shape_key (file);
+  g_autofree char *folded_name = g_utf8_casefold (name ? name : "", -1);
 
-  if (layout->n_frames > 1)
-    return g_strdup (file->path);
-  return g_strdup_printf ("%s %dx%dx%d %d %d %d", uid ? uid : folder, layout->shape.width,
-                          layout->shape.height, layout->shape.channels, layout->shape.lowest < 0,
-                          layout->is_wide, layout->is_float);
+  return g_strdup_printf ("%s\n%s\n%s\n%s %d",
+                          texts[FSC_TEXT_SERIES_UID] ? texts[FSC_TEXT_SERIES_UID] : folder,
+                          id ? id : "", folded_name, shape, facts->is_localiser);
 }
 
-static void
-sort_files (GPtrArray *files)
+/* A checksum of the places, scales and pixels of all frames; NULL where one cannot be read. */
+static char *
+summarise (const FscImageFile *file)
 {
-  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (FscSlicePlace));
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
 
+  for (int i = 0; i < file->layout.n_frames; i++)
+    {
+      const FscMeta *meta = fsc_image_file_get_meta (file, i);
+      const FscAcquisition *acquisition
+          = &g_array_index (fsc_dicom_get_facts (file)->acquisitions, FscAcquisition, i);
+      g_autoptr (FscImage) image = fsc_image_file_read (file, i, NULL);
+
+      if (!image)
+        return NULL;
+
+      gsize count = fsc_shape_get_n_samples (&image->shape);
+
+      g_checksum_update (checksum, (const guchar *)meta->geometry.position,
+                         sizeof meta->geometry.position);
+      g_checksum_update (checksum, (const guchar *)(double[]){ meta->slope, meta->intercept },
+                         2 * sizeof (double));
+      g_checksum_update (checksum, (const guchar *)acquisition, sizeof *acquisition);
+      if (image->values)
+        g_checksum_update (checksum, (const guchar *)image->values, count * sizeof *image->values);
+      else
+        g_checksum_update (checksum, (const guchar *)image->samples,
+                           count * sizeof *image->samples);
+    }
+  return g_strdup (g_checksum_get_string (checksum));
+}
+
+/* Takes the copies out of `files`, and returns a table from each to its original. Anonymisers give
+ * one UID to different images too, so files that share a UID are told apart by their content. */
+static GHashTable *
+remove_copies (GPtrArray *files)
+{
+  g_autoptr (GHashTable) first_of_uid = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) shared_uids = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_content = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GHashTable *originals = g_hash_table_new (NULL, NULL);
+  guint n_kept = 0;
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      char *uid = fsc_dicom_get_facts (files->pdata[i])->instance_uid;
+
+      if (uid && !g_hash_table_add (first_of_uid, uid))
+        g_hash_table_add (shared_uids, uid);
+    }
   for (guint i = 0; i < files->len; i++)
     {
       FscImageFile *file = files->pdata[i];
-      FscSlicePlace place = {
-        .geometry = &fsc_image_file_get_meta (file, 0)->geometry,
-        .number = fsc_dicom_get_instance_number (file),
-        .data = file,
-      };
+      const char *uid = fsc_dicom_get_facts (file)->instance_uid;
+      g_autofree char *content
+          = uid && g_hash_table_contains (shared_uids, uid) ? summarise (file) : NULL;
+      g_autofree char *key = content ? g_strconcat (uid, content, NULL) : NULL;
+      FscImageFile *original = key ? g_hash_table_lookup (by_content, key) : NULL;
 
-      g_array_append_val (places, place);
+      if (original)
+        g_hash_table_insert (originals, file, original);
+      else
+        files->pdata[n_kept++] = file;
+      if (key && !original)
+        g_hash_table_insert (by_content, g_steal_pointer (&key), file);
     }
-  fsc_dicom_sort_slices (places);
+  g_ptr_array_set_size (files, n_kept);
+  return originals;
+}
+
+/* `files` holds the copies, in order. */
+static void
+note_copies (FscFileGroup *group, const GPtrArray *files, GHashTable *originals)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  int count = 0;
+
   for (guint i = 0; i < files->len; i++)
-    files->pdata[i] = g_array_index (places, FscSlicePlace, i).data;
+    {
+      const FscImageFile *file = files->pdata[i], *original = g_hash_table_lookup (originals, file);
+
+      if (!original || !g_ptr_array_find (group->files, original, NULL)
+          || ++count > MAX_NAMED_COPIES)
+        continue;
+
+      g_autofree char *name = g_filename_display_basename (file->path);
+
+      g_string_append_printf (names, "%s%s", count > 1 ? ", " : "", name);
+    }
+  if (count > 0)
+    g_ptr_array_add (group->notices,
+                     g_strdup_printf ("%d %s of the series, and counted once: %s%s.", count,
+                                      count == 1 ? "file is a duplicate copy of an instance"
+                                                 : "files are duplicate copies of instances",
+                                      names->str, count > MAX_NAMED_COPIES ? " and more" : ""));
+}
+
+/* A cine loop or a dose grid is a series by itself. */
+static gboolean
+stands_alone (const FscImageFile *file)
+{
+  return file->layout.n_frames > 1 && !fsc_dicom_get_facts (file)->is_part_of_volume;
+}
+
+static gboolean
+are_alike (const FscImageFile *first, const FscImageFile *second)
+{
+  const FscGeometry *a = get_geometry (first), *b = get_geometry (second);
+
+  if (stands_alone (first) || stands_alone (second))
+    return FALSE;
+  if (!a->has_orientation || !b->has_orientation)
+    return a->has_orientation == b->has_orientation;
+  return fsc_geometry_is_parallel (a, b)
+         && fabs (a->spacing_x / b->spacing_x - 1) < SPACING_TOLERANCE
+         && fabs (a->spacing_y / b->spacing_y - 1) < SPACING_TOLERANCE;
+}
+
+static gboolean
+is_lone_image (const FscFileGroup *group)
+{
+  return group->files->len == 1 && ((FscImageFile *)group->files->pdata[0])->layout.n_frames == 1;
+}
+
+static void
+join_lone_images (GPtrArray *groups)
+{
+  FscFileGroup *joined = NULL;
+  guint count = 0;
+
+  for (guint i = 0; i < groups->len; i++)
+    count += is_lone_image (groups->pdata[i]);
+  for (guint i = 0; count > MAX_LOCALISERS && i < groups->len; i++)
+    {
+      FscFileGroup *group = groups->pdata[i];
+
+      if (!is_lone_image (group))
+        continue;
+      if (!joined)
+        joined = group;
+      else
+        {
+          g_ptr_array_add (joined->files, group->files->pdata[0]);
+          g_ptr_array_remove_index (groups, i--);
+        }
+    }
+}
+
+/* `all` have one series key. */
+static void
+split_by_plane (GPtrArray *all, GPtrArray *result)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_copy (all, NULL, NULL);
+  g_autoptr (GHashTable) originals = remove_copies (files);
+  GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_file_group_free);
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      guint k = 0;
+
+      while (k < groups->len
+             && !are_alike (((FscFileGroup *)groups->pdata[k])->files->pdata[0], files->pdata[i]))
+        k++;
+      if (k < groups->len)
+        g_ptr_array_add (((FscFileGroup *)groups->pdata[k])->files, files->pdata[i]);
+      else
+        g_ptr_array_add (groups, fsc_file_group_new (files->pdata[i]));
+    }
+  join_lone_images (groups);
+  for (guint i = 0; i < groups->len && g_hash_table_size (originals) > 0; i++)
+    note_copies (groups->pdata[i], all, originals);
+  g_ptr_array_extend_and_steal (result, groups);
 }
 
 static const FscMeta *
 get_group_meta (gconstpointer element)
 {
-  const GPtrArray *files = *(GPtrArray *const *)element;
+  const FscFileGroup *group = *(FscFileGroup *const *)element;
 
-  return fsc_image_file_get_meta (files->pdata[0], 0);
+  return fsc_image_file_get_meta (group->files->pdata[0], 0);
 }
 
 static gint64
@@ -120,23 +245,24 @@ GPtrArray *
 fsc_dicom_group_files (const GPtrArray *files)
 {
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
+  g_autoptr (GPtrArray) sets = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
+  GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_file_group_free);
 
   for (guint i = 0; i < files->len; i++)
     {
-      g_autofree char *key = make_key (files->pdata[i]);
-      GPtrArray *group = g_hash_table_lookup (by_key, key);
+      g_autofree char *key = make_series_key (files->pdata[i]);
+      GPtrArray *set = g_hash_table_lookup (by_key, key);
 
-      if (!group)
+      if (!set)
         {
-          group = g_ptr_array_new ();
-          g_ptr_array_add (groups, group);
-          g_hash_table_insert (by_key, g_steal_pointer (&key), group);
+          set = g_ptr_array_new ();
+          g_ptr_array_add (sets, set);
+          g_hash_table_insert (by_key, g_steal_pointer (&key), set);
         }
-      g_ptr_array_add (group, files->pdata[i]);
+      g_ptr_array_add (set, files->pdata[i]);
     }
-  for (guint i = 0; i < groups->len; i++)
-    sort_files (groups->pdata[i]);
+  for (guint i = 0; i < sets->len; i++)
+    split_by_plane (sets->pdata[i], groups);
   g_ptr_array_sort (groups, compare_groups);
   return groups;
 }

@@ -1,7 +1,6 @@
-/* What the pixels of a data set are, and where the bytes of each frame lie. */
+/* What the pixels of a data set are. */
 #include "codec/io/dicom/pixels.h"
 
-#define ITEM_HEADER_BYTES 8
 #define SYNTAX(ending) "1.2.840.10008.1.2" ending
 
 static const FscSyntax plain_syntax = { NULL, FSC_CODING_PLAIN };
@@ -52,6 +51,13 @@ fail_without_pixels (FscDataset *dataset, GError **error)
   g_autofree char *class_uid = fsc_dataset_get_string (dataset, FSC_DCM_SOP_CLASS_UID);
   g_autofree char *modality = fsc_dataset_get_string (dataset, FSC_DCM_MODALITY);
 
+  /* Every whole file but a DICOMDIR names its class and its instance. */
+  gboolean is_whole = fsc_dataset_has (dataset, FSC_DCM_SOP_INSTANCE_UID)
+                      || fsc_dataset_has (dataset, FSC_DCM_DIRECTORY_RECORD_SEQUENCE);
+
+  if (!is_whole && !modality)
+    return fsc_fail (error, FSC_ERROR_DAMAGED,
+                     "The DICOM file is cut short: it ends inside its header");
   if (fsc_dataset_has (dataset, FSC_DCM_BITS_ALLOCATED)
       || (class_uid && strstr (fsc_dicom_name_uid (class_uid), "ImageStorage")))
     return fsc_fail (error, FSC_ERROR_DAMAGED,
@@ -115,11 +121,13 @@ describe_colour (FscDataset *dataset, FscDicomPixels *pixels, GError **error)
                      name, samples, pixels->bits_allocated);
   pixels->is_subsampled = g_str_has_suffix (name, "_422");
   pixels->is_planar = fsc_dataset_get_int (dataset, FSC_DCM_PLANAR_CONFIGURATION, 0) == 1;
-  return pixels->model != FSC_MODEL_PALETTE || fsc_dicom_read_palette (dataset, pixels, error);
+  return pixels->model != FSC_MODEL_PALETTE
+         || fsc_dicom_read_palette (dataset, pixels->kind == FSC_SAMPLE_SIGNED, pixels->palette,
+                                    error);
 }
 
-static guint64
-count_frame_bits (const FscDicomPixels *pixels)
+guint64
+fsc_dicom_pixels_count_frame_bits (const FscDicomPixels *pixels)
 {
   return (guint64)pixels->width * pixels->height * pixels->bits_allocated
          * (pixels->is_subsampled ? 2 : pixels->samples_per_pixel);
@@ -131,9 +139,9 @@ check_plain_size (FscDicomPixels *pixels, GError **error)
   guint64 bits_a_frame = pixels->coded_bytes * 8 / pixels->n_frames;
 
   /* Some programs decompress JPEG to full chroma and leave its name as it was. */
-  if (pixels->is_subsampled && bits_a_frame >= count_frame_bits (pixels) / 2 * 3)
+  if (pixels->is_subsampled && bits_a_frame >= fsc_dicom_pixels_count_frame_bits (pixels) / 2 * 3)
     pixels->is_subsampled = FALSE;
-  return bits_a_frame >= count_frame_bits (pixels)
+  return bits_a_frame >= fsc_dicom_pixels_count_frame_bits (pixels)
          || fsc_fail (error, FSC_ERROR_DAMAGED,
                       "The pixel data is cut short: %" G_GUINT64_FORMAT
                       " bytes are too few for %dx%dx%d pixels",
@@ -141,12 +149,12 @@ check_plain_size (FscDicomPixels *pixels, GError **error)
 }
 
 static gboolean
-describe_coding (FscDicom *dicom, FscDicomPixels *pixels, GError **error)
+describe_coding (FscDataset *dataset, const char *syntax_uid, FscDicomPixels *pixels,
+                 GError **error)
 {
-  FscPixelPieces found = fsc_dataset_get_pixels (fsc_dicom_get_dataset (dicom), pixels->tag);
+  FscPixelPieces found = fsc_dataset_get_pixels (dataset, pixels->tag);
   g_autoptr (GPtrArray) pieces = found.pieces;
-  g_autofree char *given = fsc_dicom_get_syntax (dicom);
-  g_autofree char *uid = g_utf8_make_valid (given, -1);
+  g_autofree char *uid = g_utf8_make_valid (syntax_uid, -1);
 
   for (guint i = found.is_encapsulated ? 1 : 0; i < pieces->len; i++)
     pixels->coded_bytes += fsc_pixel_piece_get_size (pieces->pdata[i]);
@@ -172,12 +180,26 @@ describe_coding (FscDicom *dicom, FscDicomPixels *pixels, GError **error)
                       pixels->n_frames);
 }
 
+/* Of a JPEG 2000 stream only the decoder knows whether it gives YBR, and YBR_PARTIAL has no name
+ * without subsampling. */
+static FscUnconverted
+choose_unconverted (const FscDicomPixels *pixels)
+{
+  if (pixels->model == FSC_MODEL_PALETTE)
+    return FSC_UNCONVERTED_INDICES;
+  if (pixels->is_subsampled)
+    return FSC_UNCONVERTED_YBR_422;
+  if (pixels->model == FSC_MODEL_YBR_FULL && pixels->syntax->coding != FSC_CODING_JPEG_2000)
+    return FSC_UNCONVERTED_YBR;
+  return FSC_UNCONVERTED_NONE;
+}
+
 gboolean
-fsc_dicom_pixels_describe (FscDicom *dicom, FscDicomPixels *pixels, GError **error)
+fsc_dicom_pixels_describe (FscDataset *dataset, const char *syntax_uid, FscDicomPixels *pixels,
+                           GError **error)
 {
   static const guint32 tags[]
       = { FSC_DCM_DOUBLE_FLOAT_PIXEL_DATA, FSC_DCM_FLOAT_PIXEL_DATA, FSC_DCM_PIXEL_DATA };
-  FscDataset *dataset = fsc_dicom_get_dataset (dicom);
 
   *pixels = (FscDicomPixels){
     .width = fsc_dataset_get_int (dataset, FSC_DCM_COLUMNS, 0),
@@ -193,8 +215,24 @@ fsc_dicom_pixels_describe (FscDicom *dicom, FscDicomPixels *pixels, GError **err
 
   FscShape size = fsc_shape_make (pixels->width, pixels->height, 1, 1, FALSE);
 
-  return fsc_shape_check (&size, error) && describe_depth (dataset, pixels, error)
-         && describe_colour (dataset, pixels, error) && describe_coding (dicom, pixels, error);
+  if (!fsc_shape_check (&size, error) || !describe_depth (dataset, pixels, error)
+      || !describe_colour (dataset, pixels, error)
+      || !describe_coding (dataset, syntax_uid, pixels, error))
+    return FALSE;
+  pixels->unconverted = choose_unconverted (pixels);
+  return TRUE;
+}
+
+FscShape
+fsc_dicom_pixels_get_shape (const FscDicomPixels *pixels)
+{
+  gboolean is_palette = pixels->model == FSC_MODEL_PALETTE, is_wide = pixels->bits_allocated > 16;
+
+  return fsc_shape_make (pixels->width, pixels->height, pixels->model == FSC_MODEL_GREY ? 1 : 3,
+                         is_palette ? 8
+                         : is_wide  ? 16
+                                    : pixels->bits_stored,
+                         pixels->kind == FSC_SAMPLE_SIGNED && !is_palette && !is_wide);
 }
 
 void
@@ -202,89 +240,4 @@ fsc_dicom_pixels_clear (FscDicomPixels *pixels)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (pixels->palette); i++)
     g_clear_pointer (&pixels->palette[i].entries, g_bytes_unref);
-}
-
-/* Whether a fragment begins a JPEG stream, a JPEG 2000 stream, or a JP2 file. */
-static gboolean
-begins_stream (gpointer fragment)
-{
-  guint8 head[8];
-
-  return fsc_pixel_piece_get_size (fragment) >= sizeof head
-         && fsc_pixel_piece_read (fragment, 0, head, sizeof head, NULL)
-         && (memcmp (head, "\xff\xd8\xff", 3) == 0 || memcmp (head, "\xff\x4f\xff\x51", 4) == 0
-             || memcmp (head + 4, "jP  ", 4) == 0);
-}
-
-/* The first fragment of frame `index`, or the end for the frame after the last. Frames of several
- * fragments are told apart by the offset table, or without one by how the fragments begin. */
-static guint
-find_first_fragment (const GPtrArray *pieces, int n_frames, int index)
-{
-  if (index == n_frames)
-    return pieces->len;
-  if (index == 0 || pieces->len == (guint)n_frames + 1)
-    return index + 1;
-
-  guint8 entry[4];
-  gboolean has_table
-      = fsc_pixel_piece_get_size (pieces->pdata[0]) / sizeof entry == (guint)n_frames
-        && fsc_pixel_piece_read (pieces->pdata[0], index * sizeof entry, entry, sizeof entry, NULL);
-  guint64 offset = 0;
-  int frames_begun = 0;
-
-  for (guint i = 1; i < pieces->len; i++)
-    {
-      if (has_table ? offset == fsc_load_le32 (entry)
-                    : begins_stream (pieces->pdata[i]) && frames_begun++ == index)
-        return i;
-      offset += ITEM_HEADER_BYTES + fsc_pixel_piece_get_size (pieces->pdata[i]);
-    }
-  return pieces->len;
-}
-
-static GBytes *
-join_fragments (const GPtrArray *pieces, guint first, guint end, GError **error)
-{
-  gsize size = 0;
-
-  for (guint i = first; i < end; i++)
-    size += fsc_pixel_piece_get_size (pieces->pdata[i]);
-
-  g_autofree guint8 *joined = fsc_allocate (size, error);
-
-  for (gsize i = first, offset = 0; joined && i < end; i++)
-    {
-      guint32 piece_size = fsc_pixel_piece_get_size (pieces->pdata[i]);
-
-      if (!fsc_pixel_piece_read (pieces->pdata[i], 0, joined + offset, piece_size, error))
-        return NULL;
-      offset += piece_size;
-    }
-  return joined ? g_bytes_new_take (g_steal_pointer (&joined), size) : NULL;
-}
-
-GBytes *
-fsc_dicom_pixels_fetch (FscDicom *dicom, const FscDicomPixels *pixels, int index, GError **error)
-{
-  FscPixelPieces found = fsc_dataset_get_pixels (fsc_dicom_get_dataset (dicom), pixels->tag);
-  g_autoptr (GPtrArray) pieces = found.pieces;
-
-  if (pieces->len == 0 || found.is_encapsulated != (pixels->syntax != &plain_syntax))
-    {
-      fsc_fail_changed (error);
-      return NULL;
-    }
-  if (found.is_encapsulated)
-    return join_fragments (pieces, find_first_fragment (pieces, pixels->n_frames, index),
-                           find_first_fragment (pieces, pixels->n_frames, index + 1), error);
-
-  /* Frames of single bits need not begin or end with a byte. */
-  guint64 start = count_frame_bits (pixels) * index / 8;
-  guint64 size = (count_frame_bits (pixels) * (index + 1) + 7) / 8 - start;
-  g_autofree guint8 *plain = fsc_allocate (size, error);
-
-  if (!plain || !fsc_pixel_piece_read (pieces->pdata[0], start, plain, size, error))
-    return NULL;
-  return g_bytes_new_take (g_steal_pointer (&plain), size);
 }

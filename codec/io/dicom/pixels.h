@@ -47,17 +47,35 @@ typedef struct
   const FscSyntax *syntax;
   guint64 coded_bytes; /* of all frames */
   FscLut palette[3];
+  FscUnconverted unconverted; /* what a decoded frame keeps beside its RGB */
 } FscDicomPixels;
 
 /* Refuses a data set that has no pixels, too few, or pixels that cannot be decoded. Clear `pixels`
  * afterwards either way. */
-gboolean fsc_dicom_pixels_describe (FscDicom *dicom, FscDicomPixels *pixels, GError **error);
+gboolean fsc_dicom_pixels_describe (FscDataset *dataset, const char *syntax_uid,
+                                    FscDicomPixels *pixels, GError **error);
 
 void fsc_dicom_pixels_clear (FscDicomPixels *pixels);
 
+/* The shape of a decoded frame. Of samples over 16 bits it is that of their scaled form. */
+FscShape fsc_dicom_pixels_get_shape (const FscDicomPixels *pixels);
+
+/* Of one frame, uncompressed. */
+guint64 fsc_dicom_pixels_count_frame_bits (const FscDicomPixels *pixels);
+
+/* Where the bytes of each frame lie. It borrows the data set, and shares its rule on threads. */
+typedef struct FscFragmentIndex FscFragmentIndex;
+
+FscFragmentIndex *fsc_fragment_index_new (FscDataset *dataset, const FscDicomPixels *pixels,
+                                          GError **error);
+void fsc_fragment_index_free (FscFragmentIndex *fragments);
+
 /* The bytes of one frame as the file has them, its fragments joined. */
-GBytes *fsc_dicom_pixels_fetch (FscDicom *dicom, const FscDicomPixels *pixels, int index,
-                                GError **error);
+GBytes *fsc_dicom_pixels_fetch (const FscFragmentIndex *fragments, const FscDicomPixels *pixels,
+                                int index, GError **error);
+
+/* Replaces a compressed icon by a plain one, where it decodes. */
+void fsc_dicom_expand_icon (FscDataset *dataset, const char *syntax_uid);
 
 /* From those bytes to grey or RGB. Touches no data set, so it may run on many threads. */
 gboolean fsc_dicom_pixels_decode (const FscDicomPixels *pixels, int index, GBytes *coded,
@@ -80,7 +98,11 @@ gboolean fsc_dicom_fail_other_size (const FscDicomPixels *pixels, int width, int
 gboolean fsc_dicom_read_lut (FscDataset *dataset, guint32 descriptor_tag, GBytes *data,
                              gboolean is_signed, FscLut *lut);
 
-/* Fills the three tables of a PALETTE COLOR image, with entries of 8 bits. */
-gboolean fsc_dicom_read_palette (FscDataset *dataset, FscDicomPixels *pixels, GError **error);
+/* Fills the three tables of a palette; after a failure none has entries. */
+gboolean fsc_dicom_read_palette (FscDataset *dataset, gboolean is_signed, FscLut palette[3],
+                                 GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscFragmentIndex, fsc_fragment_index_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FscDicomPixels, fsc_dicom_pixels_clear)
 
 G_END_DECLS

@@ -1,6 +1,7 @@
 /* DICOM as a format: with or without a preamble, of one frame or many. */
-#include "codec/io/dicom/describe.h"
 #include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom/graphics.h"
+#include "codec/io/dicom/tiles.h"
 
 #define PREAMBLE_BYTES 128
 #define MAGIC "DICM"
@@ -12,11 +13,13 @@
 typedef struct
 {
   FscDicomPixels pixels;
-  int instance_number;
+  FscTileMap tiling;
+  FscDicomFacts facts;
 
   /* A file of many frames stays parsed. One of a single frame is parsed again for its pixels, which
    * keeps a large series small. */
   FscDicom *parsed;
+  FscFragmentIndex *fragments;
   GMutex lock;
 } Details;
 
@@ -48,6 +51,10 @@ details_free (gpointer data)
   Details *details = data;
 
   fsc_dicom_pixels_clear (&details->pixels);
+  fsc_tile_map_clear (&details->tiling);
+  g_free (details->facts.instance_uid);
+  g_array_unref (details->facts.acquisitions);
+  g_clear_pointer (&details->fragments, fsc_fragment_index_free);
   g_clear_pointer (&details->parsed, fsc_dicom_free);
   g_mutex_clear (&details->lock);
   g_free (details);
@@ -56,71 +63,132 @@ details_free (gpointer data)
 static void
 describe_shape (const FscDicomPixels *pixels, FscFileLayout *layout)
 {
-  int channels = pixels->model == FSC_MODEL_GREY ? 1 : 3;
-  gboolean is_palette = pixels->model == FSC_MODEL_PALETTE;
-
   layout->n_frames = pixels->n_frames;
+  layout->shape = fsc_dicom_pixels_get_shape (pixels);
   if (pixels->bits_allocated > 16)
-    fsc_file_layout_set_shape (layout, pixels->width, pixels->height, channels,
+    fsc_file_layout_set_shape (layout, pixels->width, pixels->height, layout->shape.channels,
                                (FscSampleType){ pixels->kind, pixels->bits_allocated / 8 });
-  else
-    layout->shape = fsc_shape_make (pixels->width, pixels->height, channels,
-                                    is_palette ? 8 : pixels->bits_stored,
-                                    pixels->kind == FSC_SAMPLE_SIGNED && !is_palette);
 }
 
-/* The frames of an enhanced file may be stored in any order. */
 static void
-sort_frames (FscDataset *dataset, GPtrArray *metas)
+describe_stored_frames (FscDataset *dataset, Details *details, GPtrArray *metas)
 {
+  g_autoptr (FscMeta) common = fsc_dicom_describe_file (dataset, &details->pixels);
   g_autofree FscDataset **groups
       = fsc_dataset_get_items (dataset, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
-  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (FscSlicePlace));
+  FscDataset **own = groups;
+  FscFrameAttributes frame
+      = { dataset, fsc_dataset_get_item (dataset, FSC_DCM_SHARED_FUNCTIONAL_GROUPS_SEQUENCE) };
+  FscAcquisition acquisition = { 0 };
+
+  if (details->tiling.notice)
+    fsc_meta_add_notice (common, details->tiling.notice);
+  for (frame.index = 0; frame.index < details->pixels.n_frames; frame.index++)
+    {
+      frame.own = *own ? *own++ : NULL;
+      if (frame.own || frame.index == 0)
+        acquisition = fsc_dicom_describe_acquisition (&frame);
+      g_ptr_array_add (metas, fsc_dicom_describe_frame (&frame, &details->pixels, common));
+      g_array_append_val (details->facts.acquisitions, acquisition);
+    }
+  details->facts.is_enhanced = frame.own != NULL;
+}
+
+/* Each frame is described as the first stored one is. */
+static void
+describe_tiled_frames (FscDataset *dataset, Details *details, FscFileLayout *layout)
+{
+  const FscTileMap *map = &details->tiling;
+  g_autoptr (FscMeta) first = fsc_meta_ref (layout->metas->pdata[0]);
+  FscAcquisition acquisition = g_array_index (details->facts.acquisitions, FscAcquisition, 0);
+
+  g_ptr_array_set_size (layout->metas, 0);
+  g_array_set_size (details->facts.acquisitions, 0);
+  for (int i = 0; i < map->n_frames; i++)
+    {
+      FscMeta *meta = fsc_meta_copy (first);
+
+      meta->tiling = map->kind;
+      meta->source_frame = i;
+      meta->frame_time_ms = 0;
+      if (map->kind == FSC_TILING_SLIDE)
+        meta->dimensions
+            = (FscDimensions){ map->n_frames / map->n_channels, map->n_channels, map->n_channels };
+      else
+        {
+          meta->grid.x = -g_array_index (map->tiles, FscTile, i).x;
+          meta->grid.y = -g_array_index (map->tiles, FscTile, i).y;
+          fsc_tile_map_place_slice (map, dataset, i, &meta->geometry);
+        }
+      g_ptr_array_add (layout->metas, meta);
+      g_array_append_val (details->facts.acquisitions, acquisition);
+    }
+  details->facts.is_enhanced = FALSE;
+  layout->n_frames = map->n_frames;
+  layout->shape.width = map->width;
+  layout->shape.height = map->height;
+}
+
+/* A segmentation repeats the places of its segments, which are no volumes of one another. */
+static gboolean
+is_part_of_volume (const Details *details, const GPtrArray *metas)
+{
+  const FscMeta *first = metas->pdata[0];
 
   for (guint i = 0; i < metas->len; i++)
     {
-      if (!groups[i])
-        return;
+      const FscGeometry *geometry = &((const FscMeta *)metas->pdata[i])->geometry;
 
-      FscDataset *content = fsc_dataset_get_item (groups[i], FSC_DCM_FRAME_CONTENT_SEQUENCE);
-      FscMeta *meta = metas->pdata[i];
-      FscSlicePlace place = {
-        .geometry = &meta->geometry,
-        .stack = fsc_dataset_get_int (content, FSC_DCM_STACK_ID, 0),
-        .time = fsc_dataset_get_int (content, FSC_DCM_TEMPORAL_POSITION_INDEX, 0),
-        .number = fsc_dataset_get_int (content, FSC_DCM_IN_STACK_POSITION_NUMBER, 0),
-        .data = meta,
-      };
-
-      g_array_append_val (places, place);
+      if (!geometry->has_position || !fsc_geometry_is_parallel (geometry, &first->geometry))
+        return FALSE;
     }
-  fsc_dicom_sort_slices (places);
-  for (guint i = 0; i < metas->len; i++)
-    metas->pdata[i] = g_array_index (places, FscSlicePlace, i).data;
+  return metas->len == 1 || details->tiling.kind == FSC_TILING_MOSAIC
+         || (details->facts.is_enhanced && g_strcmp0 (first->texts[FSC_TEXT_MODALITY], "SEG") != 0);
+}
+
+static gboolean
+describe_frames (FscDataset *dataset, Details *details, FscFileLayout *layout, GError **error)
+{
+  details->tiling = fsc_tile_map_make (dataset);
+  if (details->tiling.kind != FSC_TILING_NONE)
+    details->pixels.unconverted = FSC_UNCONVERTED_NONE;
+  describe_stored_frames (dataset, details, layout->metas);
+  if (!fsc_dicom_read_overlays (dataset, &details->pixels, layout->metas, error))
+    return FALSE;
+  if (details->tiling.kind != FSC_TILING_NONE)
+    describe_tiled_frames (dataset, details, layout);
+  details->facts.instance_uid = fsc_dataset_get_string (dataset, FSC_DCM_SOP_INSTANCE_UID);
+  details->facts.is_localiser = fsc_dataset_lists_code (dataset, FSC_DCM_IMAGE_TYPE, "LOCALIZER");
+  details->facts.is_part_of_volume = is_part_of_volume (details, layout->metas);
+  return TRUE;
 }
 
 static gboolean
 read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
   g_autoptr (FscDicom) dicom = fsc_dicom_load (input->path, input->bytes, error);
-  Details *details = layout->details = g_new0 (Details, 1);
 
-  layout->free_details = details_free;
-  g_mutex_init (&details->lock);
-  if (!dicom || !fsc_dicom_pixels_describe (dicom, &details->pixels, error))
-    return FALSE;
-  describe_shape (&details->pixels, layout);
-  if (!fsc_file_layout_check (layout, error))
+  if (!dicom)
     return FALSE;
 
   FscDataset *dataset = fsc_dicom_get_dataset (dicom);
+  g_autofree char *syntax_uid = fsc_dicom_get_syntax (dicom);
+  Details *details = layout->details = g_new0 (Details, 1);
 
-  details->instance_number = fsc_dataset_get_int (dataset, FSC_DCM_INSTANCE_NUMBER, G_MAXINT);
-  fsc_dicom_describe_frames (dataset, &details->pixels, layout->metas);
-  sort_frames (dataset, layout->metas);
-  if (layout->n_frames > 1)
-    details->parsed = g_steal_pointer (&dicom);
-  return TRUE;
+  layout->free_details = details_free;
+  details->facts.acquisitions = g_array_new (FALSE, FALSE, sizeof (FscAcquisition));
+  g_mutex_init (&details->lock);
+  if (!fsc_dicom_pixels_describe (dataset, syntax_uid, &details->pixels, error))
+    return FALSE;
+  describe_shape (&details->pixels, layout);
+  fsc_dicom_expand_icon (dataset, syntax_uid);
+  if (!fsc_file_layout_check (layout, error) || !describe_frames (dataset, details, layout, error))
+    return FALSE;
+  if (details->pixels.n_frames == 1)
+    return TRUE;
+  details->parsed = g_steal_pointer (&dicom);
+  details->fragments = fsc_fragment_index_new (dataset, &details->pixels, error);
+  return details->fragments != NULL;
 }
 
 static GBytes *
@@ -130,12 +198,23 @@ fetch_frame (FscInput *input, Details *details, int index, GError **error)
     {
       g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&details->lock);
 
-      return fsc_dicom_pixels_fetch (details->parsed, &details->pixels, index, error);
+      return fsc_dicom_pixels_fetch (details->fragments, &details->pixels, index, error);
     }
 
   g_autoptr (FscDicom) dicom = fsc_dicom_load (input->path, input->bytes, error);
+  g_autoptr (FscFragmentIndex) fragments
+      = dicom ? fsc_fragment_index_new (fsc_dicom_get_dataset (dicom), &details->pixels, error)
+              : NULL;
 
-  return dicom ? fsc_dicom_pixels_fetch (dicom, &details->pixels, index, error) : NULL;
+  return fragments ? fsc_dicom_pixels_fetch (fragments, &details->pixels, index, error) : NULL;
+}
+
+static gboolean
+read_stored_frame (FscInput *input, Details *details, int index, FscImage *image, GError **error)
+{
+  g_autoptr (GBytes) coded = fetch_frame (input, details, index, error);
+
+  return coded && fsc_dicom_pixels_decode (&details->pixels, index, coded, image, error);
 }
 
 static gboolean
@@ -143,19 +222,46 @@ read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *i
             GError **error)
 {
   Details *details = layout->details;
-  const FscMeta *meta = layout->metas->pdata[index];
-  g_autoptr (GBytes) coded = fetch_frame (input, details, meta->source_frame, error);
 
-  return coded
-         && fsc_dicom_pixels_decode (&details->pixels, meta->source_frame, coded, image, error);
+  if (details->tiling.kind == FSC_TILING_NONE)
+    return read_stored_frame (input, details, index, image, error);
+
+  FscShape shape = fsc_dicom_pixels_get_shape (&details->pixels);
+
+  for (guint i = 0; i < details->tiling.tiles->len; i++)
+    {
+      const FscTile *tile = &g_array_index (details->tiling.tiles, FscTile, i);
+
+      if (tile->frame != index)
+        continue;
+
+      g_autoptr (FscImage) stored = fsc_allocate_frame (&shape, layout->is_wide, error);
+
+      if (!stored || !read_stored_frame (input, details, tile->stored, stored, error))
+        return FALSE;
+      fsc_tile_paste (stored, image, tile->x, tile->y);
+    }
+  return TRUE;
 }
 
 const FscFormat fsc_format_dicom = { sniff, read_header, read_frame };
 
-int
-fsc_dicom_get_instance_number (const FscImageFile *file)
+const FscDicomFacts *
+fsc_dicom_get_facts (const FscImageFile *file)
 {
-  const Details *details = file->layout.details;
+  return &((const Details *)file->layout.details)->facts;
+}
 
-  return details->instance_number;
+char *
+fsc_dicom_peek_series_uid (const char *path, GBytes *bytes)
+{
+  guint8 head[FSC_HEAD_BYTES];
+
+  if (bytes ? !sniff (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes))
+            : !sniff (head, fsc_read_head (path, head)))
+    return NULL;
+
+  g_autoptr (FscDicom) dicom = fsc_dicom_load_start (path, bytes);
+
+  return fsc_dataset_get_string (fsc_dicom_get_dataset (dicom), FSC_DCM_SERIES_INSTANCE_UID);
 }

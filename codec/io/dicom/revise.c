@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "codec/base/limits.h"
-#include "codec/io/dicom/write.h"
+#include "codec/io/dicom/graphics.h"
 
 #define MAX_SHORT_TEXT_LENGTH 1024
 #define ASPECT_DENOMINATOR 10000
@@ -33,14 +33,6 @@ static const TagRange pulse_sequence_tags[] = {
   { FSC_DCM_GEOMETRY_OF_K_SPACE_TRAVERSAL, FSC_DCM_RECTILINEAR_PHASE_ENCODE_REORDERING },
   { FSC_DCM_NUMBER_OF_K_SPACE_TRAJECTORIES, FSC_DCM_COVERAGE_OF_K_SPACE },
   { FSC_DCM_BULK_MOTION_COMPENSATION_TECHNIQUE, FSC_DCM_BULK_MOTION_SIGNAL_SOURCE },
-};
-
-/* What is given in pixels of the source's grid: shutters, ultrasound regions and overlays. */
-static const TagRange grid_tags[] = {
-  { FSC_DCM_SHUTTER_SHAPE, FSC_DCM_SHUTTER_PRESENTATION_COLOR_CIE_LAB_VALUE },
-  { FSC_DCM_COLLIMATOR_SHAPE, FSC_DCM_VERTICES_OF_THE_POLYGONAL_COLLIMATOR },
-  { FSC_DCM_SEQUENCE_OF_ULTRASOUND_REGIONS, FSC_DCM_SEQUENCE_OF_ULTRASOUND_REGIONS },
-  { FSC_DCM_FIRST_OVERLAY, FSC_DCM_LAST_OVERLAY },
 };
 
 static const guint32 spacing_tags[] = {
@@ -151,11 +143,12 @@ scale_group_spacings (FscDataset *groups, const double factors[2])
 }
 
 static void
-revise_spacing (const FscFrameAttributes *first, const FscGeometry *was, const FscGeometry *now)
+revise_spacing (const FscFrameAttributes *first, const FscMeta *meta)
 {
+  const FscGeometry *now = &meta->geometry;
   g_autofree FscDataset **groups
       = fsc_dataset_get_items (first->top, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
-  double factors[] = { now->spacing_y / was->spacing_y, now->spacing_x / was->spacing_x };
+  double factors[] = { meta->grid.step_y, meta->grid.step_x };
 
   scale_spacings (first->top, factors);
   scale_group_spacings (first->shared, factors);
@@ -164,11 +157,12 @@ revise_spacing (const FscFrameAttributes *first, const FscGeometry *was, const F
   if (now->spacing_kind == FSC_SPACING_ASPECT)
     fsc_dicom_set_aspect (first->top, now);
 
-  /* The scale was in the ultrasound regions, which are gone. */
-  if (now->spacing_kind == FSC_SPACING_PATIENT
-      && fsc_dicom_describe_geometry (first).spacing_kind != FSC_SPACING_PATIENT)
+  /* One spacing is true only of a crop that lies within one ultrasound picture. */
+  if (meta->ultrasound_regions->len > 0 && now->spacing_kind == FSC_SPACING_PATIENT)
     fsc_dataset_set_numbers (first->top, FSC_DCM_PIXEL_SPACING,
                              (double[]){ now->spacing_y, now->spacing_x }, 2);
+  else if (meta->ultrasound_regions->len > 0)
+    fsc_dataset_remove (first->top, FSC_DCM_PIXEL_SPACING);
 }
 
 /* Each position that the file states, it states for the first frame that it applies to. */
@@ -185,10 +179,18 @@ revise_positions (FscFrameAttributes frame, const FscDicomInstance *instance)
 
       frame.own = groups[i];
 
-      FscDataset *holder = fsc_frame_attributes_find (&frame, FSC_DCM_PLANE_POSITION_SEQUENCE);
+      FscDataset *holder = fsc_frame_attributes_find_position (&frame);
+      FscGeometry was = fsc_dicom_describe_geometry (&frame);
+      double stated[3];
 
-      if (geometry->has_position && holder != previous)
-        fsc_dataset_set_numbers (holder, FSC_DCM_IMAGE_POSITION_PATIENT, geometry->position, 3);
+      /* An NM volume states the position of its first slice, also where that was left out. */
+      if (geometry->has_position && holder != previous
+          && fsc_dataset_get_vector (holder, FSC_DCM_IMAGE_POSITION_PATIENT, stated, 3))
+        {
+          for (int axis = 0; axis < 3; axis++)
+            stated[axis] = geometry->position[axis] + (stated[axis] - was.position[axis]);
+          fsc_dataset_set_numbers (holder, FSC_DCM_IMAGE_POSITION_PATIENT, stated, 3);
+        }
       previous = holder;
     }
 }
@@ -303,24 +305,14 @@ become_new_instance (FscDataset *dataset, const FscDicomInstance *instance)
   fsc_dicom_describe_derivation (dataset, instance->metas[0]);
 }
 
-/* A palette and YBR are gone once the pixels are RGB or grey. */
-static void
-revise_colour (FscDataset *dataset, const FscDicomInstance *instance)
+static gboolean
+has_overlays_by_frame (FscDataset *dataset)
 {
-  g_autofree char *was = fsc_dataset_get_string (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION);
-  gboolean was_grey = was && g_str_has_prefix (was, "MONOCHROME");
-  int bits = fsc_shape_get_bits (instance->shape);
-
-  if (!was_grey)
-    {
-      fsc_dataset_set_string (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION, "MONOCHROME2");
-      fsc_dataset_remove_range (dataset, FSC_DCM_RED_PALETTE_COLOR_LOOKUP_TABLE_DESCRIPTOR,
-                                FSC_DCM_SEGMENTED_ALPHA_PALETTE_COLOR_LOOKUP_TABLE_DATA);
-    }
-  if (fsc_sample_type_is_wide (instance->type))
-    return;
-  fsc_dataset_set_number (dataset, FSC_DCM_BITS_STORED, bits);
-  fsc_dataset_set_number (dataset, FSC_DCM_HIGH_BIT, bits - 1);
+  for (int i = 0; i < FSC_N_OVERLAY_GROUPS; i++)
+    if (fsc_dataset_has (
+            dataset, fsc_overlay_tag (fsc_overlay_group (i), FSC_DCM_NUMBER_OF_FRAMES_IN_OVERLAY)))
+      return TRUE;
+  return FALSE;
 }
 
 void
@@ -328,13 +320,15 @@ fsc_dicom_revise (FscDataset *dataset, const FscDicomInstance *instance)
 {
   const FscMeta *meta = instance->metas[0];
   int n_source_frames = fsc_dataset_get_int (dataset, FSC_DCM_NUMBER_OF_FRAMES, 1);
-  gboolean is_part = n_source_frames > instance->n_frames && n_source_frames <= FSC_MAX_FRAMES;
+  gboolean is_part = !instance->tiling && n_source_frames > instance->n_frames
+                     && n_source_frames <= FSC_MAX_FRAMES;
   gboolean is_resized
-      = fsc_dataset_get_int (dataset, FSC_DCM_COLUMNS, 0) != instance->shape->width
-        || fsc_dataset_get_int (dataset, FSC_DCM_ROWS, 0) != instance->shape->height;
+      = !instance->tiling
+        && (fsc_dataset_get_int (dataset, FSC_DCM_COLUMNS, 0) != instance->shape->width
+            || fsc_dataset_get_int (dataset, FSC_DCM_ROWS, 0) != instance->shape->height
+            || meta->grid.step_x != 1 || meta->grid.step_y != 1);
   gboolean is_derived = is_part || is_resized || meta->texts[FSC_TEXT_DERIVATION];
 
-  revise_colour (dataset, instance);
   if (is_derived || !fsc_dataset_has_code (dataset, FSC_DCM_LOSSY_IMAGE_COMPRESSION, "01"))
     fsc_dicom_mark_lossy (dataset, meta);
   if (!is_derived)
@@ -342,6 +336,8 @@ fsc_dicom_revise (FscDataset *dataset, const FscDicomInstance *instance)
   if (is_part)
     keep_frames (dataset, instance, n_source_frames);
   become_new_instance (dataset, instance);
+  if (instance->tiling)
+    return;
 
   FscFrameAttributes first = {
     dataset,
@@ -351,11 +347,15 @@ fsc_dicom_revise (FscDataset *dataset, const FscDicomInstance *instance)
   FscGeometry was = fsc_dicom_describe_geometry (&first);
   const FscGeometry *now = &meta->geometry;
 
-  if (is_resized || was.spacing_x != now->spacing_x || was.spacing_y != now->spacing_y)
+  if (is_resized)
     {
-      remove_ranges (dataset, grid_tags, G_N_ELEMENTS (grid_tags));
-      revise_spacing (&first, &was, now);
+      fsc_dataset_remove_range (dataset, FSC_DCM_COLLIMATOR_SHAPE,
+                                FSC_DCM_VERTICES_OF_THE_POLYGONAL_COLLIMATOR);
+      fsc_dicom_write_graphics (dataset, instance);
+      revise_spacing (&first, meta);
     }
+  else if (is_part && has_overlays_by_frame (dataset))
+    fsc_dicom_write_overlays (dataset, instance);
   if (was.position[0] != now->position[0] || was.position[1] != now->position[1]
       || was.position[2] != now->position[2])
     revise_positions (first, instance);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define MAX_DECIMAL_STRING_LENGTH 16
+#define FIRST_PRIVATE_BLOCK 0x10
 
 GStrv
 fsc_dataset_get_strings (FscDataset *dataset, guint32 tag)
@@ -61,6 +62,78 @@ fsc_dataset_has_code (FscDataset *dataset, guint32 tag, const char *code)
   g_autofree char *value = fsc_dataset_get_string (dataset, tag);
 
   return g_strcmp0 (value, code) == 0;
+}
+
+gboolean
+fsc_dataset_lists_code (FscDataset *dataset, guint32 tag, const char *code)
+{
+  g_auto (GStrv) values = fsc_dataset_get_strings (dataset, tag);
+
+  return g_strv_contains ((const char *const *)values, code);
+}
+
+/* Takes `count` digits, and any separator that old files put after them; 0 where there are none. */
+static int
+take_digits (const char **text, int count)
+{
+  int number = 0;
+
+  if (strspn (*text, G_CSET_DIGITS) < (gsize)count)
+    return 0;
+  for (int i = 0; i < count; i++)
+    number = number * 10 + g_ascii_digit_value (*(*text)++);
+  *text += **text == ':';
+  return number;
+}
+
+static double
+take_date (const char **text)
+{
+  int year = take_digits (text, 4), month = take_digits (text, 2), day = take_digits (text, 2);
+  GDate date;
+
+  if (!g_date_valid_dmy (day, month, year))
+    return 0;
+  g_date_clear (&date, 1);
+  g_date_set_dmy (&date, day, month, year);
+  return (double)g_date_get_julian (&date) * FSC_SECONDS_PER_DAY;
+}
+
+gboolean
+fsc_dataset_get_moment (FscDataset *dataset, guint32 date_tag, guint32 time_tag, double *seconds)
+{
+  g_autofree char *date = fsc_dataset_get_string (dataset, date_tag);
+  g_autofree char *time = time_tag ? fsc_dataset_get_string (dataset, time_tag) : NULL;
+  const char *text = date ? date : "";
+  double moment = take_date (&text);
+
+  if (time_tag)
+    text = time ? time : "";
+  if (strspn (text, G_CSET_DIGITS) < 2)
+    return FALSE;
+  for (int unit = 3600; unit > 0; unit /= 60)
+    moment += unit * take_digits (&text, 2);
+  *seconds = moment + (*text == '.' ? fmin (g_ascii_strtod (text, NULL), 1) : 0);
+  return TRUE;
+}
+
+guint32
+fsc_dataset_find_private (FscDataset *dataset, guint32 tag, const char *creator)
+{
+  guint32 group = tag & 0xffff0000, block = FIRST_PRIVATE_BLOCK;
+
+  for (; block <= G_MAXUINT8 && fsc_dataset_has (dataset, group | block); block++)
+    if (fsc_dataset_has_code (dataset, group | block, creator))
+      return tag | block << 8;
+  return block == FIRST_PRIVATE_BLOCK ? tag | block << 8 : 0;
+}
+
+double
+fsc_dataset_get_private_number (FscDataset *dataset, guint32 tag, const char *creator,
+                                double fallback)
+{
+  return fsc_dataset_get_number (dataset, fsc_dataset_find_private (dataset, tag, creator),
+                                 fallback);
 }
 
 void

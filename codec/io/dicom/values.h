@@ -14,6 +14,24 @@ gboolean fsc_dataset_get_vector (FscDataset *dataset, guint32 tag, double *numbe
 double fsc_dataset_get_number (FscDataset *dataset, guint32 tag, double fallback);
 int fsc_dataset_get_int (FscDataset *dataset, guint32 tag, int fallback);
 
+/* Seconds since a fixed day, from a date and a time, or from a date-time where `time_tag` is 0.
+ * Time zones are ignored. A time without a date is under FSC_SECONDS_PER_DAY. FALSE without a time.
+ */
+gboolean fsc_dataset_get_moment (FscDataset *dataset, guint32 date_tag, guint32 time_tag,
+                                 double *seconds);
+
+#define FSC_SECONDS_PER_DAY 86400
+
+/* Where a private element is, given its group and its low byte as `tag`; 0 where another creator
+ * holds its place. Anonymisers drop creators, and the first block is then taken. */
+guint32 fsc_dataset_find_private (FscDataset *dataset, guint32 tag, const char *creator);
+
+double fsc_dataset_get_private_number (FscDataset *dataset, guint32 tag, const char *creator,
+                                       double fallback);
+
+/* Whether one of the values is `code`. */
+gboolean fsc_dataset_lists_code (FscDataset *dataset, guint32 tag, const char *code);
+
 /* Whether the whole value is `code`. */
 gboolean fsc_dataset_has_code (FscDataset *dataset, guint32 tag, const char *code);
 

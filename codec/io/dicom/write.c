@@ -2,13 +2,15 @@
  * a time, so that no more than one is ever in memory. */
 #include "codec/io/dicom/write.h"
 
-#define MAX_PIXEL_BYTES (G_MAXUINT32 - 1)
+#define DIGITAL_SIGNATURES 0xfffafffa
 
 typedef struct
 {
   FscSeries *series;
   const FscProgress *progress;
   char *study_uid, *series_uid, *frame_of_reference_uid;
+  const int *frames; /* of the file that is being written */
+  int n_read;
 } Export;
 
 static Export
@@ -34,119 +36,25 @@ get_meta (FscSeries *series, int index)
   return fsc_meta_or_default (fsc_series_get_meta (series, index));
 }
 
-/* Frames of one source file stay together. Without attributes, all can that are rescaled alike. */
-static int
-count_frames_alike (FscSeries *series, int start)
+/* Frames of one file may have separate arrays, but of the same pieces. */
+static guint
+hash_attributes (gconstpointer data)
 {
-  const FscMeta *first = get_meta (series, start);
-  int end = start + 1;
+  const GPtrArray *attributes = data;
+  guint hash = 0;
 
-  for (; end < fsc_series_get_n_frames (series); end++)
-    {
-      const FscMeta *meta = get_meta (series, end);
-
-      if (meta->attributes != first->attributes
-          || (meta->attributes
-                  ? meta->source_frame == first->source_frame
-                  : meta->slope != first->slope || meta->intercept != first->intercept))
-        break;
-    }
-  return end - start;
-}
-
-/* The source's own, where its attributes are kept. */
-static FscSampleType
-choose_sample_type (FscDataset *dataset, const FscShape *shape, const FscMeta *meta)
-{
-  FscSampleType type = fsc_sample_type_choose (shape, meta->attributes ? meta : NULL);
-  int allocated = fsc_dataset_get_int (dataset, FSC_DCM_BITS_ALLOCATED, 0);
-
-  if (type.kind == FSC_SAMPLE_FLOAT)
-    type.bytes = allocated == 64 ? 8 : 4;
-  else if (fsc_sample_type_is_wide (type))
-    type.kind = fsc_dataset_get_int (dataset, FSC_DCM_PIXEL_REPRESENTATION, 0) == 1
-                    ? FSC_SAMPLE_SIGNED
-                    : FSC_SAMPLE_UNSIGNED;
-  else if (allocated == 16
-           && !fsc_dataset_has_code (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION, "PALETTE COLOR"))
-    type.bytes = 2;
-  return type;
-}
-
-static void
-describe_raster (FscDataset *dataset, const FscDicomInstance *instance)
-{
-  const FscShape *shape = instance->shape;
-
-  fsc_dataset_set_number (dataset, FSC_DCM_COLUMNS, shape->width);
-  fsc_dataset_set_number (dataset, FSC_DCM_ROWS, shape->height);
-  fsc_dataset_set_number (dataset, FSC_DCM_SAMPLES_PER_PIXEL, shape->channels);
-  fsc_dataset_set_number (dataset, FSC_DCM_BITS_ALLOCATED, 8 * instance->type.bytes);
-  if (instance->type.kind == FSC_SAMPLE_FLOAT)
-    fsc_dataset_remove_range (dataset, FSC_DCM_BITS_STORED, FSC_DCM_PIXEL_REPRESENTATION);
-  else
-    fsc_dataset_set_number (dataset, FSC_DCM_PIXEL_REPRESENTATION,
-                            instance->type.kind == FSC_SAMPLE_SIGNED);
-  fsc_dataset_remove (dataset, FSC_DCM_PLANAR_CONFIGURATION);
-  if (shape->channels == 3)
-    {
-      fsc_dataset_set_string (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION, "RGB");
-      fsc_dataset_set_number (dataset, FSC_DCM_PLANAR_CONFIGURATION, 0);
-    }
+  for (guint i = 0; i < attributes->len; i++)
+    hash = hash * 31 + g_direct_hash (attributes->pdata[i]);
+  return hash;
 }
 
 static gboolean
-write_pixel_header (FscAtomicFile *file, FscSampleType type, guint64 size, GError **error)
+equal_attributes (gconstpointer first, gconstpointer second)
 {
-  gboolean is_float = type.kind == FSC_SAMPLE_FLOAT;
-  guint32 float_tag = type.bytes == 4 ? FSC_DCM_FLOAT_PIXEL_DATA : FSC_DCM_DOUBLE_FLOAT_PIXEL_DATA;
-  guint32 tag = is_float ? float_tag : FSC_DCM_PIXEL_DATA;
-  struct
-  {
-    guint16 group, element;
-    char vr[4]; /* two letters and two reserved bytes */
-    guint32 length;
-  } header = { tag >> 16, tag & G_MAXUINT16, "O", size + size % 2 };
+  const GPtrArray *a = first, *b = second;
 
-  if (size > MAX_PIXEL_BYTES)
-    return fsc_fail (error, FSC_ERROR_REQUEST,
-                     "One DICOM file holds at most 4 GiB; write a folder, .tif or .nii");
-  if (is_float)
-    header.vr[1] = type.bytes == 4 ? 'F' : 'D';
-  else
-    header.vr[1] = type.bytes == 1 ? 'B' : 'W';
-  return fsc_atomic_file_write (file, &header, sizeof header, error);
-}
-
-static gboolean
-write_pixels (const Export *export, const FscDicomInstance *instance, const int *order,
-              FscAtomicFile *file, GError **error)
-{
-  const FscShape *shape = instance->shape;
-  gsize frame_bytes = fsc_shape_get_n_samples (shape) * instance->type.bytes;
-  guint64 size = (guint64)frame_bytes * instance->n_frames;
-  g_autofree guint8 *raw = fsc_allocate (frame_bytes, error);
-  int first = instance->instance_number - 1;
-
-  if (!raw || !write_pixel_header (file, instance->type, size, error))
-    return FALSE;
-  for (int i = 0; i < instance->n_frames; i++)
-    {
-      double fraction = (double)(first + i) / fsc_series_get_n_frames (export->series);
-
-      if (!fsc_progress_report (export->progress, fraction, error))
-        return FALSE;
-
-      g_autoptr (FscImage) image = fsc_series_read (export->series, order[i], error);
-
-      if (!image)
-        return FALSE;
-      for (int y = 0; y < shape->height; y++)
-        fsc_samples_pack_row (instance->type, image, y, raw + y * (frame_bytes / shape->height));
-      if (!fsc_atomic_file_write (file, raw, frame_bytes, error))
-        return FALSE;
-    }
-  return fsc_atomic_file_write (file, "", size % 2, error);
+  return a->len == b->len
+         && (a->len == 0 || memcmp (a->pdata, b->pdata, a->len * sizeof *a->pdata) == 0);
 }
 
 static int
@@ -156,48 +64,143 @@ compare_source_frames (gconstpointer a, gconstpointer b, gpointer series)
          - get_meta (series, *(const int *)b)->source_frame;
 }
 
-/* The frames go back into the order of their source file, which its attributes describe. */
-static gboolean
-write_instance (const Export *export, int first, int n_frames, FscAtomicFile *file, GError **error)
+/* An array of frame numbers for each file. Frames of one source file go together again, in its
+ * order, which its attributes describe. Those without attributes share a file if `joins_plain`,
+ * as far as they are rescaled alike. */
+static GPtrArray *
+plan_files (FscSeries *series, gboolean joins_plain)
 {
-  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (int));
-  g_autofree const FscMeta **metas = g_new (const FscMeta *, n_frames);
-  const FscMeta *meta = get_meta (export->series, first);
-  g_autoptr (FscDicom) dicom = fsc_dicom_new (meta->attributes, error);
+  GPtrArray *files = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
+  g_autoptr (GHashTable) by_source = g_hash_table_new (hash_attributes, equal_attributes);
+  GArray *plain = NULL;
 
-  if (!dicom)
-    return FALSE;
-  for (int i = first; i < first + n_frames; i++)
-    g_array_append_val (order, i);
-  g_array_sort_with_data (order, compare_source_frames, export->series);
-  for (int i = 0; i < n_frames; i++)
-    metas[i] = get_meta (export->series, g_array_index (order, int, i));
+  for (int i = 0; i < fsc_series_get_n_frames (series); i++)
+    {
+      const FscMeta *meta = get_meta (series, i);
+      GArray *frames = meta->attributes ? g_hash_table_lookup (by_source, meta->attributes) : plain;
+      const FscMeta *first = frames ? get_meta (series, g_array_index (frames, int, 0)) : NULL;
 
+      if (!first
+          || (meta->attributes ? meta->source_frame == first->source_frame
+                               : !joins_plain || !fsc_meta_has_rescale_of (meta, first)))
+        {
+          frames = g_array_new (FALSE, FALSE, sizeof (int));
+          g_ptr_array_add (files, frames);
+        }
+      if (meta->attributes)
+        g_hash_table_insert (by_source, meta->attributes, frames);
+      else
+        plain = frames;
+      g_array_append_val (frames, i);
+    }
+  for (guint i = 0; i < files->len; i++)
+    g_array_sort_with_data (files->pdata[i], compare_source_frames, series);
+  return files;
+}
+
+static FscImage *
+read_frame (int index, gpointer data, GError **error)
+{
+  Export *export = data;
+  double fraction = (double)export->n_read++ / fsc_series_get_n_frames (export->series);
+
+  return fsc_progress_report (export->progress, fraction, error)
+             ? fsc_series_read (export->series, export->frames[index], error)
+             : NULL;
+}
+
+/* The elements that follow the pixels. A signature holds only for the instance that was signed. */
+static gboolean
+write_trailer (const FscMeta *meta, gboolean is_same_instance, FscAtomicFile *file, GError **error)
+{
+  for (guint i = 0; meta->attributes && i < meta->attributes->len; i++)
+    {
+      gsize size;
+      const guint8 *element = g_bytes_get_data (meta->attributes->pdata[i], &size);
+      guint32 tag
+          = size >= 4 ? (guint32)fsc_load_le16 (element) << 16 | fsc_load_le16 (element + 2) : 0;
+
+      if (tag > FSC_DCM_LAST_OF_PIXEL_GROUP && (tag != DIGITAL_SIGNATURES || is_same_instance)
+          && !fsc_atomic_file_write (file, element, size, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+write_instance (Export *export, FscDicom *dicom, FscDicomInstance *instance, FscAtomicFile *file,
+                GError **error)
+{
   FscDataset *dataset = fsc_dicom_get_dataset (dicom);
-  const FscShape *shape = fsc_series_get_shape (export->series);
-  FscDicomInstance instance = {
-    .shape = shape,
-    .type = choose_sample_type (dataset, shape, meta),
-    .metas = metas,
-    .n_frames = n_frames,
-    .instance_number = first + 1,
-    .study_uid = export->study_uid,
-    .series_uid = export->series_uid,
-    .frame_of_reference_uid = export->frame_of_reference_uid,
-  };
+  const FscMeta *meta = instance->metas[0];
+  g_autofree char *uid = fsc_dataset_get_string (dataset, FSC_DCM_SOP_INSTANCE_UID);
 
+  instance->type = fsc_dicom_choose_sample_type (dataset, instance->shape, meta);
   if (meta->attributes)
-    fsc_dicom_revise (dataset, &instance);
+    fsc_dicom_revise (dataset, instance);
   else
-    fsc_dicom_compose (dataset, &instance);
-  describe_raster (dataset, &instance);
+    fsc_dicom_compose (dataset, instance);
+  fsc_dicom_describe_raster (dataset, instance);
+  fsc_dataset_remove_range (dataset, FSC_DCM_PIXEL_GROUP, G_MAXUINT32);
 
   g_autoptr (GBytes) header = fsc_dicom_serialise (dicom, error);
 
   return header
          && fsc_atomic_file_write (file, g_bytes_get_data (header, NULL), g_bytes_get_size (header),
                                    error)
-         && write_pixels (export, &instance, (const int *)order->data, file, error);
+         && fsc_dicom_write_raster (dataset, instance, read_frame, export, file, error)
+         && write_trailer (meta, fsc_dataset_has_code (dataset, FSC_DCM_SOP_INSTANCE_UID, uid),
+                           file, error);
+}
+
+/* Whether the frames are all of a mosaic or a slide, at its own scale. */
+static gboolean
+fills_tiles (const FscTileMap *map, const FscDicomInstance *instance)
+{
+  const FscMeta *meta = instance->metas[0];
+
+  return map->kind == meta->tiling && map->n_frames == instance->n_frames
+         && map->width == instance->shape->width && map->height == instance->shape->height
+         && meta->grid.step_x == 1 && meta->grid.step_y == 1;
+}
+
+static gboolean
+write_file (Export *export, const GArray *frames, int number, FscAtomicFile *file, GError **error)
+{
+  g_autoptr (GPtrArray) metas = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_meta_unref);
+
+  export->frames = (const int *)frames->data;
+  for (guint i = 0; i < frames->len; i++)
+    g_ptr_array_add (metas, fsc_meta_copy (get_meta (export->series, export->frames[i])));
+
+  FscDicomInstance instance = {
+    .shape = fsc_series_get_shape (export->series),
+    .metas = (const FscMeta **)metas->pdata,
+    .n_frames = frames->len,
+    .instance_number = number,
+    .study_uid = export->study_uid,
+    .series_uid = export->series_uid,
+    .frame_of_reference_uid = export->frame_of_reference_uid,
+  };
+  g_autoptr (FscDicom) dicom = fsc_dicom_check_dictionary (error)
+                                   ? fsc_dicom_new (instance.metas[0]->attributes, error)
+                                   : NULL;
+
+  if (!dicom)
+    return FALSE;
+
+  g_auto (FscTileMap) map = fsc_tile_map_make (fsc_dicom_get_dataset (dicom));
+
+  if (instance.metas[0]->tiling != FSC_TILING_NONE && fills_tiles (&map, &instance))
+    instance.tiling = &map;
+  else if (instance.metas[0]->tiling != FSC_TILING_NONE)
+    {
+      /* The attributes describe tiles that a part or a crop does not have. */
+      for (guint i = 0; i < metas->len; i++)
+        fsc_meta_forget_source (metas->pdata[i]);
+      fsc_dataset_remove_range (fsc_dicom_get_dataset (dicom), 0, G_MAXUINT32);
+    }
+  return write_instance (export, dicom, &instance, file, error);
 }
 
 gboolean
@@ -205,14 +208,14 @@ fsc_write_dicom (FscSeries *series, FscAtomicFile *file, const FscProgress *prog
                  GError **error)
 {
   g_auto (Export) export = export_make (series, progress);
-  int n_frames = fsc_series_get_n_frames (series);
+  g_autoptr (GPtrArray) files = plan_files (series, TRUE);
 
-  if (count_frames_alike (series, 0) < n_frames)
+  if (files->len > 1)
     return fsc_fail (error, FSC_ERROR_REQUEST,
                      "These %d slices each have their own attributes, which one DICOM file cannot "
                      "hold: give a folder as the output, or choose one frame",
-                     n_frames);
-  return write_instance (&export, 0, n_frames, file, error);
+                     fsc_series_get_n_frames (series));
+  return write_file (&export, files->pdata[0], 1, file, error);
 }
 
 gboolean
@@ -220,16 +223,18 @@ fsc_write_dicom_folder (FscSeries *series, FscAtomicFile *folder, const FscProgr
                         GError **error)
 {
   g_auto (Export) export = export_make (series, progress);
+  g_autoptr (GPtrArray) files = plan_files (series, FALSE);
 
-  for (int first = 0, count; first < fsc_series_get_n_frames (series); first += count)
+  for (guint i = 0, number = 1; i < files->len; i++)
     {
-      g_autofree char *name = g_strdup_printf ("%05d.dcm", first + 1);
+      const GArray *frames = files->pdata[i];
+      g_autofree char *name = g_strdup_printf ("%05u.dcm", number);
       g_autoptr (FscAtomicFile) file = fsc_atomic_file_new_in (folder, name, error);
 
-      count = get_meta (series, first)->attributes ? count_frames_alike (series, first) : 1;
-      if (!file || !write_instance (&export, first, count, file, error)
+      if (!file || !write_file (&export, frames, number, file, error)
           || !fsc_atomic_file_commit (file, error))
         return FALSE;
+      number += frames->len;
     }
   return TRUE;
 }

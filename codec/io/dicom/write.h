@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codec/io/dicom/describe.h"
+#include "codec/io/dicom/tiles.h"
 
 G_BEGIN_DECLS
 
@@ -14,7 +15,24 @@ typedef struct
   int n_frames;
   int instance_number;
   const char *study_uid, *series_uid, *frame_of_reference_uid; /* new ones, for the whole export */
+  const FscTileMap
+      *tiling; /* where the frames go back into their tiles or their mosaic; else NULL */
 } FscDicomInstance;
+
+/* The source's own, where its attributes are kept. */
+FscSampleType fsc_dicom_choose_sample_type (FscDataset *dataset, const FscShape *shape,
+                                            const FscMeta *meta);
+
+/* Sets the attributes that say how the pixels are stored. */
+void fsc_dicom_describe_raster (FscDataset *dataset, const FscDicomInstance *instance);
+
+/* Reads frame `index` of an instance. */
+typedef FscImage *(*FscInstanceReadFunc) (int index, gpointer data, GError **error);
+
+/* Writes the pixel element as those attributes describe it, a frame at a time. */
+gboolean fsc_dicom_write_raster (FscDataset *dataset, const FscDicomInstance *instance,
+                                 FscInstanceReadFunc read, gpointer data, FscAtomicFile *file,
+                                 GError **error);
 
 /* Makes a Secondary Capture of frames that have no DICOM attributes. */
 void fsc_dicom_compose (FscDataset *dataset, const FscDicomInstance *instance);

@@ -1,0 +1,125 @@
+#include "codec/io/file-group.h"
+
+#include "codec/base/limits.h"
+
+FscMeta *
+fsc_file_frame_edit_meta (FscFileFrame *frame)
+{
+  g_autoptr (FscMeta) shared = frame->meta;
+
+  frame->meta = fsc_meta_copy (shared);
+  return frame->meta;
+}
+
+FscFileGroup *
+fsc_file_group_new (FscImageFile *first)
+{
+  FscFileGroup *group = g_new (FscFileGroup, 1);
+
+  *group = (FscFileGroup){ g_ptr_array_new (), g_ptr_array_new (),
+                           g_ptr_array_new_with_free_func (g_free) };
+  g_ptr_array_add (group->files, first);
+  return group;
+}
+
+void
+fsc_file_group_free (FscFileGroup *group)
+{
+  g_ptr_array_unref (group->files);
+  g_ptr_array_unref (group->failures);
+  g_ptr_array_unref (group->notices);
+  g_free (group);
+}
+
+char *
+fsc_file_group_make_shape_key (const FscImageFile *file)
+{
+  const FscFileLayout *layout = &file->layout;
+  FscShape shape = fsc_orientation_get_shape (layout->turn, &layout->shape);
+
+  return g_strdup_printf ("%dx%dx%d %d %d %d", shape.width, shape.height, shape.channels,
+                          shape.lowest < 0, layout->is_wide, layout->is_float);
+}
+
+char *
+fsc_path_make_pattern (const char *path)
+{
+  const char *slash = strrchr (path, G_DIR_SEPARATOR);
+  const char *name = slash ? slash + 1 : path;
+
+  if (!strpbrk (name, G_CSET_DIGITS))
+    return NULL;
+
+  GString *pattern = g_string_new_len (path, name - path);
+
+  for (const char *c = name; *c; c += MAX (strspn (c, G_CSET_DIGITS), 1))
+    g_string_append_c (pattern, g_ascii_isdigit (*c) ? '#' : *c);
+  return g_string_free (pattern, FALSE);
+}
+
+/* A picture that was scaled from floating point has a scale of its own, which a series cannot. */
+static gboolean
+are_slices (const GPtrArray *files)
+{
+  const FscImageFile *first = files->pdata[0];
+  g_autofree char *first_key = fsc_file_group_make_shape_key (first);
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      const FscImageFile *file = files->pdata[i];
+      g_autofree char *key = fsc_file_group_make_shape_key (file);
+
+      if (file->layout.n_frames > 1 || !g_str_equal (key, first_key)
+          || (file->layout.shape.lowest < 0
+              && !fsc_shape_equal (&file->layout.shape, &first->layout.shape))
+          || fsc_meta_or_default (fsc_image_file_get_meta (file, 0))->quantiser.present)
+        return FALSE;
+    }
+  return files->len <= FSC_MAX_FRAMES;
+}
+
+gboolean
+fsc_group_as_stack (const GPtrArray *files, GPtrArray *groups)
+{
+  if (files->len == 0 || !are_slices (files))
+    return FALSE;
+
+  FscFileGroup *group = fsc_file_group_new (files->pdata[0]);
+
+  for (guint i = 1; i < files->len; i++)
+    g_ptr_array_add (group->files, files->pdata[i]);
+  g_ptr_array_add (groups, group);
+  return TRUE;
+}
+
+void
+fsc_group_numbered_images (const GPtrArray *files, GHashTable *named, GPtrArray *groups)
+{
+  g_autoptr (GHashTable) by_pattern = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) sets = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      const FscImageFile *file = files->pdata[i];
+      g_autofree char *pattern
+          = g_hash_table_contains (named, file->path) ? NULL : fsc_path_make_pattern (file->path);
+      GPtrArray *set = pattern ? g_hash_table_lookup (by_pattern, pattern) : NULL;
+
+      if (!set)
+        {
+          set = g_ptr_array_new ();
+          g_ptr_array_add (sets, set);
+          if (pattern)
+            g_hash_table_insert (by_pattern, g_steal_pointer (&pattern), set);
+        }
+      g_ptr_array_add (set, files->pdata[i]);
+    }
+  for (guint i = 0; i < sets->len; i++)
+    {
+      const GPtrArray *set = sets->pdata[i];
+
+      if (!fsc_group_as_stack (set, groups))
+        for (guint k = 0; k < set->len; k++)
+          g_ptr_array_add (groups, fsc_file_group_new (set->pdata[k]));
+    }
+}
