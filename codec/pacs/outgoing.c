@@ -179,6 +179,9 @@ fsc_outgoing_add_series (FscOutgoing *outgoing, FscSeries *series, const FscProg
     return FALSE;
   if (others->len > 0)
     return fail_without_uids (name, error);
+  if (meta->n_missing_files > 0)
+    fsc_outgoing_add_notice (outgoing, "%s is incomplete: some of its source's files were missing.",
+                             name);
   if (!meta->attributes)
     fsc_outgoing_add_notice (
         outgoing, "%s has no DICOM attributes, and goes as a new study of Secondary Captures.",

@@ -76,7 +76,8 @@ serve (gpointer data)
   for (;;)
     {
       g_autoptr (GSocket) client = g_socket_accept (relay->listener, relay->stop, NULL);
-      g_autoptr (GSocket) server = g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, NULL);
+      g_autoptr (GSocket) server
+          = g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, 0, NULL);
 
       if (!client || !g_socket_connect (server, address, relay->stop, NULL))
         return NULL;

@@ -21,11 +21,11 @@ test_find (void)
     const char *query;
     int count;
   } cases[] = {
-    { "--patient P-200", 1 },      { "--patient 'doe, jane'", 1 },
-    { "--patient Hans", 1 },       { "--patient Nobody", 0 },
-    { "--date 20240101-", 1 },     { "--date 2023-01-01-2024-12-31", 2 },
-    { "--date 20230615", 1 },      { "--date=-20221231", 0 },
-    { "--modality mr", 1 },        { "--modality MR --patient Doe", 0 },
+    { "--patient P-200", 1 },  { "--patient 'doe, jane'", 1 },
+    { "--patient Hans", 1 },   { "--patient Nobody", 0 },
+    { "--date 20240101-", 1 }, { "--date 2023-01-01-2024-12-31", 2 },
+    { "--date 20230615", 1 },  { "--date=-20221231", 0 },
+    { "--modality mr", 1 },    { "--modality MR --patient Doe", 0 },
   };
   int port = fsc_peer_start_archive (fsc_peer_find_free_port (), "");
 
@@ -51,15 +51,16 @@ test_find (void)
 
   g_assert_cmpint (fsc_cli_get (cut, "count"), ==, 1);
   g_assert_true (json_object_has_member (cut, "notices"));
-  g_assert_true (
-      json_object_get_boolean_member (fsc_cli_run ("find --echo --from " ARCHIVE, port), "answers"));
+  g_assert_true (json_object_get_boolean_member (fsc_cli_run ("find --echo --from " ARCHIVE, port),
+                                                 "answers"));
 }
 
 static void
 test_get (gconstpointer method)
 {
   int own_port = fsc_peer_find_free_port ();
-  int port = fsc_peer_start_archive (own_port, g_str_equal (method, "C-GET") ? "" : "--disable-get");
+  int port
+      = fsc_peer_start_archive (own_port, g_str_equal (method, "C-GET") ? "" : "--disable-get");
 
   if (!port)
     return;
@@ -69,7 +70,8 @@ test_get (gconstpointer method)
 
   g_assert_cmpstr (json_object_get_string_member (result, "method"), ==, method);
   fsc_peer_assert_same_series ("chest", "got");
-  result = fsc_cli_run ("get --from " ARCHIVE " --port %d --study 2.25.10 -o study", port, own_port);
+  result
+      = fsc_cli_run ("get --from " ARCHIVE " --port %d --study 2.25.10 -o study", port, own_port);
   g_assert_cmpint (fsc_cli_get (result, "series"), ==, 2);
   g_assert_cmpint (fsc_peer_count_files ("study"), ==, 8);
 
@@ -105,12 +107,14 @@ test_send_exact (void)
   JsonObject *result = fsc_cli_run ("send chest --to " ARCHIVE, port);
 
   g_assert_cmpint (fsc_cli_get (result, "stored"), ==, 6);
-  g_assert_nonnull (strstr (
-      json_array_get_string_element (json_object_get_array_member (result, "notices"), 0), "README"));
+  g_assert_nonnull (
+      strstr (json_array_get_string_element (json_object_get_array_member (result, "notices"), 0),
+              "README"));
   fsc_peer_assert_same_series ("chest", "stored");
 
   fsc_peer_run ("rm stored/*");
-  g_assert_cmpint (fsc_cli_get (fsc_cli_run ("send chest.fsc --to " ARCHIVE, port), "derived"), ==, 0);
+  g_assert_cmpint (fsc_cli_get (fsc_cli_run ("send chest.fsc --to " ARCHIVE, port), "derived"), ==,
+                   0);
   fsc_peer_assert_same_series ("chest", "stored");
 }
 
@@ -123,7 +127,8 @@ test_send_lossy (void)
     return;
   fsc_peer_write_series (&fsc_peer_scout);
   fsc_cli_run ("encode scout -o scout.fsc --ratio 8");
-  g_assert_cmpint (fsc_cli_get (fsc_cli_run ("send scout.fsc --to " ARCHIVE, port), "derived"), ==, 2);
+  g_assert_cmpint (fsc_cli_get (fsc_cli_run ("send scout.fsc --to " ARCHIVE, port), "derived"), ==,
+                   2);
 
   g_autoptr (FscSeries) series = fsc_open_series (fsc_test_get_path ("stored"), NULL);
   g_autoptr (FscDicom) dicom = fsc_dicom_new (fsc_series_get_meta (series, 0)->attributes, NULL);

@@ -106,7 +106,8 @@ test_partial (gconstpointer options)
   assert_says (fsc_cli_fail (1, GET_CHEST " --port %d", boasting, own_port), "5 of 6");
 
   /* The server's index now leads to an image of another series. */
-  fsc_peer_run ("cp knee/1.dcm chest/4.dcm && dcmodify -nb -m SOPInstanceUID=2.25.11.4 chest/4.dcm");
+  fsc_peer_run (
+      "cp knee/1.dcm chest/4.dcm && dcmodify -nb -m SOPInstanceUID=2.25.11.4 chest/4.dcm");
   assert_says (fsc_cli_fail (1, GET_CHEST " --port %d", port, own_port), "not asked for");
 }
 

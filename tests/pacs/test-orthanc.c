@@ -9,7 +9,8 @@ static void
 test_round_trip (gconstpointer uses_tls)
 {
   int port = fsc_peer_find_free_port (), own_port = fsc_peer_find_free_port ();
-  const char *tls = uses_tls ? "--tls-trust both.pem --tls-certificate both.pem --tls-key both.key" : "";
+  const char *tls
+      = uses_tls ? "--tls-trust both.pem --tls-certificate both.pem --tls-key both.key" : "";
   const char *truth = uses_tls ? "true" : "false";
   g_autofree char *configuration = g_strdup_printf (
       "{ \"HttpServerEnabled\": false, \"StorageDirectory\": \"db\", \"DicomPort\": %d,"
@@ -20,8 +21,9 @@ test_round_trip (gconstpointer uses_tls)
       port, truth, own_port, truth);
 
   g_assert_true (g_file_set_contents (fsc_test_get_path ("orthanc.json"), configuration, -1, NULL));
-  fsc_peer_run ("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
-                "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout both.key -out both.pem");
+  fsc_peer_run (
+      "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
+      "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout both.key -out both.pem");
   if (!fsc_peer_start (port, "Orthanc orthanc.json"))
     return;
   fsc_peer_write_series (&fsc_peer_knee);
@@ -33,7 +35,8 @@ test_round_trip (gconstpointer uses_tls)
       ==, 1);
   fsc_cli_run ("get --study 2.25.20 -o got --from " ORTHANC, port, tls);
   fsc_peer_assert_same_series ("knee", "got");
-  fsc_cli_run ("get --study 2.25.20 -o moved --move --port %d --from " ORTHANC, own_port, port, tls);
+  fsc_cli_run ("get --study 2.25.20 -o moved --move --port %d --from " ORTHANC, own_port, port,
+               tls);
   fsc_peer_assert_same_series ("knee", "moved");
 }
 

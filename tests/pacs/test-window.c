@@ -64,7 +64,8 @@ static void
 test_no_default_server (FscFixture *fixture)
 {
   g_assert_nonnull (strstr (read_label (search_for (fixture, ""), "status"), "No server"));
-  g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (fixture->window), "pacs-send"));
+  g_assert_false (
+      g_action_group_get_action_enabled (G_ACTION_GROUP (fixture->window), "pacs-send"));
 }
 
 static void
@@ -94,8 +95,10 @@ test_add_server (FscFixture *fixture)
   FSC_WAIT_UNTIL (!fsc_job_any_running ());
   g_assert_cmpstr (read_label (dialog, "status"), ==, "The server answers.");
 
-  g_autoptr (GVariant) servers = g_settings_get_value (fixture->workspace->settings, FSC_SERVERS_KEY);
-  g_autofree char *expected = g_strdup_printf ("[('ward', 'store@localhost:%d', false, '', false)]", port);
+  g_autoptr (GVariant) servers
+      = g_settings_get_value (fixture->workspace->settings, FSC_SERVERS_KEY);
+  g_autofree char *expected
+      = g_strdup_printf ("[('ward', 'store@localhost:%d', false, '', false)]", port);
   g_autofree char *actual = g_variant_print (servers, FALSE);
 
   g_assert_cmpstr (actual, ==, expected);
@@ -109,7 +112,9 @@ retrieve_first_series (FscFixture *fixture)
   GtkWidget *dialog = search_for (fixture, "doe");
 
   g_assert_cmpstr (read_label (dialog, "status"), ==, "1 study");
-  fsc_fixture_click (fixture, GDK_BUTTON_PRIMARY, fsc_fixture_locate_row (fixture, fsc_fixture_find_in (dialog, "results"), "0:0"));
+  fsc_fixture_click (
+      fixture, GDK_BUTTON_PRIMARY,
+      fsc_fixture_locate_row (fixture, fsc_fixture_find_in (dialog, "results"), "0:0"));
   click (fixture, dialog, "retrieve_button");
   fsc_fixture_settle (fixture);
 }

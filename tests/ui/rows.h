@@ -18,7 +18,9 @@ fsc_fixture_locate_row (FscFixture *fixture, GtkWidget *view, const char *row)
   gdk_window_get_root_coords (gtk_tree_view_get_bin_window (GTK_TREE_VIEW (view)),
                               gtk_widget_get_allocated_width (view) / 2, area.y + area.height / 2,
                               &at.x, &at.y);
-  gtk_widget_translate_coordinates (GTK_WIDGET (fixture->viewport), top, 0, 0, &origin.x, &origin.y);
-  gdk_window_get_root_coords (gtk_widget_get_window (top), origin.x, origin.y, &origin.x, &origin.y);
+  gtk_widget_translate_coordinates (GTK_WIDGET (fixture->viewport), top, 0, 0, &origin.x,
+                                    &origin.y);
+  gdk_window_get_root_coords (gtk_widget_get_window (top), origin.x, origin.y, &origin.x,
+                              &origin.y);
   return (GdkPoint){ at.x - origin.x, at.y - origin.y };
 }

@@ -36,8 +36,11 @@ update (FscSendDialog *self)
   GtkStyleContext *style = gtk_widget_get_style_context (GTK_WIDGET (self->effect));
   g_autofree char *lossy = fsc_meta_describe_lossy (meta);
   gboolean is_derived = fsc_meta_get_text (meta, FSC_TEXT_DERIVATION) != NULL;
+  gboolean is_complete = meta->n_missing_files == 0;
   g_autoptr (GString) text = g_string_new (NULL);
 
+  if (!is_complete)
+    g_string_append (text, "The series is incomplete: some of its files are missing. ");
   if (lossy)
     g_string_append_printf (text, "%s. ", lossy);
   if (!meta->attributes)
@@ -45,11 +48,11 @@ update (FscSendDialog *self)
                            "Secondary Captures, which no order is linked to.");
   else if (is_derived)
     g_string_append (text, "These are not the original pixels. They go as a new series of the "
-                           "study, with new UIDs, and marked as derived and lossy.");
+                           "study, with new UIDs, and marked accordingly.");
   else
     g_string_append (text, "The images go as they are, with their own UIDs.");
   gtk_label_set_text (self->effect, text->str);
-  if (lossy || !meta->attributes)
+  if (lossy || !is_complete || !meta->attributes)
     gtk_style_context_add_class (style, "caution");
   else
     gtk_style_context_remove_class (style, "caution");
