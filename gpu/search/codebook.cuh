@@ -1,11 +1,11 @@
 /* Ranges and domains as the matrix units take them: folded (see fold.h), of unit length, in halves.
  *
- * A step is four quads, and each lane of a team of four makes and later loads one of them. Its
+ * A step is four quads, and each of four neighbouring lanes makes and later loads one of them. Its
  * first word holds the parts that a half turn leaves alone, even and odd in both, and its second
  * the parts that a half turn negates. Entries lie by step, then by slot or point, then by lane. */
 #pragma once
 
-#include "gpu/search/piece.cuh"
+#include "gpu/search/band.cuh"
 
 constexpr int FSC_STEP_QUADS = 4;
 
@@ -26,4 +26,5 @@ struct FscCodebook
 };
 
 /* Fills `codebook`, and empties the shortlists. */
-void fsc_codebook_fill (const FscCodebook &codebook, const FscPiece &piece, FscEntry *shortlists);
+void fsc_codebook_fill (const FscCodebook &codebook, const FscSearchBand &band,
+                        FscShortlistEntry *shortlists);

@@ -1,8 +1,8 @@
 /* The list of each window's domains, in rising order. Without pruning one list serves all windows,
  * and a thread writes one item. With pruning a block stands for a window: it finds the least energy
  * to keep, a byte at a time from a histogram in shared memory, and then packs what is kept. */
-#include "gpu/search/piece.cuh"
-#include "gpu/search/team.cuh"
+#include "gpu/search/band.cuh"
+#include "gpu/search/statistics.cuh"
 
 namespace
 {
@@ -17,23 +17,23 @@ get_item (const FscPlan &plan, int index)
 }
 
 __global__ void
-list_all (FscPiece piece, ushort2 *list)
+list_all (FscSearchBand band, ushort2 *list)
 {
   int position = blockIdx.x * THREADS + threadIdx.x;
 
-  if (position < piece.list_stride)
-    list[position] = get_item (piece.plan, min (position, piece.plan.domains - 1));
+  if (position < band.list_stride)
+    list[position] = get_item (band.plan, min (position, band.plan.domains - 1));
 }
 
 __global__ void
-measure_domains (FscPiece piece, float *energies)
+measure_domains (FscSearchBand band, float *energies)
 {
   int point = blockIdx.x * THREADS + threadIdx.x;
   float mean;
 
-  if (point < piece.count_points ())
-    energies[point] = FscTeam<1>::measure_domain (piece.lattice, piece.get_domain (point),
-                                                  piece.plan.pool.size, mean);
+  if (point < band.count_points ())
+    energies[point]
+        = fsc_measure_domain<1> (band.lattice, band.get_domain (point), band.plan.pool.size, mean);
 }
 
 /* Energies are not negative, so they sort as their bits do. */
@@ -83,19 +83,19 @@ count_flags (bool flag)
     warp_counts[threadIdx.x / FSC_WARP] = __popc (flags);
   __syncthreads ();
 
-  int earlier = FscTeam<FSC_WARP>::sum (lane < threadIdx.x / FSC_WARP ? warp_counts[lane] : 0);
+  int earlier = fsc_sum_across<FSC_WARP> (lane < threadIdx.x / FSC_WARP ? warp_counts[lane] : 0);
 
   return make_int2 (earlier + __popc (flags & ((1U << lane) - 1)), __syncthreads_count (flag));
 }
 
 __global__ void
 __launch_bounds__ (MOST_PRUNING_THREADS)
-    prune (FscPiece piece, const float *energies, ushort2 *lists, int *counts)
+    prune (FscSearchBand band, const float *energies, ushort2 *lists, int *counts)
 {
-  const FscPlan &plan = piece.plan;
+  const FscPlan &plan = band.plan;
   const float *window
-      = energies + piece.find_point (piece.get_window (piece.get_first_range (blockIdx.x)));
-  ushort2 *list = lists + (gsize)blockIdx.x * piece.list_stride;
+      = energies + band.find_point (band.get_window (band.get_first_range (blockIdx.x)));
+  ushort2 *list = lists + (gsize)blockIdx.x * band.list_stride;
   /* A flat domain is of no use, however many tie. */
   unsigned least = max (find_least_kept (plan, window), 1U);
   int count = 0;
@@ -119,31 +119,31 @@ __launch_bounds__ (MOST_PRUNING_THREADS)
 }
 
 bool
-fsc_piece_list (FscPiece &piece, FscDeviceArray<ushort2> &lists, FscDeviceArray<int> &counts,
-                GError **error)
+fsc_band_list (FscSearchBand &band, FscDeviceArray<ushort2> &lists, FscDeviceArray<int> &counts,
+               GError **error)
 {
   cudaStream_t stream = fsc_cuda_stream ();
-  bool pruned = piece.plan.kept < piece.plan.domains;
-  int tiles = pruned ? piece.count_tiles () : 1;
+  bool pruned = band.plan.kept < band.plan.domains;
+  int tiles = pruned ? band.count_tiles () : 1;
   FscDeviceArray<float> energies;
 
-  piece.list_stride = fsc_round_up (piece.plan.domains, FSC_LIST_PADDING);
-  if (!lists.allocate ((gsize)tiles * piece.list_stride, error))
+  band.list_stride = fsc_round_up (band.plan.domains, FSC_LIST_PADDING);
+  if (!lists.allocate ((gsize)tiles * band.list_stride, error))
     return false;
-  piece.lists = lists.data;
+  band.lists = lists.data;
   if (!pruned)
     {
-      list_all<<<fsc_divide_up (piece.list_stride, THREADS), THREADS, 0, stream>>> (piece,
-                                                                                    lists.data);
+      list_all<<<fsc_divide_up (band.list_stride, THREADS), THREADS, 0, stream>>> (band,
+                                                                                   lists.data);
       return true;
     }
 
-  if (!counts.allocate (tiles, error) || !energies.allocate (piece.count_points (), error))
+  if (!counts.allocate (tiles, error) || !energies.allocate (band.count_points (), error))
     return false;
-  piece.counts = counts.data;
-  measure_domains<<<fsc_divide_up (piece.count_points (), THREADS), THREADS, 0, stream>>> (
-      piece, energies.data);
-  prune<<<tiles, MIN (piece.list_stride, MOST_PRUNING_THREADS), 0, stream>>> (
-      piece, energies.data, lists.data, counts.data);
+  band.counts = counts.data;
+  measure_domains<<<fsc_divide_up (band.count_points (), THREADS), THREADS, 0, stream>>> (
+      band, energies.data);
+  prune<<<tiles, MIN (band.list_stride, MOST_PRUNING_THREADS), 0, stream>>> (
+      band, energies.data, lists.data, counts.data);
   return true;
 }

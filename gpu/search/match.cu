@@ -1,7 +1,7 @@
-/* A team of lanes stands for a range, which it folds into shared memory. Each lane then scores some
- * of the candidates in floats, and together they fit the winner in doubles. */
-#include "gpu/search/piece.cuh"
-#include "gpu/search/team.cuh"
+/* A group of lanes stands for a range, which it folds into shared memory. Each lane then scores
+ * some of the candidates in floats, and together they fit the winner in doubles. */
+#include "gpu/search/band.cuh"
+#include "gpu/search/statistics.cuh"
 
 namespace
 {
@@ -15,10 +15,9 @@ constexpr double CYCLES_PER_QUAD = 0.7;
 template <int SIZE> struct Matcher
 {
   static constexpr int HALF = SIZE / 2, QUADS = HALF * HALF;
-  static constexpr int LANES = MIN (QUADS, FSC_WARP), TEAMS = THREADS / LANES;
-  using Team = FscTeam<LANES>;
+  static constexpr int LANES = MIN (QUADS, FSC_WARP), RANGES = THREADS / LANES;
 
-  const FscPiece &piece;
+  const FscSearchBand &band;
   const gint32 *pixels;
   double mean;
   int2 window;
@@ -31,22 +30,22 @@ template <int SIZE> struct Matcher
 
   __device__ void fold_range ()
   {
-    for (int quad = Team::lane (); quad < QUADS; quad += LANES)
+    for (int quad = threadIdx.x % LANES; quad < QUADS; quad += LANES)
       for (int transposed = 0; transposed < 2; transposed++)
         {
           double parts[FSC_PARTS];
 
-          fsc_range_fold (pixels, piece.plan.x.extent, SIZE, mean, transposed, quad % HALF,
+          fsc_range_fold (pixels, band.plan.x.extent, SIZE, mean, transposed, quad % HALF,
                           quad / HALF, parts);
           folded[quad][transposed] = make_float4 (parts[FSC_EVEN], parts[FSC_ODD_X],
                                                   parts[FSC_ODD_Y], parts[FSC_ODD_XY]);
         }
-    __syncwarp (Team::mask ());
+    fsc_get_threads<LANES> ().sync ();
   }
 
   __device__ const float *get_domain (ushort2 item) const
   {
-    return fsc_lattice_get_domain (&piece.lattice, window.x + item.x, window.y + item.y);
+    return fsc_lattice_get_domain (&band.lattice, window.x + item.x, window.y + item.y);
   }
 
   /* The largest |product| over the four mirrors. */
@@ -70,7 +69,7 @@ template <int SIZE> struct Matcher
         {
           float parts[FSC_PARTS];
 
-          fsc_domain_fold (&piece.lattice, domain, SIZE, x, y, parts);
+          fsc_domain_fold (&band.lattice, domain, SIZE, x, y, parts);
           total += parts[FSC_EVEN];
           for (float part : parts)
             squares += part * part;
@@ -86,10 +85,10 @@ template <int SIZE> struct Matcher
         }
 
     float energy = squares - total * total * (1.0F / QUADS);
-    float product = piece.plan.pool.isometries == 1
+    float product = band.plan.pool.isometries == 1
                         ? fabsf (sums[0].x + sums[0].y + sums[0].z + sums[0].w)
                         : fmaxf (mirror_best (sums[0]), mirror_best (sums[1]));
-    float contrast = fminf (__fdividef (product, energy), fsc_pool_get_limit (&piece.plan.pool));
+    float contrast = fminf (__fdividef (product, energy), fsc_pool_get_limit (&band.plan.pool));
     float gain = contrast * (2 * product - contrast * energy);
 
     if (gain > best_gain || (gain == best_gain && position < best_position))
@@ -99,7 +98,7 @@ template <int SIZE> struct Matcher
       }
   }
 
-  static __device__ float get_error (FscEntry entry)
+  static __device__ float get_error (FscShortlistEntry entry)
   {
     return __half2float (__ushort_as_half (entry >> 32));
   }
@@ -107,29 +106,30 @@ template <int SIZE> struct Matcher
   __device__ void score_list (int count)
   {
 #pragma unroll(SIZE == 2 ? 8 : SIZE == 4 ? 2 : 1)
-    for (int position = Team::lane (); position < count; position += LANES)
+    for (int position = threadIdx.x % LANES; position < count; position += LANES)
       score (position);
   }
 
   /* Scores the runs that have a chance. */
-  __device__ void score_shortlist (const FscEntry *shortlist)
+  __device__ void score_shortlist (const FscShortlistEntry *shortlist)
   {
     constexpr int RUN = fsc_run_length (SIZE);
-    FscEntry least = FSC_NO_ENTRY;
+    FscShortlistEntry least = FSC_NO_ENTRY;
 
     for (int i = 0; i < FSC_SHORTLIST; i++)
       least = min (least, shortlist[i]);
 #pragma unroll 1
-    for (int i = Team::lane (); i < FSC_SHORTLIST * RUN; i += LANES)
+    for (int i = threadIdx.x % LANES; i < FSC_SHORTLIST * RUN; i += LANES)
       if (get_error (shortlist[i / RUN]) <= get_error (least) + SHORTLIST_TOLERANCE)
         score ((int)shortlist[i / RUN] + i % RUN);
   }
 
   __device__ FscMatch fit_best () const
   {
-    float gain = Team::reduce (best_gain, [] (float a, float b) { return fmaxf (a, b); });
-    int position = Team::reduce (best_gain == gain ? best_position : G_MAXINT,
-                                 [] (int a, int b) { return min (a, b); });
+    auto lanes = fsc_get_threads<LANES> ();
+    float gain = cg::reduce (lanes, best_gain, cg::greater<float> ());
+    int position
+        = cg::reduce (lanes, best_gain == gain ? best_position : G_MAXINT, cg::less<int> ());
 
     if (gain == 0)
       return fsc_match_make_flat (mean);
@@ -138,75 +138,75 @@ template <int SIZE> struct Matcher
     const float *domain = get_domain (item);
     FscFit fit = {};
 
-    for (int quad = Team::lane (); quad < QUADS; quad += LANES)
-      fsc_fit_add_quad (&fit, pixels, piece.plan.x.extent, mean, &piece.lattice, domain, SIZE,
+    for (int quad = threadIdx.x % LANES; quad < QUADS; quad += LANES)
+      fsc_fit_add_quad (&fit, pixels, band.plan.x.extent, mean, &band.lattice, domain, SIZE,
                         quad % HALF, quad / HALF);
     for (auto &partials : fit.partials)
       for (double &partial : partials)
-        partial = Team::sum (partial);
-    fit.sum = Team::sum (fit.sum);
-    fit.squares = Team::sum (fit.squares);
-    return fsc_fit_finish (&fit, &piece.plan.pool, SIZE, mean, domain,
-                           item.y * piece.plan.x.window + item.x);
+        partial = fsc_sum_across<LANES> (partial);
+    fit.sum = fsc_sum_across<LANES> (fit.sum);
+    fit.squares = fsc_sum_across<LANES> (fit.squares);
+    return fsc_fit_finish (&fit, &band.plan.pool, SIZE, mean, domain,
+                           item.y * band.plan.x.window + item.x);
   }
 };
 
-__device__ const FscEntry *
-find_shortlist (const FscPiece &piece, int tile, int2 range)
+__device__ const FscShortlistEntry *
+find_shortlist (const FscSearchBand &band, int tile, int2 range)
 {
-  int2 first = piece.get_first_range (tile);
-  int place = (range.y - first.y) * piece.plan.x.tile + range.x - first.x;
+  int2 first = band.get_first_range (tile);
+  int place = (range.y - first.y) * band.plan.x.tile + range.x - first.x;
 
-  return piece.shortlists + ((gsize)tile * piece.tile_slots + place) * FSC_SHORTLIST;
+  return band.shortlists + ((gsize)tile * band.tile_slots + place) * FSC_SHORTLIST;
 }
 
 template <int SIZE>
 __global__ void
-__launch_bounds__ (THREADS) match (FscPiece piece, int first_block)
+__launch_bounds__ (THREADS) match (FscSearchBand band, int first_block)
 {
   using M = Matcher<SIZE>;
-  __shared__ float4 folded[M::TEAMS][M::QUADS][2];
-  const FscPlan &plan = piece.plan;
-  int team = threadIdx.x / M::LANES, index = (first_block + blockIdx.x) * M::TEAMS + team;
-  int2 range = make_int2 (index % plan.x.ranges, piece.first_row + index / plan.x.ranges);
+  __shared__ float4 folded[M::RANGES][M::QUADS][2];
+  const FscPlan &plan = band.plan;
+  int group = threadIdx.x / M::LANES, index = (first_block + blockIdx.x) * M::RANGES + group;
+  int2 range = make_int2 (index % plan.x.ranges, band.first_row + index / plan.x.ranges);
 
-  if (index >= piece.rows * plan.x.ranges)
+  if (index >= band.rows * plan.x.ranges)
     return;
 
-  const gint32 *pixels = piece.get_range (range);
-  FscMoments moments = M::Team::template measure_range<SIZE> (pixels, plan.x.extent);
+  const gint32 *pixels = band.get_range (range);
+  FscMoments moments = fsc_measure_range<M::LANES, SIZE> (pixels, plan.x.extent);
   FscMatch best = fsc_match_make_flat (moments.mean);
-  int tile = piece.find_tile (range.x, range.y), count = piece.get_count (tile);
+  int tile = band.find_tile (range.x, range.y), count = band.get_count (tile);
 
   if (moments.energy > plan.flat_energy && count > 0)
     {
       M matcher
-          = { piece,       pixels, moments.mean, piece.get_window (range), piece.get_list (tile),
-              folded[team] };
+          = { band,         pixels, moments.mean, band.get_window (range), band.get_list (tile),
+              folded[group] };
 
       matcher.fold_range ();
-      if (SIZE > 2 && piece.shortlists)
-        matcher.score_shortlist (find_shortlist (piece, tile, range));
+      if (SIZE > 2 && band.shortlists)
+        matcher.score_shortlist (find_shortlist (band, tile, range));
       else
         matcher.score_list (count);
       best = matcher.fit_best ();
     }
-  if (M::Team::lane () == 0)
-    piece.matches[index] = best;
+  if (threadIdx.x % M::LANES == 0)
+    band.matches[index] = best;
 }
 }
 
 bool
-fsc_piece_match (const FscPiece &piece, FscPacer &pacer, GError **error)
+fsc_band_match (const FscSearchBand &band, FscLaunchLimiter &limiter, GError **error)
 {
-  return fsc_with_size<2> (piece.plan.pool.size, [&] (auto size) {
+  return fsc_with_size<2> (band.plan.pool.size, [&] (auto size) {
     using M = Matcher<size.value>;
-    int candidates = piece.shortlists ? FSC_WARP : MAX (piece.plan.kept, FSC_WARP);
+    int candidates = band.shortlists ? FSC_WARP : MAX (band.plan.kept, FSC_WARP);
 
-    return pacer.run (fsc_divide_up (piece.rows * piece.plan.x.ranges, M::TEAMS),
-                      CYCLES_PER_QUAD * M::TEAMS * M::QUADS * candidates, error,
-                      [&] (int first, int count) {
-                        match<size.value><<<count, THREADS, 0, fsc_cuda_stream ()>>> (piece, first);
-                      });
+    return limiter.run (
+        fsc_divide_up (band.rows * band.plan.x.ranges, M::RANGES),
+        CYCLES_PER_QUAD * M::RANGES * M::QUADS * candidates, error, [&] (int first, int count) {
+          match<size.value><<<count, THREADS, 0, fsc_cuda_stream ()>>> (band, first);
+        });
   });
 }

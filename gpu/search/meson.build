@@ -1,8 +1,8 @@
 cuda_sources += files(
+  'band.cu',
   'codebook.cu',
   'list.cu',
   'match.cu',
-  'piece.cu',
   'search.cu',
   'shortlist.cu',
   'shrink.cu',

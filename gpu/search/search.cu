@@ -1,7 +1,7 @@
 /* The search on the device, a band of the canvas at a time: time is then linear in the pixels, and
  * memory is bounded. Within a band nothing waits until the matches are fetched. */
 #include "codec/base/error.h"
-#include "gpu/search/piece.cuh"
+#include "gpu/search/band.cuh"
 
 #include <vector>
 
@@ -36,31 +36,30 @@ struct Rows
 };
 
 gsize
-count_matches (const FscPiece &piece)
+count_matches (const FscSearchBand &band)
 {
-  return (gsize)piece.rows * piece.plan.x.ranges;
+  return (gsize)band.rows * band.plan.x.ranges;
 }
 
-class Band
+class BandSearch
 {
 public:
-  Band (const FscSearch *whole, int first_row, int end_row)
+  BandSearch (const FscSearch *whole, int first_row, int end_row)
       : search (whole), top (first_row), bottom (end_row)
   {
     ranges.include (make_int2 (top, bottom));
     for (int i = 0; i < search->n_queries; i++)
       {
-        pieces.push_back (
-            fsc_piece_make (fsc_plan_make (search, &search->queries[i]), top, bottom));
-        n_matches += count_matches (pieces[i]);
-        if (pieces[i].lattice_rows > 0)
-          domains.include (fsc_piece_get_domain_rows (pieces[i]));
+        bands.push_back (fsc_band_make (fsc_plan_make (search, &search->queries[i]), top, bottom));
+        n_matches += count_matches (bands[i]);
+        if (bands[i].lattice_rows > 0)
+          domains.include (fsc_band_get_domain_rows (bands[i]));
       }
   }
 
   bool run (bool matrix_units, const FscProgress *progress, GError **error)
   {
-    FscPacer pacer (progress);
+    FscLaunchLimiter limiter (progress);
 
     if (!ranges.upload (search->canvas, search->width, error)
         || !second.upload (search->domains, search->width, error)
@@ -71,19 +70,19 @@ public:
 
     for (int i = 0; i < search->n_queries; i++)
       {
-        FscPiece &piece = pieces[i];
+        FscSearchBand &band = bands[i];
         FscProgress share = fsc_search_get_progress (search, i, nullptr);
         const gint32 *source
-            = piece.lattice_rows > 0 ? domains.get (fsc_piece_get_domain_rows (piece).x) : nullptr;
+            = band.lattice_rows > 0 ? domains.get (fsc_band_get_domain_rows (band).x) : nullptr;
 
-        piece.ranges = ranges.get (top);
-        piece.matches = next;
-        next += count_matches (piece);
-        pacer.cover (share.start, share.start + share.span);
-        if (piece.rows > 0 && !fsc_piece_search (piece, source, matrix_units, pacer, error))
+        band.ranges = ranges.get (top);
+        band.matches = next;
+        next += count_matches (band);
+        limiter.cover (share.start, share.start + share.span);
+        if (band.rows > 0 && !fsc_band_search (band, source, matrix_units, limiter, error))
           return false;
       }
-    return pacer.wait (1, error) && fetch (error);
+    return limiter.wait (1, error) && fetch (error);
   }
 
 private:
@@ -91,11 +90,11 @@ private:
   {
     for (int i = 0; i < search->n_queries; i++)
       {
-        const FscPiece &piece = pieces[i];
-        FscMatch *host = search->queries[i].matches + (gsize)piece.first_row * piece.plan.x.ranges;
+        const FscSearchBand &band = bands[i];
+        FscMatch *host = search->queries[i].matches + (gsize)band.first_row * band.plan.x.ranges;
 
-        if (piece.rows > 0
-            && !fsc_cuda_download (host, piece.matches, count_matches (piece) * sizeof (FscMatch),
+        if (band.rows > 0
+            && !fsc_cuda_download (host, band.matches, count_matches (band) * sizeof (FscMatch),
                                    error))
           return false;
       }
@@ -104,7 +103,7 @@ private:
 
   const FscSearch *search;
   int top, bottom;
-  std::vector<FscPiece> pieces;
+  std::vector<FscSearchBand> bands;
   Rows ranges, second;
   Rows &domains = search->domains ? second : ranges;
   gsize n_matches = 0;
@@ -128,7 +127,7 @@ search_cuda (FscContext *context, const FscSearch *search, const FscProgress *pr
                                             (double)bottom / search->height);
       g_autoptr (GError) failure = nullptr;
 
-      if (Band (search, top, bottom).run (matrix_units, &part, &failure))
+      if (BandSearch (search, top, bottom).run (matrix_units, &part, &failure))
         top = bottom;
       else if (!g_error_matches (failure, FSC_ERROR, FSC_ERROR_DEVICE_MEMORY) || !matrix_units)
         {

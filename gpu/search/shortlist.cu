@@ -196,7 +196,7 @@ template <int SIZE> struct Scanner : Shape<SIZE>
   }
 
   /* `position` is where the lane's run in the first chunk starts. */
-  __device__ void submit (FscEntry *shortlists, int position) const
+  __device__ void submit (FscShortlistEntry *shortlists, int position) const
   {
 #pragma unroll
     for (int group = 0; group < GROUPS; group++)
@@ -205,7 +205,7 @@ template <int SIZE> struct Scanner : Shape<SIZE>
           unsigned error = best[group][column] >> 16, chunk = best[group][column] & 0xffff;
 
           atomicMin (&shortlists[(gsize)(get_slot (group) + column) * FSC_SHORTLIST + line],
-                     (FscEntry)error << 32 | (position + chunk * this->CHUNK));
+                     (FscShortlistEntry)error << 32 | (position + chunk * this->CHUNK));
         }
   }
 };
@@ -215,7 +215,7 @@ template <int SIZE> struct Scanner : Shape<SIZE>
 template <int SIZE>
 __global__ void
 __launch_bounds__ (WARPS *FSC_WARP)
-    scan (FscPiece piece, FscCodebook codebook, FscEntry *shortlists, int slice_length,
+    scan (FscSearchBand band, FscCodebook codebook, FscShortlistEntry *shortlists, int slice_length,
           int slice_blocks, int first_block)
 {
   constexpr int RUN = Shape<SIZE>::RUN, CHUNK = Shape<SIZE>::CHUNK;
@@ -226,17 +226,17 @@ __launch_bounds__ (WARPS *FSC_WARP)
   if (slot >= codebook.slots)
     return;
 
-  int tile = slot / piece.tile_slots, start = block / slice_blocks * slice_length;
-  int chunks = fsc_divide_up (min (piece.get_count (tile) - start, slice_length), CHUNK);
+  int tile = slot / band.tile_slots, start = block / slice_blocks * slice_length;
+  int chunks = fsc_divide_up (min (band.get_count (tile) - start, slice_length), CHUNK);
   Scanner<SIZE> scanner (codebook, slot);
 
   if (chunks <= 0 || scanner.is_flat ())
     return;
 
   int position = start + scanner.line * RUN;
-  int first_point = piece.find_point (piece.get_window (piece.get_first_range (tile)));
-  const ushort4 *items = reinterpret_cast<const ushort4 *> (piece.get_list (tile) + position);
-  Rows next = scanner.load_rows (__ldg (items), first_point, piece.plan.x.points);
+  int first_point = band.find_point (band.get_window (band.get_first_range (tile)));
+  const ushort4 *items = reinterpret_cast<const ushort4 *> (band.get_list (tile) + position);
+  Rows next = scanner.load_rows (__ldg (items), first_point, band.plan.x.points);
 
   for (int chunk = 0; chunk < chunks; chunk++)
     {
@@ -248,7 +248,7 @@ __launch_bounds__ (WARPS *FSC_WARP)
           Rows rows = next;
 
           next = scanner.load_rows (__ldg (pair < RUN / 2 ? items + pair : following), first_point,
-                                    piece.plan.x.points);
+                                    band.plan.x.points);
           scanner.compare (rows, pair == 1);
         }
       scanner.end_run (chunk);
@@ -258,71 +258,71 @@ __launch_bounds__ (WARPS *FSC_WARP)
 }
 
 int
-count_sharers (const FscPiece &piece)
+count_sharers (const FscSearchBand &band)
 {
-  return piece.plan.x.tile * MIN (piece.plan.y.tile, piece.rows);
+  return band.plan.x.tile * MIN (band.plan.y.tile, band.rows);
 }
 
 gsize
-count_entries (const FscPiece &piece, int blocks)
+count_entries (const FscSearchBand &band, int blocks)
 {
-  return (gsize)blocks * fsc_count_steps (piece.plan.pool.size) * FSC_STEP_QUADS;
+  return (gsize)blocks * fsc_count_steps (band.plan.pool.size) * FSC_STEP_QUADS;
 }
 
 template <int SIZE>
 bool
-launch_scan (const FscPiece &piece, const FscCodebook &codebook, FscEntry *shortlists,
-             FscPacer &pacer, GError **error)
+launch_scan (const FscSearchBand &band, const FscCodebook &codebook, FscShortlistEntry *shortlists,
+             FscLaunchLimiter &limiter, GError **error)
 {
   using S = Shape<SIZE>;
   int warps = codebook.slots / (S::GROUPS * COLUMNS);
   int wanted = fsc_divide_up (fsc_cuda_count_multiprocessors () * WARPS_PER_MULTIPROCESSOR, warps);
-  int length = fsc_clamp (fsc_round_up (piece.plan.kept / wanted, S::CHUNK),
+  int length = fsc_clamp (fsc_round_up (band.plan.kept / wanted, S::CHUNK),
                           LEAST_SLICE_CHUNKS * S::CHUNK, LONGEST_SLICE);
   int slice_blocks = fsc_divide_up (warps, WARPS);
   double products = (double)WARPS * S::GROUPS * S::STEPS * FSC_ISOMETRIES * length / ROWS;
 
-  return pacer.run (slice_blocks * fsc_divide_up (piece.plan.domains, length),
-                    products * CYCLES_PER_PRODUCT, error, [&] (int first, int count) {
-                      scan<SIZE><<<count, WARPS * FSC_WARP, 0, fsc_cuda_stream ()>>> (
-                          piece, codebook, shortlists, length, slice_blocks, first);
-                    });
+  return limiter.run (slice_blocks * fsc_divide_up (band.plan.domains, length),
+                      products * CYCLES_PER_PRODUCT, error, [&] (int first, int count) {
+                        scan<SIZE><<<count, WARPS * FSC_WARP, 0, fsc_cuda_stream ()>>> (
+                            band, codebook, shortlists, length, slice_blocks, first);
+                      });
 }
 }
 
 bool
-fsc_piece_wants_shortlist (const FscPiece &piece)
+fsc_band_wants_shortlist (const FscSearchBand &band)
 {
-  const FscPlan &plan = piece.plan;
+  const FscPlan &plan = band.plan;
 
   return plan.pool.size >= 4 && plan.pool.isometries == FSC_ISOMETRIES && plan.kept >= LEAST_DOMAINS
          && plan.x.tile * plan.y.tile >= LEAST_SHARERS
-         && count_entries (piece, piece.count_points ()) * sizeof (uint2) <= MOST_CODEBOOK_BYTES;
+         && count_entries (band, band.count_points ()) * sizeof (uint2) <= MOST_CODEBOOK_BYTES;
 }
 
 bool
-fsc_piece_shortlist (FscPiece &piece, FscDeviceArray<FscEntry> &shortlists, FscPacer &pacer,
-                     GError **error)
+fsc_band_shortlist (FscSearchBand &band, FscDeviceArray<FscShortlistEntry> &shortlists,
+                    FscLaunchLimiter &limiter, GError **error)
 {
-  return fsc_with_size<4> (piece.plan.pool.size, [&] (auto size) {
-    piece.tile_slots = fsc_round_up (count_sharers (piece), Shape<size.value>::GROUPS * COLUMNS);
+  return fsc_with_size<4> (band.plan.pool.size, [&] (auto size) {
+    band.tile_slots = fsc_round_up (count_sharers (band), Shape<size.value>::GROUPS * COLUMNS);
 
-    int slots = piece.count_tiles () * piece.tile_slots, points = piece.count_points ();
+    int slots = band.count_tiles () * band.tile_slots, points = band.count_points ();
     FscDeviceArray<uint4> ranges;
     FscDeviceArray<uint2> domains;
     FscDeviceArray<__half> lengths;
 
     if (!shortlists.allocate ((gsize)slots * FSC_SHORTLIST, error)
-        || !ranges.allocate (count_entries (piece, slots), error)
-        || !domains.allocate (count_entries (piece, points), error)
+        || !ranges.allocate (count_entries (band, slots), error)
+        || !domains.allocate (count_entries (band, points), error)
         || !lengths.allocate (slots + points, error))
       return false;
 
     FscCodebook codebook
         = { slots, points, ranges.data, domains.data, lengths.data, lengths.data + slots };
 
-    piece.shortlists = shortlists.data;
-    fsc_codebook_fill (codebook, piece, shortlists.data);
-    return launch_scan<size.value> (piece, codebook, shortlists.data, pacer, error);
+    band.shortlists = shortlists.data;
+    fsc_codebook_fill (codebook, band, shortlists.data);
+    return launch_scan<size.value> (band, codebook, shortlists.data, limiter, error);
   });
 }

@@ -1,5 +1,5 @@
 /* A thread makes one value of the lattice, and a row of blocks one row of its grid. */
-#include "gpu/search/piece.cuh"
+#include "gpu/search/band.cuh"
 
 namespace
 {
@@ -18,15 +18,15 @@ shrink (FscLattice lattice, const gint32 *canvas, int stride)
 }
 
 bool
-fsc_piece_shrink (FscPiece &piece, const gint32 *domains, FscDeviceArray<float> &values,
-                  GError **error)
+fsc_band_shrink (FscSearchBand &band, const gint32 *domains, FscDeviceArray<float> &values,
+                 GError **error)
 {
-  FscLattice &lattice = piece.lattice;
+  FscLattice &lattice = band.lattice;
   dim3 grid (lattice.rows, fsc_divide_up (lattice.columns, THREADS));
 
   if (!values.allocate (fsc_lattice_get_length (&lattice), error))
     return false;
   lattice.values = values.data;
-  shrink<<<grid, THREADS, 0, fsc_cuda_stream ()>>> (lattice, domains, piece.plan.x.extent);
+  shrink<<<grid, THREADS, 0, fsc_cuda_stream ()>>> (lattice, domains, band.plan.x.extent);
   return true;
 }

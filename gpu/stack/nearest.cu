@@ -6,6 +6,11 @@
 #include "gpu/runtime/runtime.cuh"
 #include "gpu/stack/kernels.h"
 
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+
+namespace cg = cooperative_groups;
+
 namespace
 {
 constexpr int TILE_VECTORS = 16, TILE_ENTRIES = 8;
@@ -56,8 +61,8 @@ search_kernel (FscStackSearch search)
     }
   for (int half = 0; half < 2; half++)
     {
-      for (int distance = 1; distance < QUARTERS; distance *= 2)
-        best[half] = max (best[half], __shfl_xor_sync (FSC_WHOLE_WARP, best[half], distance));
+      best[half] = cg::reduce (cg::tiled_partition<QUARTERS> (cg::this_thread_block ()), best[half],
+                               cg::greater<int> ());
       if (quarter == 0 && rows[half] < search.n_vectors)
         search.nearest[rows[half]] = fsc_stack_key_get_entry (best[half]);
     }

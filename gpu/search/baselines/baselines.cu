@@ -1,7 +1,7 @@
 /* Times one search or another on the same pixels. The published ones end in a kernel that rounds
  * each range's best element to a match, with a thread a range. */
+#include "gpu/search/band.cuh"
 #include "gpu/search/baselines/published.cuh"
-#include "gpu/search/piece.cuh"
 
 namespace
 {
@@ -46,10 +46,10 @@ round_matches (Problem problem, FscMatch *matches)
 }
 
 bool
-run_published (FscKernel kernel, int block_side, const FscPiece &piece, FscStopwatch &watch,
+run_published (FscKernel kernel, int block_side, const FscSearchBand &band, FscStopwatch &watch,
                GError **error)
 {
-  Problem problem = { piece.plan, piece.ranges };
+  Problem problem = { band.plan, band.ranges };
   int ranges = problem.count_ranges ();
   FscDeviceArray<Best> best;
 
@@ -63,18 +63,18 @@ run_published (FscKernel kernel, int block_side, const FscPiece &piece, FscStopw
           ? !search_all_pairs (problem, watch, error)
           : !search_by_thread (problem, kernel, block_side, watch, error))
     return false;
-  round_matches<<<fsc_divide_up (ranges, THREADS), THREADS, 0, fsc_cuda_stream ()>>> (
-      problem, piece.matches);
+  round_matches<<<fsc_divide_up (ranges, THREADS), THREADS, 0, fsc_cuda_stream ()>>> (problem,
+                                                                                      band.matches);
   return true;
 }
 
 bool
-run_own (FscKernel kernel, const FscPiece &piece, FscStopwatch &watch, GError **error)
+run_own (FscKernel kernel, const FscSearchBand &band, FscStopwatch &watch, GError **error)
 {
-  FscPacer pacer (nullptr);
+  FscLaunchLimiter limiter (nullptr);
 
   watch.start ();
-  return fsc_piece_search (piece, piece.ranges, kernel == FSC_KERNEL_FUSED, pacer, error);
+  return fsc_band_search (band, band.ranges, kernel == FSC_KERNEL_FUSED, limiter, error);
 }
 }
 
@@ -85,7 +85,7 @@ fsc_kernel_time (FscContext *context, FscKernel kernel, int block_side, const Fs
   fsc_cuda_enter (context);
 
   FscPlan plan = fsc_plan_make (search, search->queries);
-  FscPiece piece = fsc_piece_make (plan, 0, search->height);
+  FscSearchBand band = fsc_band_make (plan, 0, search->height);
   gsize ranges = (gsize)plan.x.ranges * plan.y.ranges;
   FscDeviceArray<gint32> canvas;
   FscDeviceArray<FscMatch> matches;
@@ -99,10 +99,10 @@ fsc_kernel_time (FscContext *context, FscKernel kernel, int block_side, const Fs
   if (!canvas.upload (search->canvas, (gsize)search->width * search->height, error)
       || !matches.allocate (ranges, error))
     return FALSE;
-  piece.ranges = canvas.data;
-  piece.matches = matches.data;
-  return (kernel >= FSC_KERNEL_FOLDED ? run_own (kernel, piece, watch, error)
-                                      : run_published (kernel, block_side, piece, watch, error))
+  band.ranges = canvas.data;
+  band.matches = matches.data;
+  return (kernel >= FSC_KERNEL_FOLDED ? run_own (kernel, band, watch, error)
+                                      : run_published (kernel, block_side, band, watch, error))
          && watch.stop (milliseconds, error)
          && matches.download (search->queries->matches, ranges, error);
 }

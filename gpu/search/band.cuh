@@ -1,16 +1,17 @@
-/* A piece is one query on some rows of ranges. It passes through these stages, each in a file:
+/* A search band is one query on some rows of ranges. It passes through these stages, each in a
+ * file:
  *
  *   shrink     the shrunk pixels of the domains that its windows cover
  *   list       the domains that each window offers, after pruning
  *   shortlist  on the matrix units, the few runs of that list that may hold a range's best domain
  *   match      the best of the shortlist, or else of the whole list, and its exact fit
  *
- * The stages only queue work in the calling thread's stream, but for the pacer's waits. */
+ * The stages only queue work in the calling thread's stream, but for the limiter's waits. */
 #pragma once
 
 #include "codec/search/fold.h"
 #include "gpu/runtime/mma.cuh"
-#include "gpu/search/pacer.cuh"
+#include "gpu/search/launch-limiter.cuh"
 
 #include <type_traits>
 
@@ -29,11 +30,11 @@ fsc_run_length (int size)
 
 /* Of a run: the share of the range's energy that its best domain leaves, as the bits of a half,
  * above its position in the list. The least is the best. */
-typedef unsigned long long FscEntry;
+typedef unsigned long long FscShortlistEntry;
 
-constexpr FscEntry FSC_NO_ENTRY = ~0ULL;
+constexpr FscShortlistEntry FSC_NO_ENTRY = ~0ULL;
 
-struct FscPiece
+struct FscSearchBand
 {
   FscPlan plan;
   int first_row, rows;           /* of ranges */
@@ -48,8 +49,8 @@ struct FscPiece
   const int *counts;    /* of each tile's list; null where one unpruned list serves all tiles */
   int list_stride;
 
-  const FscEntry *shortlists; /* of each slot, or null */
-  int tile_slots;             /* a tile's ranges take the first of these, in rows */
+  const FscShortlistEntry *shortlists; /* of each slot, or null */
+  int tile_slots;                      /* a tile's ranges take the first of these, in rows */
 
   __host__ __device__ int count_tiles () const { return tile_rows * plan.x.tiles; }
 
@@ -58,7 +59,7 @@ struct FscPiece
     return (row / plan.y.tile - first_tile_row) * plan.x.tiles + column / plan.x.tile;
   }
 
-  /* The first column and row of a tile's ranges that belong to this piece. */
+  /* The first column and row of a tile's ranges that belong to this band. */
   __device__ int2 get_first_range (int tile) const
   {
     return make_int2 (tile % plan.x.tiles * plan.x.tile,
@@ -99,25 +100,25 @@ struct FscPiece
   __device__ int get_count (int tile) const { return counts ? counts[tile] : plan.domains; }
 };
 
-/* The piece for the ranges that start from canvas row `top` up to `bottom`. It has no memory. */
-FscPiece fsc_piece_make (const FscPlan &plan, int top, int bottom);
+/* The band for the ranges that start from canvas row `top` up to `bottom`. It has no memory. */
+FscSearchBand fsc_band_make (const FscPlan &plan, int top, int bottom);
 
 /* The canvas rows, from x up to y, that its domains cover. */
-int2 fsc_piece_get_domain_rows (const FscPiece &piece);
+int2 fsc_band_get_domain_rows (const FscSearchBand &band);
 
 /* Runs the stages. `domains` is the canvas from the first of the rows above. */
-bool fsc_piece_search (FscPiece piece, const gint32 *domains, bool matrix_units, FscPacer &pacer,
-                       GError **error);
+bool fsc_band_search (FscSearchBand band, const gint32 *domains, bool matrix_units,
+                      FscLaunchLimiter &limiter, GError **error);
 
-/* The stages. Each points the piece at what it leaves in the arrays. */
-bool fsc_piece_shrink (FscPiece &piece, const gint32 *domains, FscDeviceArray<float> &values,
-                       GError **error);
-bool fsc_piece_list (FscPiece &piece, FscDeviceArray<ushort2> &lists, FscDeviceArray<int> &counts,
-                     GError **error);
-bool fsc_piece_wants_shortlist (const FscPiece &piece);
-bool fsc_piece_shortlist (FscPiece &piece, FscDeviceArray<FscEntry> &shortlists, FscPacer &pacer,
-                          GError **error);
-bool fsc_piece_match (const FscPiece &piece, FscPacer &pacer, GError **error);
+/* The stages. Each points the band at what it leaves in the arrays. */
+bool fsc_band_shrink (FscSearchBand &band, const gint32 *domains, FscDeviceArray<float> &values,
+                      GError **error);
+bool fsc_band_list (FscSearchBand &band, FscDeviceArray<ushort2> &lists,
+                    FscDeviceArray<int> &counts, GError **error);
+bool fsc_band_wants_shortlist (const FscSearchBand &band);
+bool fsc_band_shortlist (FscSearchBand &band, FscDeviceArray<FscShortlistEntry> &shortlists,
+                         FscLaunchLimiter &limiter, GError **error);
+bool fsc_band_match (const FscSearchBand &band, FscLaunchLimiter &limiter, GError **error);
 
 /* Calls `function` with `size`, a power of two from LEAST, as a compile-time constant. */
 template <int LEAST, typename Function>

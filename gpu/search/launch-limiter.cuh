@@ -5,10 +5,10 @@
 #include "codec/base/progress.h"
 #include "gpu/runtime/runtime.cuh"
 
-class FscPacer
+class FscLaunchLimiter
 {
 public:
-  explicit FscPacer (const FscProgress *whole) : progress (whole) {}
+  explicit FscLaunchLimiter (const FscProgress *whole) : progress (whole) {}
 
   /* The next call of run () takes the job from one of its fractions to another. */
   void cover (double from, double to)
@@ -23,16 +23,16 @@ public:
   bool run (int blocks, double block_cycles, GError **error, Launch launch)
   {
     int multiprocessors = fsc_cuda_count_multiprocessors ();
-    double each = CLAMP (TURN_CYCLES / block_cycles, LEAST_BLOCKS, MOST_BLOCKS);
-    int turn = multiprocessors * (int)each;
+    double each = CLAMP (LAUNCH_CYCLES / block_cycles, LEAST_BLOCKS, MOST_BLOCKS);
+    int most = multiprocessors * (int)each;
 
-    for (int first = 0; first < blocks; first += turn)
+    for (int first = 0; first < blocks; first += most)
       {
-        int count = MIN (turn, blocks - first);
+        int count = MIN (most, blocks - first);
 
         launch (first, count);
         queued_cycles += count * block_cycles / multiprocessors;
-        if (queued_cycles > TURN_CYCLES / 2 && !wait ((double)(first + count) / blocks, error))
+        if (queued_cycles > LAUNCH_CYCLES / 2 && !wait ((double)(first + count) / blocks, error))
           return false;
       }
     start = end;
@@ -49,7 +49,7 @@ public:
 
 private:
   /* For each multiprocessor in one launch: about 5 ms. */
-  static constexpr double TURN_CYCLES = 8e6;
+  static constexpr double LAUNCH_CYCLES = 8e6;
   static constexpr double LEAST_BLOCKS = 2, MOST_BLOCKS = 65536;
 
   const FscProgress *progress;
