@@ -186,7 +186,7 @@ fill_row (FscAssessmentRow *row, const Run *run, const FscProgress *progress, GE
   FscProgress coding = fsc_progress_part (progress, 0, 0.6);
   FscProgress measuring = fsc_progress_part (progress, 0.6, 0.7);
   FscProgress planting = fsc_progress_part (progress, 0.7, 1);
-  FscCoder coder = {
+  FscSetting setting = {
     row->method == FSC_ASSESS_JPEG_2000,
     { .target = { FSC_TARGET_RATIO, row->asked_ratio },
       .detail = row->method == FSC_ASSESS_DETAIL },
@@ -196,7 +196,7 @@ fill_row (FscAssessmentRow *row, const Run *run, const FscProgress *progress, GE
   if (!(row->method == FSC_ASSESS_BOUNDED
             ? fsc_round_trip_run_bounded (&trip, run->excerpt, row->asked_ratio, run->context,
                                           &coding, error)
-            : fsc_round_trip_run (&trip, run->excerpt, &coder, run->context, &coding, error)))
+            : fsc_round_trip_run (&trip, run->excerpt, &setting, run->context, &coding, error)))
     return FALSE;
   row->ratio = trip.ratio;
   row->error_bound = trip.fixed.options.max_error;

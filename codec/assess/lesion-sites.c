@@ -79,6 +79,7 @@ examine (Candidate *candidate, const FscImage *image, const guint8 *body, const 
   FscLesionSite *site = &candidate->site;
   const FscShape *shape = &image->shape;
   int cell_width = (2 * site->reach_x + 1) / 3, cell_height = (2 * site->reach_y + 1) / 3;
+  const gint32 *plane = fsc_image_get_plane (image, shape->channels / 2);
   double count = (double)cell_width * cell_height;
   double least = INFINITY, most = -INFINITY, mean = 0, variance = 0;
 
@@ -91,7 +92,7 @@ examine (Candidate *candidate, const FscImage *image, const guint8 *body, const 
       for (gsize y = top; y < (gsize)top + cell_height; y++)
         for (gsize i = y * shape->width + left, end = i + cell_width; i < end; i++)
           {
-            double sample = fsc_image_get_plane (image, shape->channels / 2)[i];
+            double sample = plane[i];
 
             if (!body[i])
               return FALSE;

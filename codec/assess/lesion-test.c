@@ -105,7 +105,8 @@ gboolean
 fsc_lesion_test_run (const FscLesionTest *test, const FscRoundTrip *clean, FscLesionResult *result,
                      FscContext *context, const FscProgress *progress, GError **error)
 {
-  double middle = clean->is_fixed ? 0 : 0.5;
+  gboolean is_fixed = clean->is_fixed;
+  double middle = is_fixed ? 0 : 0.5;
   FscProgress first = fsc_progress_part (progress, 0, middle);
   FscProgress second = fsc_progress_part (progress, middle, 1);
   g_auto (FscRoundTrip) control = { 0 };
@@ -116,7 +117,7 @@ fsc_lesion_test_run (const FscLesionTest *test, const FscRoundTrip *clean, FscLe
     return fsc_progress_report (progress, 1, error);
 
   /* To meet a size, an encoder may have given each group a step of its own. */
-  if (!clean->is_fixed
+  if (!is_fixed
       && !fsc_round_trip_run (&control, test->excerpt, &clean->fixed, context, &first, error))
     return FALSE;
   if (!fsc_round_trip_run (&trip, test->planted, &clean->fixed, context, &second, error))
@@ -126,7 +127,7 @@ fsc_lesion_test_run (const FscLesionTest *test, const FscRoundTrip *clean, FscLe
       FscLesion *lesion = &result->lesions[i];
 
       *lesion = measure_lesion (&g_array_index (test->sites, FscLesionSite, i),
-                                clean->is_fixed ? clean->decoded : control.decoded, trip.decoded);
+                                is_fixed ? clean->decoded : control.decoded, trip.decoded);
       result->lost += lesion->kept < FSC_LESION_THRESHOLD;
       result->leaked += lesion->leak > FSC_LESION_THRESHOLD;
       result->mean_kept += lesion->kept / result->planted;

@@ -58,7 +58,7 @@ fsc_recommendation_try_lossless (FscRecommendation *recommendation, FscSeries *s
   g_auto (FscRoundTrip) trip = { 0 };
 
   if (!middle
-      || !fsc_round_trip_run (&trip, middle, &(FscCoder){ .options = lossless.options }, context,
+      || !fsc_round_trip_run (&trip, middle, &(FscSetting){ .options = lossless.options }, context,
                               progress, error))
     return FALSE;
   if (trip.ratio >= MARGIN * recommendation->options.target.value)

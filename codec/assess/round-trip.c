@@ -20,7 +20,7 @@ typedef struct
 {
   GBytes *file;
   double ratio;
-  FscCoder fixed;
+  FscSetting fixed;
   gboolean is_fixed;
 } Coded;
 
@@ -45,7 +45,7 @@ encode (Coded *coded, const FscExcerpt *excerpt, const FscEncodeOptions *options
     return FALSE;
   coded->file = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
   coded->ratio = report->info.ratio;
-  coded->fixed = (FscCoder){ .options = *options };
+  coded->fixed = (FscSetting){ .options = *options };
   coded->is_fixed = options->preset != FSC_PRESET_NONE || options->target.kind == FSC_TARGET_STEP
                     || (options->target.kind == FSC_TARGET_NONE && options->bounded);
   if (!coded->is_fixed)
@@ -76,31 +76,31 @@ decode (FscRoundTrip *trip, const Coded *coded, const FscExcerpt *excerpt, FscCo
 }
 
 static gboolean
-run_jpeg_2000 (FscRoundTrip *trip, const FscExcerpt *excerpt, const FscCoder *coder,
+run_jpeg_2000 (FscRoundTrip *trip, const FscExcerpt *excerpt, const FscSetting *setting,
                FscContext *context, const FscProgress *progress, GError **error)
 {
   FscProgress encoding = fsc_progress_part (progress, 0, ENCODE_SHARE);
   FscProgress decoding = fsc_progress_part (progress, ENCODE_SHARE, 1);
   g_autoptr (FscSeries) series = fsc_excerpt_to_series (excerpt);
-  g_autoptr (FscSeries) coded = fsc_jpeg_2000_code_series (series, coder->options.target.value,
+  g_autoptr (FscSeries) coded = fsc_jpeg_2000_code_series (series, setting->options.target.value,
                                                            &trip->ratio, context, &encoding, error);
 
-  trip->fixed = *coder;
+  trip->fixed = *setting;
   trip->is_fixed = TRUE;
   trip->decoded = fsc_excerpt_new_like (excerpt);
   return coded && fsc_excerpt_fill (trip->decoded, coded, context, &decoding, error);
 }
 
 gboolean
-fsc_round_trip_run (FscRoundTrip *trip, const FscExcerpt *excerpt, const FscCoder *coder,
+fsc_round_trip_run (FscRoundTrip *trip, const FscExcerpt *excerpt, const FscSetting *setting,
                     FscContext *context, const FscProgress *progress, GError **error)
 {
   FscProgress encoding = fsc_progress_part (progress, 0, ENCODE_SHARE);
   g_auto (Coded) coded = { 0 };
 
-  if (coder->is_jpeg_2000)
-    return run_jpeg_2000 (trip, excerpt, coder, context, progress, error);
-  return encode (&coded, excerpt, &coder->options, context, &encoding, error)
+  if (setting->is_jpeg_2000)
+    return run_jpeg_2000 (trip, excerpt, setting, context, progress, error);
+  return encode (&coded, excerpt, &setting->options, context, &encoding, error)
          && decode (trip, &coded, excerpt, context, progress, error);
 }
 

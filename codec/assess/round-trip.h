@@ -10,21 +10,22 @@ typedef struct
 {
   gboolean is_jpeg_2000; /* it reads only the target of `options`, which must be a ratio */
   FscEncodeOptions options;
-} FscCoder;
+} FscSetting;
 
 typedef struct
 {
   FscExcerpt *decoded;
   double ratio; /* as reached, on the bits stored */
-  /* The coder with nothing left to adapt to the pixels: a quantiser step in place of a size.
+  /* The setting with nothing left to adapt to the pixels: a quantiser step in place of a size.
    * JPEG 2000 keeps its size. */
-  FscCoder fixed;
-  gboolean is_fixed; /* `fixed` is the coder that made it */
+  FscSetting fixed;
+  gboolean is_fixed; /* `fixed` is the setting that made it */
 } FscRoundTrip;
 
 /* The code stays in memory and is not kept, so `excerpt` may hold planted lesions. */
-gboolean fsc_round_trip_run (FscRoundTrip *trip, const FscExcerpt *excerpt, const FscCoder *coder,
-                             FscContext *context, const FscProgress *progress, GError **error);
+gboolean fsc_round_trip_run (FscRoundTrip *trip, const FscExcerpt *excerpt,
+                             const FscSetting *setting, FscContext *context,
+                             const FscProgress *progress, GError **error);
 
 /* The same in Bounded mode, with the least error bound that reaches `ratio`, or one that passes it
  * by a few percent. FSC_ERROR_REQUEST where no bound does. */

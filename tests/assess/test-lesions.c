@@ -17,7 +17,7 @@ make_excerpt (int frames, double noise_hu)
 }
 
 static FscLesionResult
-run_test (const FscExcerpt *excerpt, const FscLesionOptions *options, FscCoder coder)
+run_test (const FscExcerpt *excerpt, const FscLesionOptions *options, FscSetting setting)
 {
   FscContext *context = fsc_test_cpu ();
   g_autoptr (GError) error = NULL;
@@ -26,7 +26,7 @@ run_test (const FscExcerpt *excerpt, const FscLesionOptions *options, FscCoder c
   g_auto (FscRoundTrip) clean = { 0 };
   FscLesionResult result = { 0 };
 
-  if (fsc_round_trip_run (&clean, excerpt, &coder, context, NULL, &error))
+  if (fsc_round_trip_run (&clean, excerpt, &setting, context, NULL, &error))
     fsc_lesion_test_run (test, &clean, &result, context, NULL, &error);
   g_assert_no_error (error);
   g_assert_cmpint (result.planted, >=, 10);
@@ -76,8 +76,8 @@ test_lossless_keeps_all_and_source_is_untouched (void)
 {
   g_autoptr (FscExcerpt) excerpt = make_excerpt (2, 10);
   g_autoptr (FscExcerpt) fresh = make_excerpt (2, 10);
-  FscLesionResult result
-      = run_test (excerpt, &(FscLesionOptions){ 4, -20, 1 }, (FscCoder){ .options.bounded = TRUE });
+  FscLesionResult result = run_test (excerpt, &(FscLesionOptions){ 4, -20, 1 },
+                                     (FscSetting){ .options.bounded = TRUE });
 
   for (int i = 0; i < result.planted; i++)
     {
@@ -93,7 +93,7 @@ test_coarse_step_loses_them (void)
 {
   g_autoptr (FscExcerpt) excerpt = make_excerpt (2, 10);
   FscLesionResult result
-      = run_test (excerpt, &faint, (FscCoder){ .options.target = { FSC_TARGET_STEP, 1000 } });
+      = run_test (excerpt, &faint, (FscSetting){ .options.target = { FSC_TARGET_STEP, 1000 } });
 
   g_assert_cmpint (result.lost, >=, 0.9 * result.planted);
 }
@@ -105,8 +105,8 @@ test_neither_fade_nor_leak (void)
 
   for (int detail = 0; detail < 2; detail++)
     {
-      FscCoder coder = { .options = { .target = { FSC_TARGET_RATIO, 10 }, .detail = detail } };
-      FscLesionResult result = run_test (excerpt, &faint, coder);
+      FscSetting setting = { .options = { .target = { FSC_TARGET_RATIO, 10 }, .detail = detail } };
+      FscLesionResult result = run_test (excerpt, &faint, setting);
 
       g_assert_cmpint (result.lost, ==, 0);
       g_assert_cmpint (result.leaked, ==, 0);

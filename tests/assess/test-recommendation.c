@@ -50,7 +50,7 @@ test_file_stays_within_the_limit (void)
   g_assert_true (
       fsc_recommendation_try_lossless (&recommendation, series, fsc_test_cpu (), NULL, NULL));
   g_assert_true (fsc_round_trip_run (&trip, excerpt,
-                                     &(FscCoder){ .options = recommendation.options },
+                                     &(FscSetting){ .options = recommendation.options },
                                      fsc_test_cpu (), NULL, NULL));
   g_assert_cmpfloat (trip.ratio, >, 7);
   g_assert_cmpfloat (trip.ratio, <=, 8);

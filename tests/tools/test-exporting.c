@@ -7,7 +7,7 @@ typedef struct
 {
   const char *keys, *name;
   int format; /* in the list of the dialog */
-  gboolean personal;
+  gboolean personal, windowed;
 } Choices;
 
 static GtkWidget *
@@ -36,6 +36,8 @@ run_export (FscFixture *fixture, Choices choices)
   gtk_combo_box_set_active (GTK_COMBO_BOX (get_option (dialog, "format")), choices.format);
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (get_option (dialog, "personal")),
                                 choices.personal);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (get_option (dialog, "windowed")),
+                                choices.windowed);
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
   FSC_WAIT_UNTIL (has_chosen (dialog, path));
   gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
@@ -155,6 +157,24 @@ test_view_is_the_screen (FscFixture *fixture)
 }
 
 static void
+test_slice_in_the_window_stays_marked (FscFixture *fixture)
+{
+  const FscDisplay display = { { 40, 400 }, .invert = TRUE };
+
+  g_free (fsc_fixture_open_ct (fixture, 1));
+  fsc_fixture_encode (fixture);
+  fsc_view_state_set_display (fixture->view, &display);
+
+  g_autoptr (FscImage) expected
+      = fsc_display_render (&display, fixture->model->slice->reconstruction, NULL);
+  g_autoptr (FscImage) image
+      = export_image (fixture, (Choices){ "<Control><Shift>e", "slice.png", .windowed = TRUE });
+
+  fsc_test_assert_same_pixels (image, expected);
+  g_assert_cmpuint (image->meta->lossy_steps->len, ==, 1);
+}
+
+static void
 test_save_can_strip_identity (FscFixture *fixture)
 {
   const char *path = fsc_test_get_path ("a.fsc");
@@ -246,6 +266,8 @@ main (int argc, char **argv)
                    test_patient_stays_out_unless_asked_for);
   fsc_fixture_add ("/exporting/view-has-no-patient", test_view_has_no_patient);
   fsc_fixture_add ("/exporting/view-is-the-screen", test_view_is_the_screen);
+  fsc_fixture_add ("/exporting/slice-in-the-window-stays-marked",
+                   test_slice_in_the_window_stays_marked);
   fsc_fixture_add ("/exporting/save-can-strip-identity", test_save_can_strip_identity);
   fsc_fixture_add ("/exporting/magnified-image-is-labelled", test_magnified_image_is_labelled);
   fsc_fixture_add ("/exporting/convergence-has-every-iteration",

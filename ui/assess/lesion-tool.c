@@ -25,7 +25,7 @@ typedef struct
 {
   FscBackendLoader *loader;
   FscSeries *series;
-  FscCoder coder;
+  FscSetting setting;
   FscLesionOptions options;
   FscDisplay display;
   FscLesionResult result;
@@ -62,7 +62,7 @@ test_work (gpointer data, const FscProgress *progress, GError **error)
     return FALSE;
   testing->frames = fsc_excerpt_describe (excerpt);
   return fsc_lesion_test_get_count (test) == 0
-         || (fsc_round_trip_run (&clean, excerpt, &testing->coder, context, &coding, error)
+         || (fsc_round_trip_run (&clean, excerpt, &testing->setting, context, &coding, error)
              && fsc_lesion_test_run (test, &clean, &testing->result, context, &planting, error));
 }
 
@@ -109,10 +109,10 @@ gboolean
 fsc_lesion_tool_can_run (FscLesionTool *self)
 {
   const FscViewportModel *model = self->parent.model;
-  FscCoder coder;
+  FscSetting setting;
 
   return model->slice && model->item->pair.original
-         && fsc_encode_list_get_coder (model->item, &coder);
+         && fsc_encode_list_get_setting (model->item, &setting);
 }
 
 void
@@ -129,7 +129,7 @@ fsc_lesion_tool_run (FscLesionTool *self, const FscLesionOptions *options)
   testing->series = fsc_series_ref (tool->model->item->pair.original);
   testing->options = *options;
   testing->display = fsc_view_state_get_display (tool->view);
-  fsc_encode_list_get_coder (tool->model->item, &testing->coder);
+  fsc_encode_list_get_setting (tool->model->item, &testing->setting);
   self->is_running = TRUE;
   fsc_tool_start_job (tool, JOB_TITLE, &kind, testing);
 }

@@ -1,5 +1,6 @@
 #include "ui/export/export-dialog.h"
 
+#include "codec/image/spacing.h"
 #include "ui/resources.h"
 
 #define STILLS (1 << FSC_SUBJECT_SLICE | 1 << FSC_SUBJECT_MAGNIFIED)
@@ -47,7 +48,7 @@ struct _FscExportDialog
   GtkComboBoxText *format;
   GtkSpinButton *scale;
   GtkWidget *scale_box;
-  GtkToggleButton *personal;
+  GtkToggleButton *windowed, *resample, *personal;
   FscSubject subject;
 };
 
@@ -93,6 +94,8 @@ fsc_export_dialog_class_init (FscExportDialogClass *class)
   gtk_widget_class_bind_template_child (widget_class, FscExportDialog, scale);
   gtk_widget_class_bind_template_child (widget_class, FscExportDialog, scale_box);
   gtk_widget_class_bind_template_child (widget_class, FscExportDialog, personal);
+  gtk_widget_class_bind_template_child (widget_class, FscExportDialog, windowed);
+  gtk_widget_class_bind_template_child (widget_class, FscExportDialog, resample);
   gtk_widget_class_bind_template_callback (widget_class, on_format_changed);
 }
 
@@ -103,8 +106,9 @@ fsc_export_dialog_init (FscExportDialog *self)
 }
 
 GtkWidget *
-fsc_export_dialog_new (GtkWindow *parent, FscSubject subject)
+fsc_export_dialog_new (GtkWindow *parent, FscSubject subject, const FscSeries *series)
 {
+  FscSliceSpacing spacing;
   FscExportDialog *self
       = g_object_new (FSC_TYPE_EXPORT_DIALOG, "transient-for", parent, "title",
                       subjects[subject].title, "action", GTK_FILE_CHOOSER_ACTION_SAVE, NULL);
@@ -118,6 +122,10 @@ fsc_export_dialog_new (GtkWindow *parent, FscSubject subject)
       gtk_combo_box_text_append (self->format, formats[i].ending, formats[i].name);
   gtk_combo_box_set_active (GTK_COMBO_BOX (self->format), 0);
   gtk_widget_set_visible (self->scale_box, subject == FSC_SUBJECT_MAGNIFIED);
+  gtk_widget_set_visible (GTK_WIDGET (self->windowed), (STILLS & 1 << subject) != 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->resample),
+                          subject == FSC_SUBJECT_SERIES
+                              && fsc_series_measure_spacing (series, &spacing) && !spacing.is_even);
   return GTK_WIDGET (self);
 }
 
@@ -137,6 +145,8 @@ fsc_export_dialog_make_request (FscExportDialog *self)
   request->overwrite
       = g_str_equal (request->path, typed) ? FSC_OVERWRITE_ALLOWED : FSC_OVERWRITE_NEVER;
   request->scale = gtk_spin_button_get_value (self->scale);
+  request->windowed = gtk_toggle_button_get_active (self->windowed);
+  request->resample = gtk_toggle_button_get_active (self->resample);
   request->personal = gtk_toggle_button_get_active (self->personal);
   return request;
 }

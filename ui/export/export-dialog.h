@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 #define FSC_TYPE_EXPORT_DIALOG (fsc_export_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (FscExportDialog, fsc_export_dialog, FSC, EXPORT_DIALOG, GtkFileChooserDialog)
 
-GtkWidget *fsc_export_dialog_new (GtkWindow *parent, FscSubject subject);
+GtkWidget *fsc_export_dialog_new (GtkWindow *parent, FscSubject subject, const FscSeries *series);
 
 /* What the user chose, without the images; NULL where no file is named. */
 FscExportRequest *fsc_export_dialog_make_request (FscExportDialog *self);

@@ -120,11 +120,14 @@ static void
 export_done (gpointer owner, gpointer data, const GError *error)
 {
   FscTool *tool = owner;
-  g_autofree char *name = g_filename_display_basename (((FscExportRequest *)data)->path);
-  g_autofree char *text = g_strdup_printf ("Exported %s", name);
+  const FscExportRequest *request = data;
+  g_autofree char *name = g_filename_display_basename (request->path);
+  g_autofree char *text
+      = g_strconcat ("Exported ", name, request->notices ? ". " : NULL, request->notices, NULL);
 
   if (!error)
-    fsc_workspace_show_message (tool->workspace, GTK_MESSAGE_INFO, text);
+    fsc_workspace_show_message (tool->workspace,
+                                request->notices ? GTK_MESSAGE_WARNING : GTK_MESSAGE_INFO, text);
 }
 
 static void
@@ -166,7 +169,8 @@ ask (GSimpleAction *action, GVariant *parameter, gpointer data)
     subject++;
   if (subject == FSC_SUBJECT_VIEW)
     take_snapshots (self);
-  self->dialog = fsc_export_dialog_new (GTK_WINDOW (tool->workspace->window), subject);
+  self->dialog = fsc_export_dialog_new (GTK_WINDOW (tool->workspace->window), subject,
+                                        fsc_store_item_get_series (tool->model->item));
   fsc_follow (self->dialog, "response", on_response, tool);
   gtk_widget_show (self->dialog);
 }

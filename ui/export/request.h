@@ -28,6 +28,8 @@ typedef struct
   FscOverwrite overwrite;
   char **inputs;     /* files that must not be overwritten */
   gboolean personal; /* patient details are wanted */
+  gboolean windowed; /* a still becomes the 8 bits that `display` gives */
+  gboolean resample; /* a series is put on an even grid */
   FscContext *context;
 
   FscImage *image;
@@ -42,6 +44,8 @@ typedef struct
   FscDisplay display;
 
   cairo_surface_t *view;
+
+  char *notices; /* afterwards: what the user should know of the file, or NULL */
 } FscExportRequest;
 
 void fsc_export_request_free (FscExportRequest *request);

@@ -168,7 +168,7 @@ describe_quality (const FscEncodeOptions *options, const FscMeta *meta)
     return g_strdup ("Set by the preset");
   if (!has_bound (options))
     return g_strdup_printf ("%g:1", options->target.value);
-  return fsc_coder_name (&(FscCoder){ .options = *options }, 0, meta);
+  return fsc_setting_name (&(FscSetting){ .options = *options }, 0, meta);
 }
 
 static char *

@@ -48,12 +48,12 @@ describe_series (FscStoreItem *item)
 {
   const FscReport *report = item->report;
   const FscMeta *meta = fsc_series_get_meta (fsc_store_item_get_series (item), 0);
-  FscCoder coder;
+  FscSetting setting;
 
-  if (!fsc_encode_list_get_coder (item, &coder))
+  if (!fsc_encode_list_get_setting (item, &setting))
     return g_strdup (item->names[1] ? item->names[1] : "");
 
-  g_autofree char *settings = fsc_coder_describe (&coder, meta);
+  g_autofree char *settings = fsc_setting_describe (&setting, meta);
   g_autofree char *error = report ? fsc_amount_describe (meta, report->info.largest_error) : NULL;
   GString *text = g_string_new (NULL);
 

@@ -90,17 +90,17 @@ infer_options (const FscReport *report)
 }
 
 gboolean
-fsc_encode_list_get_coder (FscStoreItem *item, FscCoder *coder)
+fsc_encode_list_get_setting (FscStoreItem *item, FscSetting *setting)
 {
   const FscKeptEncode *current = fsc_encode_list_get_current (item);
   FscArchive *archive = fsc_store_item_get_archive (item);
 
-  if (current && current->coder.is_jpeg_2000)
-    *coder = current->coder;
+  if (current && current->setting.is_jpeg_2000)
+    *setting = current->setting;
   else if (archive && fsc_archive_get_info (archive)->version > 1)
-    *coder = (FscCoder){ .options = fsc_archive_get_info (archive)->settings };
+    *setting = (FscSetting){ .options = fsc_archive_get_info (archive)->settings };
   else if (current && item->report)
-    *coder = (FscCoder){ .options = infer_options (item->report) };
+    *setting = (FscSetting){ .options = infer_options (item->report) };
   else
     return FALSE;
   return TRUE;
@@ -194,12 +194,12 @@ fsc_encode_list_end_preview (FscStore *store, FscStoreItem *item)
 }
 
 static char *
-name_mode (const FscCoder *coder, const FscMeta *meta)
+name_mode (const FscSetting *setting, const FscMeta *meta)
 {
-  const FscEncodeOptions *options = &coder->options;
+  const FscEncodeOptions *options = &setting->options;
   g_autofree char *bound = fsc_amount_describe (meta, options->max_error);
 
-  if (coder->is_jpeg_2000)
+  if (setting->is_jpeg_2000)
     return g_strdup ("JPEG 2000");
   if (options->codec == FSC_CODEC_STACK)
     return g_strdup ("Stack");
@@ -214,9 +214,9 @@ name_mode (const FscCoder *coder, const FscMeta *meta)
 }
 
 char *
-fsc_coder_name (const FscCoder *coder, double ratio, const FscMeta *meta)
+fsc_setting_name (const FscSetting *setting, double ratio, const FscMeta *meta)
 {
-  g_autofree char *mode = name_mode (coder, meta);
+  g_autofree char *mode = name_mode (setting, meta);
 
   if (ratio == 0)
     return g_steal_pointer (&mode);
@@ -239,11 +239,11 @@ describe_grey_bound (GString *text, const FscEncodeOptions *options, const FscMe
 }
 
 char *
-fsc_coder_describe (const FscCoder *coder, const FscMeta *meta)
+fsc_setting_describe (const FscSetting *setting, const FscMeta *meta)
 {
-  const FscEncodeOptions *options = &coder->options;
+  const FscEncodeOptions *options = &setting->options;
   const FscRect *protect = &options->protect;
-  g_autofree char *mode = name_mode (coder, meta);
+  g_autofree char *mode = name_mode (setting, meta);
   GString *text = g_string_new (mode);
 
   if (options->grey_bounded)

@@ -16,8 +16,8 @@ typedef struct
   FscSeries *reconstruction;
   FscReport *report; /* or NULL; the item holds it while this encode is in view */
   gboolean made_here;
-  FscCoder coder; /* of one that was made here */
-  char *reason;   /* why it was recommended, or NULL */
+  FscSetting setting; /* of one that was made here */
+  char *reason;       /* why it was recommended, or NULL */
 } FscKeptEncode;
 
 /* Lends the FscKeptEncode, the oldest first; among them a reconstruction that came from a file. */
@@ -27,7 +27,7 @@ GPtrArray *fsc_encode_list_get (FscStoreItem *item);
 FscKeptEncode *fsc_encode_list_get_current (FscStoreItem *item);
 
 /* How that one was coded, as far as its file says; FALSE where nothing is known. */
-gboolean fsc_encode_list_get_coder (FscStoreItem *item, FscCoder *coder);
+gboolean fsc_encode_list_get_setting (FscStoreItem *item, FscSetting *setting);
 
 /* Takes the members of `encode`, and lends what it keeps. */
 FscKeptEncode *fsc_encode_list_add (FscStoreItem *item, const FscKeptEncode *encode);
@@ -46,9 +46,9 @@ void fsc_encode_list_begin_preview (FscStore *store, FscStoreItem *item, FscSeri
 void fsc_encode_list_end_preview (FscStore *store, FscStoreItem *item);
 
 /* "Detail 10.2:1" or "Within 2 HU, 5.1:1". A `ratio` of 0 is left out. */
-char *fsc_coder_name (const FscCoder *coder, double ratio, const FscMeta *meta);
+char *fsc_setting_name (const FscSetting *setting, double ratio, const FscMeta *meta);
 
 /* Every setting that is not a default: "Detail, at least 10:1, fast search". */
-char *fsc_coder_describe (const FscCoder *coder, const FscMeta *meta);
+char *fsc_setting_describe (const FscSetting *setting, const FscMeta *meta);
 
 G_END_DECLS

@@ -12,7 +12,7 @@ typedef struct
 {
   FscStoreItem *item; /* not for the worker */
   FscBackendLoader *loader;
-  FscCoder coder;
+  FscSetting setting;
   gboolean is_recommended, as_reference;
   FscRecommendation recommendation;
   int index;
@@ -30,7 +30,7 @@ encoding_new (FscStore *self, const Encoding *model)
   FscStoreItem *item = model->item;
   Encoding encoding = {
     g_object_ref (item), g_object_ref (self->loader),
-    model->coder,        model->is_recommended,
+    model->setting,      model->is_recommended,
     model->as_reference, model->recommendation,
     item->index,         { fsc_series_ref (item->pair.original) },
   };
@@ -55,7 +55,7 @@ static void
 follow_recommendation (Encoding *encoding)
 {
   const FscEncodeOptions *recommended = &encoding->recommendation.options;
-  FscEncodeOptions *options = &encoding->coder.options;
+  FscEncodeOptions *options = &encoding->setting.options;
 
   options->target = recommended->target;
   options->detail = recommended->detail;
@@ -71,7 +71,7 @@ encode_series (Encoding *encoding, FscContext *context, const FscProgress *progr
   g_clear_pointer (&encoding->report, fsc_report_free);
   g_clear_pointer (&encoding->pair.reconstruction, fsc_series_unref);
   encoding->report = fsc_series_encode_to_archive (
-      encoding->pair.original, &encoding->coder.options, context, &archive, progress, error);
+      encoding->pair.original, &encoding->setting.options, context, &archive, progress, error);
   if (!encoding->report)
     return FALSE;
   encoding->ratio = encoding->report->info.ratio;
@@ -88,10 +88,10 @@ encode_work (gpointer data, const FscProgress *progress, GError **error)
 
   if (!context)
     return FALSE;
-  if (encoding->coder.is_jpeg_2000)
-    encoding->pair.reconstruction
-        = fsc_jpeg_2000_code_series (encoding->pair.original, encoding->coder.options.target.value,
-                                     &encoding->ratio, context, &part, error);
+  if (encoding->setting.is_jpeg_2000)
+    encoding->pair.reconstruction = fsc_jpeg_2000_code_series (
+        encoding->pair.original, encoding->setting.options.target.value, &encoding->ratio, context,
+        &part, error);
   else if (encode_series (encoding, context, &part, error) && encoding->is_recommended
            && fsc_recommendation_revise (&encoding->recommendation, &encoding->report->info))
     {
@@ -115,12 +115,12 @@ encode_done (gpointer owner, gpointer data, const GError *error)
     return;
 
   FscKeptEncode made = {
-    .name = fsc_coder_name (&encoding->coder, encoding->ratio,
-                            fsc_series_get_meta (item->pair.original, 0)),
+    .name = fsc_setting_name (&encoding->setting, encoding->ratio,
+                              fsc_series_get_meta (item->pair.original, 0)),
     .reconstruction = fsc_series_ref (encoding->pair.reconstruction),
     .report = g_steal_pointer (&encoding->report),
     .made_here = TRUE,
-    .coder = encoding->coder,
+    .setting = encoding->setting,
     .reason = encoding->is_recommended ? g_strdup (encoding->recommendation.reason) : NULL,
   };
   FscKeptEncode *kept = fsc_encode_list_add (item, &made);
@@ -153,7 +153,7 @@ preview_work (gpointer data, const FscProgress *progress, GError **error)
   /* What one frame cannot meet, the series may; if not, its encode says why. */
   if (fsc_series_get_n_frames (original) > 1)
     encoding->pair.reconstruction
-        = fsc_encode_preview_new (original, &encoding->coder.options, encoding->index,
+        = fsc_encode_preview_new (original, &encoding->setting.options, encoding->index,
                                   &encoding->slice, context, &part, NULL);
   return TRUE;
 }
@@ -167,8 +167,9 @@ preview_done (gpointer owner, gpointer data, const GError *error)
   if (error)
     return;
 
-  g_autofree char *mode = fsc_coder_name (&encoding->coder, encoding->coder.options.target.value,
-                                          fsc_series_get_meta (encoding->pair.original, 0));
+  g_autofree char *mode
+      = fsc_setting_name (&encoding->setting, encoding->setting.options.target.value,
+                          fsc_series_get_meta (encoding->pair.original, 0));
   g_autofree char *name = g_strconcat ("Preview: ", mode, NULL);
 
   fsc_job_queue_start (self->jobs, FSC_JOB_ENCODE, &encode_kind, self,
@@ -198,14 +199,14 @@ start (FscStore *self, const Encoding *request)
   fsc_follow (self->jobs, "changed", end_stale_previews, self);
   self->encoding = request->item;
   fsc_job_queue_start (self->jobs, FSC_JOB_ENCODE,
-                       request->coder.is_jpeg_2000 ? &encode_kind : &preview_kind, self,
+                       request->setting.is_jpeg_2000 ? &encode_kind : &preview_kind, self,
                        encoding_new (self, request));
 }
 
 void
 fsc_store_encode (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options)
 {
-  start (self, &(Encoding){ item, .coder.options = *options });
+  start (self, &(Encoding){ item, .setting.options = *options });
 }
 
 void
@@ -213,7 +214,7 @@ fsc_store_encode_recommended (FscStore *self, FscStoreItem *item, const FscEncod
 {
   const FscMeta *meta = fsc_series_get_meta (fsc_store_item_get_series (item), 0);
 
-  start (self, &(Encoding){ item, .coder.options = *options, .is_recommended = TRUE,
+  start (self, &(Encoding){ item, .setting.options = *options, .is_recommended = TRUE,
                             .recommendation = fsc_recommendation_make (meta) });
 }
 
@@ -224,10 +225,10 @@ fsc_store_encode_jpeg_2000 (FscStore *self, FscStoreItem *item, gboolean as_refe
 
   g_return_if_fail (archive);
 
-  FscCoder coder
+  FscSetting setting
       = { TRUE, { .target = { FSC_TARGET_RATIO, fsc_archive_get_info (archive)->ratio } } };
 
-  start (self, &(Encoding){ item, .coder = coder, .as_reference = as_reference });
+  start (self, &(Encoding){ item, .setting = setting, .as_reference = as_reference });
 }
 
 gboolean

@@ -50,7 +50,15 @@ save_done (gpointer owner, gpointer data, const GError *error)
   /* The user may have gone on working meanwhile. */
   if (fsc_store_item_get_archive (item) == saving->archive && item->notes == saving->notes)
     fsc_store_set_unsaved (owner, item, FALSE);
-  g_signal_emit_by_name (owner, "saved", saving->path);
+
+  g_auto (GStrv) notices = fsc_series_list_strip_notices (fsc_store_item_get_series (item));
+  g_autofree char *joined = g_strjoinv (" ", notices);
+  g_autofree char *warning = g_strconcat ("Saved without the patient’s identity. ", joined, NULL);
+  g_autoptr (FscStore) store = g_object_ref (owner); /* "saved" may close the window */
+
+  g_signal_emit_by_name (store, "saved", saving->path);
+  if (saving->anonymous && notices[0])
+    g_signal_emit_by_name (store, "warned", warning);
 }
 
 /* Every open file but the item's own .fsc. */

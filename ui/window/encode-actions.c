@@ -165,7 +165,8 @@ encode (GSimpleAction *action, GVariant *parameter, gpointer data)
   self->play_after_encode = TRUE;
 }
 
-/* Encode plays the decode. A change of quality does not, so that the eye can compare. */
+/* Encode plays the decode. A change of quality does not, so that the eye can compare; nor
+ * does a bounded encode, whose maps give only a mosaic. */
 static void
 on_encoded (FscWindow *self, FscStoreItem *item)
 {
@@ -174,7 +175,8 @@ on_encoded (FscWindow *self, FscStoreItem *item)
   self->play_after_encode = FALSE;
   if (fsc_view_state_get_choices (self->workspace->view)->comparison == FSC_COMPARISON_ORIGINAL)
     g_object_set (self->workspace->view, "comparison", FSC_COMPARISON_RECONSTRUCTION, NULL);
-  fsc_playback_play (self->workspace->playback);
+  if (item->report && item->report->summary.max_error < 0)
+    fsc_playback_play (self->workspace->playback);
 }
 
 static void
