@@ -13,7 +13,7 @@ _fractoscope_cli() {
         words=$("$1" "${COMP_WORDS[@]:1:COMP_CWORD > 1}" --help 2>/dev/null |
           sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
       elif ((COMP_CWORD == 1)); then
-        words='encode decode zoom render grey texture compare assess info find get send bench'
+        words='encode decode verify zoom render grey texture compare assess info find get send bench'
       fi
       ;;
   esac

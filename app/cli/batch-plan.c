@@ -3,6 +3,9 @@
 #include "app/cli/invocation.h"
 #include "codec/base/error.h"
 #include "codec/file/checksum.h"
+#include "codec/file/reader.h"
+
+#include <glib/gstdio.h>
 
 /* Leaves room within a file name's 255 bytes for a suffix, the ending and the draft's name. */
 #define MAX_STEM_BYTES 200
@@ -10,26 +13,18 @@
 /* Longer, and what follows a dot is part of the name, as in a DICOM UID. */
 #define MAX_ENDING_BYTES 5
 
+#define KEY_DIGITS 8
+
 static void
 task_free (gpointer data)
 {
   FscTask *task = data;
 
   g_free (task->input);
-  g_free (task->name);
+  g_free (task->stem);
   g_clear_pointer (&task->series, fsc_series_unref);
   g_clear_error (&task->failure);
   g_free (task);
-}
-
-static void
-add_failure (GPtrArray *tasks, const char *path, GError *failure)
-{
-  FscTask *task = g_new0 (FscTask, 1);
-
-  task->input = g_strdup (path);
-  task->failure = failure;
-  g_ptr_array_add (tasks, task);
 }
 
 /* `path` as seen from inside the only input, or else from beside its own. */
@@ -43,6 +38,29 @@ make_relative (const char *const *inputs, const char *path)
   char *relative = g_file_get_relative_path (inputs[1] && parent ? parent : input, file);
 
   return relative ? relative : g_file_get_basename (file);
+}
+
+/* The same on every machine, and spread evenly. */
+static int
+make_key (const char *place, const char *uid)
+{
+  g_autofree char *text = g_strjoin ("\n", place, uid, NULL);
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text, -1);
+
+  digest[KEY_DIGITS] = '\0';
+  return MAX (g_ascii_strtoll (digest, NULL, 16) / 2, 1);
+}
+
+static void
+add_failure (GPtrArray *tasks, const char *const *inputs, const char *path, GError *failure)
+{
+  FscTask *task = g_new0 (FscTask, 1);
+  g_autofree char *place = make_relative (inputs, path);
+
+  task->input = g_strdup (path);
+  task->shard_key = make_key (place, NULL);
+  task->failure = failure;
+  g_ptr_array_add (tasks, task);
 }
 
 static void
@@ -64,49 +82,112 @@ task_new (FscSeries *series, const char *const *inputs)
 
   task->series = fsc_series_ref (series);
   task->input = paths[1] ? g_path_get_dirname (paths[0]) : g_strdup (paths[0]);
-  task->name = make_relative (inputs, task->input);
+  task->stem = make_relative (inputs, task->input);
+  task->key = task->shard_key = make_key (
+      task->stem, fsc_meta_get_text (fsc_series_get_meta (series, 0), FSC_TEXT_SERIES_UID));
   if (!paths[1])
     {
-      if (g_str_has_suffix (task->name, ".nii.gz"))
-        remove_ending (task->name);
-      remove_ending (task->name);
+      if (g_str_has_suffix (task->stem, ".nii.gz"))
+        remove_ending (task->stem);
+      remove_ending (task->stem);
     }
 
-  char *slash = strrchr (task->name, '/');
-  char *stem = slash ? slash + 1 : task->name;
+  char *slash = strrchr (task->stem, '/');
+  char *stem = slash ? slash + 1 : task->stem;
 
   if (strlen (stem) > MAX_STEM_BYTES)
     *g_utf8_prev_char (stem + MAX_STEM_BYTES) = '\0';
   return task;
 }
 
-/* Series that would share a name, on a file system that ignores case too, each get a suffix from
- * the path of their first file. */
-static void
-finish_names (GPtrArray *tasks)
+/* When the first of its files came to be where it is. Copying a file with its times does not hide
+ * that. */
+static gint64
+get_arrival_ns (const FscTask *task)
 {
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) shared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  gint64 earliest = G_MAXINT64;
+  GStatBuf status;
+
+  for (const char *const *path = fsc_series_get_paths (task->series); *path; path++)
+    if (g_stat (*path, &status) == 0)
+      earliest = MIN (earliest, status.st_ctim.tv_sec * G_GINT64_CONSTANT (1000000000)
+                                    + status.st_ctim.tv_nsec);
+  return earliest;
+}
+
+/* `rivals` share a stem. Those with one key too, such as a localiser under its series' UID, are
+ * told apart by their first files. */
+static void
+settle_rivals (gpointer stem, gpointer value, gpointer unused)
+{
+  GPtrArray *rivals = value;
+  g_autoptr (GHashTable) keys = g_hash_table_new (NULL, NULL);
+  FscTask *senior = NULL;
+  gint64 earliest = G_MAXINT64;
+
+  for (guint i = 0; rivals->len > 1 && i < rivals->len; i++)
+    {
+      gint64 arrival = get_arrival_ns (rivals->pdata[i]);
+
+      senior = !senior || arrival < earliest ? rivals->pdata[i] : senior;
+      earliest = MIN (earliest, arrival);
+    }
+  if (senior)
+    g_hash_table_add (keys, GINT_TO_POINTER (senior->key));
+  for (guint i = 0; i < rivals->len; i++)
+    {
+      FscTask *task = rivals->pdata[i];
+
+      task->is_senior = !senior || task == senior;
+      while (!task->is_senior && !g_hash_table_add (keys, GINT_TO_POINTER (task->key)))
+        {
+          g_autofree char *first = g_path_get_basename (fsc_series_get_paths (task->series)[0]);
+          g_autofree char *key = g_strdup_printf ("%x", task->key);
+
+          task->key = make_key (key, first);
+        }
+    }
+}
+
+/* Stems that differ only in case are one name on some file systems. */
+static void
+find_rivals (GPtrArray *tasks)
+{
+  g_autoptr (GHashTable) by_stem
+      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
 
   for (guint i = 0; i < tasks->len; i++)
     {
-      const FscTask *task = tasks->pdata[i];
+      g_autofree char *stem = g_ascii_strdown (((FscTask *)tasks->pdata[i])->stem, -1);
 
-      if (!g_hash_table_add (seen, g_ascii_strdown (task->name, -1)))
-        g_hash_table_add (shared, g_ascii_strdown (task->name, -1));
+      if (!g_hash_table_contains (by_stem, stem))
+        g_hash_table_insert (by_stem, g_strdup (stem), g_ptr_array_new ());
+      g_ptr_array_add (g_hash_table_lookup (by_stem, stem), tasks->pdata[i]);
     }
-  for (guint i = 0; i < tasks->len; i++)
-    {
-      FscTask *task = tasks->pdata[i];
-      g_autofree char *stem = task->name;
-      g_autofree char *key = g_ascii_strdown (stem, -1);
-      const char *path = fsc_series_get_paths (task->series)[0];
+  g_hash_table_foreach (by_stem, settle_rivals, NULL);
+}
 
-      task->name
-          = g_hash_table_contains (shared, key)
-                ? g_strdup_printf ("%s-%08x.fsc", stem, fsc_checksum_add (0, path, strlen (path)))
-                : g_strconcat (stem, ".fsc", NULL);
-    }
+char *
+fsc_task_get_output (const FscTask *task, const char *folder)
+{
+  const char *first = fsc_series_get_paths (task->series)[0];
+  g_autofree char *stem = g_build_filename (folder, task->stem, NULL);
+  g_autofree char *plain = g_strconcat (stem, ".fsc", NULL);
+  g_autofree char *keyed = g_strdup_printf ("%s-%08x.fsc", stem, task->key);
+  g_autofree char *of_release_1
+      = g_strdup_printf ("%s-%08x.fsc", stem, fsc_checksum_add (0, first, strlen (first)));
+
+  if (g_file_test (keyed, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&keyed);
+  if (g_file_test (of_release_1, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&of_release_1);
+
+  g_autoptr (FscReader) holder
+      = g_file_test (plain, G_FILE_TEST_IS_REGULAR) ? fsc_reader_open (plain, NULL) : NULL;
+  int key = holder ? holder->header.settings.batch_key : 0;
+
+  return (key ? key == task->key : task->is_senior) ? g_steal_pointer (&plain)
+                                                    : g_steal_pointer (&keyed);
 }
 
 static void
@@ -116,7 +197,8 @@ add_failures (GPtrArray *tasks, const FscCatalogue *catalogue, const char *const
     {
       const FscFailure *failure = catalogue->failures->pdata[i];
 
-      add_failure (tasks, failure->path, g_error_copy (failure->error));
+      if (!failure->in_series)
+        add_failure (tasks, inputs, failure->path, g_error_copy (failure->error));
     }
 
   /* A file that was named, and not merely found, was meant to be an image. */
@@ -127,7 +209,7 @@ add_failures (GPtrArray *tasks, const FscCatalogue *catalogue, const char *const
 
       if (g_strv_contains (inputs, path))
         add_failure (
-            tasks, path,
+            tasks, inputs, path,
             g_error_new (FSC_ERROR, FSC_ERROR_NO_IMAGE, "%s holds no image to encode", name));
     }
 }
@@ -140,10 +222,10 @@ fsc_batch_plan (const FscCatalogue *catalogue, const char *const *inputs, int sh
 
   for (guint i = 0; i < catalogue->series->len; i++)
     g_ptr_array_add (all, task_new (catalogue->series->pdata[i], inputs));
-  finish_names (all);
+  find_rivals (all);
   add_failures (all, catalogue, inputs);
   for (guint i = 0; i < all->len; i++)
-    if ((int)i % shards == shard - 1)
+    if (((FscTask *)all->pdata[i])->shard_key % shards == shard - 1)
       g_ptr_array_add (tasks, all->pdata[i]);
     else
       task_free (all->pdata[i]);

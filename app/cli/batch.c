@@ -3,6 +3,7 @@
 #include "app/cli/batch-plan.h"
 #include "app/cli/meter.h"
 #include "app/cli/report.h"
+#include "codec/archive/verify.h"
 #include "codec/base/error.h"
 #include "codec/file/checksum.h"
 #include "codec/file/settings.h"
@@ -27,6 +28,7 @@ typedef struct
 {
   FscInvocation *invocation;
   const FscEncodeOptions *options;
+  gboolean allow_incomplete;
   GPtrArray *tasks;
   JsonArray *rows;
   int counts[N_STATUSES];
@@ -36,7 +38,7 @@ typedef struct
 } Batch;
 
 gboolean
-fsc_encode_to_file (const FscInvocation *invocation, FscSeries *series,
+fsc_encode_to_file (const FscInvocation *invocation, FscSeries *series, FscSources *sources,
                     const FscEncodeOptions *options, const char *path, const FscProgress *progress,
                     JsonObject *row, GError **error)
 {
@@ -45,8 +47,8 @@ fsc_encode_to_file (const FscInvocation *invocation, FscSeries *series,
 
   g_autoptr (FscAtomicFile) file = fsc_atomic_file_new (path, invocation->overwrite, error);
   g_autoptr (FscReport) report
-      = file ? fsc_series_encode (series, options, invocation->context,
-                                  fsc_atomic_file_get_stream (file), progress, error)
+      = file ? fsc_series_encode_with_sources (series, sources, options, invocation->context,
+                                               fsc_atomic_file_get_stream (file), progress, error)
              : NULL;
 
   if (!report || !fsc_atomic_file_commit (file, error))
@@ -58,16 +60,10 @@ fsc_encode_to_file (const FscInvocation *invocation, FscSeries *series,
 static double
 count_samples (const FscTask *task)
 {
-  if (!task->series)
-    return 0;
-
-  const FscShape *shape = fsc_series_get_shape (task->series);
-
-  return (double)fsc_shape_get_n_samples (shape) * fsc_series_get_n_frames (task->series);
+  return task->series ? fsc_count_samples (task->series) : 0;
 }
 
-/* Of the options, the series' size, and the pixels of its first, middle and last frames: enough to
- * tell another series or other settings, without reading a whole archive again. */
+/* What release 1 recorded of the options, and of the first, middle and last frames. */
 static gboolean
 make_stamp (FscSeries *series, const FscEncodeOptions *options, guint32 *stamp, GError **error)
 {
@@ -94,13 +90,46 @@ make_stamp (FscSeries *series, const FscEncodeOptions *options, guint32 *stamp, 
   return TRUE;
 }
 
-/* Passes a file that an earlier run made of this series with these options. */
+/* A file of release 1 has no digests, so it is decoded and compared with the series. */
 static gboolean
-check_finished (const Batch *batch, FscSeries *series, const char *path, JsonObject *row,
-                GError **error)
+compare_with_release_1 (FscArchive *archive, FscSeries *series, const FscEncodeOptions *options,
+                        gboolean *same, const FscProgress *progress, GError **error)
 {
-  FscContext *cpu = batch->invocation->context->host;
-  g_autoptr (FscArchive) archive = fsc_archive_open (path, cpu, error);
+  g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (FscSeries) kept = options->strip_metadata ? fsc_series_new_without_identity (series)
+                                                       : fsc_series_ref (series);
+  guint32 stamp;
+
+  if (!make_stamp (series, options, &stamp, error))
+    return FALSE;
+  *same = stamp == fsc_archive_get_info (archive)->stamp && !options->grey_bounded;
+  if (*same && !fsc_archive_verify (archive, kept, faults, notices, progress, error))
+    return FALSE;
+  *same &= faults->len == 0;
+  return TRUE;
+}
+
+static gboolean
+is_sound (FscArchive *archive, const FscProgress *progress)
+{
+  int frames = fsc_archive_get_info (archive)->frames;
+  g_autofree gboolean *missing = g_new (gboolean, frames);
+  gboolean sound = !fsc_archive_get_faults (archive)[0]
+                   && fsc_archive_find_damage (archive, missing, progress, NULL);
+
+  for (int i = 0; sound && i < frames; i++)
+    sound = !missing[i];
+  return sound;
+}
+
+/* Passes a sound file that an earlier run made of these very files with these options. */
+static gboolean
+check_finished (const Batch *batch, FscSeries *series, FscSources *sources,
+                FscEncodeOptions options, const char *path, JsonObject *row, GError **error)
+{
+  FscProgress silent = fsc_progress_make (batch->invocation->progress.cancellable, NULL, NULL);
+  g_autoptr (FscArchive) archive = fsc_archive_open (path, batch->invocation->host, error);
   g_autofree char *name = g_filename_display_name (path);
 
   if (!archive)
@@ -110,19 +139,25 @@ check_finished (const Batch *batch, FscSeries *series, const char *path, JsonObj
     }
 
   const FscArchiveInfo *info = fsc_archive_get_info (archive);
+  GBytes *digests = fsc_sources_finish (sources, &silent, error),
+         *recorded = fsc_archive_get_sources (archive);
 
-  g_autoptr (FscSources) sources = fsc_sources_start (fsc_series_get_paths (series), cpu->threads);
-  GBytes *digests = fsc_sources_finish (sources, &batch->invocation->progress, error);
-  GBytes *recorded = fsc_archive_get_sources (archive);
-  guint32 stamp = 0;
-
-  if (!digests || (info->version == 1 && !make_stamp (series, batch->options, &stamp, error)))
+  if (!digests || !fsc_encode_options_resolve (&options, series, error))
     return FALSE;
-  if (info->version == 1 ? info->stamp != stamp
-                         : !recorded || !g_bytes_equal (digests, recorded)
-                               || !fsc_settings_equal (&info->settings, batch->options))
+  options.batch_key = info->settings.batch_key;
+
+  gboolean same = recorded && g_bytes_equal (digests, recorded)
+                  && info->frames == fsc_series_get_n_frames (series)
+                  && fsc_settings_equal (&info->settings, &options);
+
+  if (!is_sound (archive, &silent))
+    return fsc_fail (error, FSC_ERROR_DAMAGED, "%s is damaged; --force overwrites it", name);
+  if (info->version == 1
+      && !compare_with_release_1 (archive, series, &options, &same, &silent, error))
+    return FALSE;
+  if (!same)
     return fsc_fail (error, FSC_ERROR_REQUEST,
-                     "%s was made from other pixels or with other options; --force overwrites it",
+                     "%s was made from other files or with other options; --force overwrites it",
                      name);
   fsc_result_set_size (row, &info->shape, info->frames);
   fsc_report_tell_file (row, info, NULL);
@@ -148,15 +183,32 @@ encode_task (const Batch *batch, const FscTask *task, const FscProgress *progres
              GError **error)
 {
   const FscInvocation *invocation = batch->invocation;
-  g_autofree char *path = g_build_filename (invocation->output, task->name, NULL);
+  g_autofree char *path = fsc_task_get_output (task, invocation->output);
   g_autofree char *folder = g_path_get_dirname (path);
+  FscProgress silent = fsc_progress_part (progress, 0, 0);
+  FscEncodeOptions options = *batch->options;
 
+  options.batch_key = task->key;
   fsc_result_set_text (row, "output", path);
+  if (!batch->allow_incomplete && !fsc_series_check_complete (task->series, error))
+    return STATUS_FAILED;
 
+  g_autoptr (FscSeries) series = batch->allow_incomplete
+                                     ? fsc_series_new_readable (task->series, &silent, error)
+                                     : fsc_series_ref (task->series);
+
+  if (!series)
+    return STATUS_FAILED;
+
+  g_autoptr (FscSources) sources
+      = fsc_sources_start (fsc_series_get_paths (series), invocation->host->threads);
+
+  fsc_result_take_notices (row, fsc_series_list_notices (series));
   if (invocation->overwrite == FSC_OVERWRITE_NEVER && g_file_test (path, G_FILE_TEST_EXISTS))
-    return check_finished (batch, task->series, path, row, error) ? STATUS_SKIPPED : STATUS_FAILED;
+    return check_finished (batch, series, sources, options, path, row, error) ? STATUS_SKIPPED
+                                                                              : STATUS_FAILED;
   if (fsc_make_folder (folder, error)
-      && fsc_encode_to_file (invocation, task->series, batch->options, path, progress, row, error))
+      && fsc_encode_to_file (invocation, series, sources, &options, path, progress, row, error))
     return STATUS_ENCODED;
   return STATUS_FAILED;
 }
@@ -224,10 +276,7 @@ run_tasks (Batch *batch)
 {
   g_mutex_init (&batch->mutex);
   for (guint i = 0; i < batch->tasks->len; i++)
-    {
-      json_array_add_object_element (batch->rows, json_object_new ());
-      batch->total_samples += count_samples (batch->tasks->pdata[i]);
-    }
+    json_array_add_object_element (batch->rows, json_object_new ());
   fsc_context_for_each (batch->invocation->context, batch->tasks->len, run_task_if_small, batch);
   for (guint i = 0; i < batch->tasks->len; i++)
     {
@@ -246,8 +295,9 @@ run_tasks (Batch *batch)
 }
 
 gboolean
-fsc_batch_run (FscInvocation *invocation, const FscEncodeOptions *options, int shard, int shards,
-               JsonArray *rows, int *failed, GError **error)
+fsc_batch_run (FscInvocation *invocation, const FscEncodeOptions *options,
+               gboolean allow_incomplete, int shard, int shards, JsonArray *rows, int *failed,
+               GError **error)
 {
   FscProgress scanning = fsc_progress_part (&invocation->progress, 0, 0);
   g_autoptr (FscCatalogue) catalogue = fsc_catalogue_scan (invocation->inputs, &scanning, error);
@@ -256,12 +306,21 @@ fsc_batch_run (FscInvocation *invocation, const FscEncodeOptions *options, int s
     return FALSE;
 
   g_autoptr (GPtrArray) tasks = fsc_batch_plan (catalogue, invocation->inputs, shard, shards);
-  Batch batch = { invocation, options, tasks, rows };
+  Batch batch = { invocation, options, allow_incomplete, tasks, rows };
 
+  for (guint i = 0; i < tasks->len; i++)
+    batch.total_samples += count_samples (tasks->pdata[i]);
+  fsc_invocation_expect (invocation, batch.total_samples);
+  if (!fsc_invocation_start (invocation, error))
+    return FALSE;
   run_tasks (&batch);
+  for (guint i = 0; i < tasks->len; i++)
+    fsc_result_pass_up_notices (invocation->result, json_array_get_object_element (rows, i),
+                                ((FscTask *)tasks->pdata[i])->input);
   for (int status = 0; status < N_STATUSES; status++)
     fsc_result_set_number (invocation->result, status_names[status], batch.counts[status]);
   fsc_result_set_number (invocation->result, "passed_over", catalogue->strays->len);
+  fsc_result_set_list (invocation->result, "passed_over_files", catalogue->strays);
   *failed = batch.counts[STATUS_FAILED];
   return fsc_progress_report (&invocation->progress, 1, error);
 }

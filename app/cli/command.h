@@ -14,7 +14,7 @@ typedef struct
   gboolean writes;       /* it needs -o */
   gboolean may_write;    /* it takes -o, and does without */
   gboolean takes_frame;  /* it has --frame */
-  gboolean wants_device; /* under "auto" its work is worth starting CUDA for */
+  gboolean wants_device; /* under "auto" its work may be worth starting CUDA for */
   const GOptionEntry *options;
 
   /* Fills the invocation's result. A G_OPTION_ERROR is bad usage. */
@@ -34,7 +34,7 @@ typedef struct
 
 extern const FscSubcommand fsc_command_encode, fsc_command_decode, fsc_command_zoom,
     fsc_command_render, fsc_command_grey, fsc_command_texture, fsc_command_compare,
-    fsc_command_info, fsc_command_bench, fsc_command_assess, fsc_command_find, fsc_command_get,
-    fsc_command_send;
+    fsc_command_info, fsc_command_bench, fsc_command_verify, fsc_command_assess, fsc_command_find,
+    fsc_command_get, fsc_command_send;
 
 G_END_DECLS

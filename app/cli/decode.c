@@ -1,17 +1,26 @@
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
 #include "app/cli/framing.h"
+#include "app/cli/report.h"
 #include "codec/base/error.h"
 #include "codec/base/limits.h"
 #include "codec/file/source.h"
 #include "codec/fractal/player.h"
 
+#include <glib/gstdio.h>
+
 #define SYNTHESISED "Decoded above its own size: the added detail is synthesised, not measured."
 #define UNFINISHED "An iterate of the fractal code, not the finished image."
+
+/* The CPU's time to decode a sample on one core, and about the samples in a byte of an exact
+ * archive. */
+#define SAMPLE_NS 60
+#define EXACT_SAMPLES_A_BYTE 4
 
 static struct
 {
   char *scale, *region, *iterations, *start;
+  gboolean resample, allow_incomplete;
 } given;
 
 static const GOptionEntry options[] = {
@@ -20,6 +29,8 @@ static const GOptionEntry options[] = {
   FSC_OPTION ("iterations", &given.iterations, "N", "Stop after N iterations; 0 is the start"),
   FSC_OPTION ("start", &given.start, "NAME|FILE",
               "Start from grey, black, noise, checkerboard or any image"),
+  FSC_FLAG ("resample", &given.resample, "Resample slices with uneven gaps to even ones"),
+  FSC_FLAG ("allow-incomplete", &given.allow_incomplete, "Write what is sound of a damaged file"),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -104,10 +115,9 @@ open_start (const FscShape *shape, FscContext *context, GError **error)
 }
 
 static gboolean
-decode (FscInvocation *invocation, Decoding *decoding, GError **error)
+decode (FscInvocation *invocation, FscSeries *input, Decoding *decoding, GError **error)
 {
   const FscArchiveInfo *info = fsc_archive_get_info (decoding->archive);
-  g_autoptr (FscSeries) input = fsc_archive_to_series (decoding->archive);
   FscConversion conversion = fsc_conversion_make (invocation, input, draw, derive_meta, decoding);
 
   if (decoding->unfinished && !info->has_maps)
@@ -127,6 +137,7 @@ decode (FscInvocation *invocation, Decoding *decoding, GError **error)
   decoding->synthesised = decoding->framing.scale > 1 && info->has_maps;
   conversion.other_input = given.start;
   conversion.needs_every_frame = TRUE;
+  conversion.resample = given.resample;
   if (!fsc_conversion_run (&conversion, error))
     return FALSE;
 
@@ -135,6 +146,45 @@ decode (FscInvocation *invocation, Decoding *decoding, GError **error)
     fsc_result_add_notice (invocation->result, SYNTHESISED);
   fsc_invocation_tell_backend (invocation);
   return TRUE;
+}
+
+static gboolean
+restore (FscInvocation *invocation, GError **error)
+{
+  g_autoptr (GPtrArray) lost = g_ptr_array_new_with_free_func (g_free);
+  GStatBuf status;
+
+  fsc_invocation_expect (invocation, g_stat (invocation->inputs[0], &status) == 0
+                                         ? EXACT_SAMPLES_A_BYTE * status.st_size
+                                         : 0);
+  if (!fsc_invocation_start (invocation, error))
+    return FALSE;
+
+  g_autoptr (FscExact) exact = fsc_exact_open (invocation->inputs[0], invocation->context, error);
+
+  if (!exact
+      || !fsc_exact_restore (exact, invocation->output, invocation->overwrite,
+                             given.allow_incomplete ? lost : NULL, &invocation->progress, error))
+    return FALSE;
+  fsc_result_set_text (invocation->result, "output", invocation->output);
+  fsc_report_tell_exact (invocation->result, fsc_exact_get_report (exact));
+  fsc_result_set_list (invocation->result, "lost_files", lost);
+  fsc_invocation_tell_backend (invocation);
+  return TRUE;
+}
+
+/* An exact archive gives its files to a folder, and to a picture its only series. */
+static gboolean
+wants_files (const FscInvocation *invocation)
+{
+  static const char *const endings[]
+      = { ".png", ".pgm", ".ppm", ".pnm", ".tif", ".tiff", ".nii", ".gz", ".dcm", ".dicom" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (fsc_path_has_ending (invocation->output, endings[i]))
+      return FALSE;
+  return !invocation->frame && !given.scale && !given.region && !given.iterations && !given.start
+         && !given.resample && fsc_exact_sniff (invocation->inputs[0]);
 }
 
 static gboolean
@@ -147,21 +197,41 @@ run (FscInvocation *invocation, GError **error)
 
   if (!fsc_framing_parse (&decoding.framing, given.region, given.scale, error)
       || !fsc_parse_whole ("--iterations", given.iterations, 0, FSC_MAX_ITERATIONS,
-                           &decoding.iterations, error)
-      || !fsc_invocation_start (invocation, error))
+                           &decoding.iterations, error))
     return FALSE;
+  if (given.allow_incomplete
+      && (decoding.unfinished || decoding.framing.scale > 1 || invocation->frame))
+    return fsc_fail_usage (
+        error, "--allow-incomplete takes no --frame, --iterations, --start or --scale above 1");
+  invocation->sample_ns = SAMPLE_NS * MAX (decoding.framing.scale * decoding.framing.scale, 1);
+  if (wants_files (invocation))
+    return restore (invocation, error);
 
-  g_autoptr (FscArchive) archive
-      = fsc_archive_open (invocation->inputs[0], invocation->context, error);
+  /* Any other file is refused with the reader's own words. */
+  g_autoptr (FscReader) reader = fsc_reader_open (invocation->inputs[0], error);
+  g_autoptr (FscSeries) series = reader ? fsc_invocation_open (invocation, 0, error) : NULL;
 
-  decoding.archive = archive;
-  return archive && decode (invocation, &decoding, error);
+  if (!series)
+    return FALSE;
+  decoding.archive = fsc_series_get_archive (series);
+  if (!decoding.archive)
+    return fsc_fail (error, FSC_ERROR_REQUEST,
+                     "The archive keeps this series as its files: decode it into a folder");
+
+  FscProgress silent = fsc_progress_part (&invocation->progress, 0, 0);
+  g_autoptr (FscSeries) sound = given.allow_incomplete
+                                    ? fsc_series_new_readable (series, &silent, error)
+                                    : fsc_series_ref (series);
+
+  if (sound)
+    fsc_result_take_notices (invocation->result, fsc_series_list_notices (sound));
+  return sound && decode (invocation, sound, &decoding, error);
 }
 
 const FscSubcommand fsc_command_decode = {
   .name = "decode",
   .synopsis = "IN.fsc -o OUT",
-  .summary = "Decode an .fsc file, at any size",
+  .summary = "Decode an .fsc file, at any size, or give back the files of an exact one",
   .least_inputs = 1,
   .most_inputs = 1,
   .writes = TRUE,

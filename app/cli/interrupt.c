@@ -1,5 +1,7 @@
 #include "app/cli/interrupt.h"
 
+#include "codec/io/atomic-file.h"
+
 #include <signal.h>
 
 /* How long work has to notice that it is cancelled. */
@@ -29,6 +31,7 @@ wait_for_signal (gpointer cancellable)
   g_atomic_int_set (&caught, number);
   g_cancellable_cancel (cancellable);
   g_usleep (GRACE_US);
+  fsc_atomic_file_remove_drafts ();
   fsc_interrupt_obey ();
   return NULL;
 }

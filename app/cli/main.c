@@ -1,6 +1,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
 #include "app/cli/interrupt.h"
+#include "app/cli/memory.h"
 #include "app/cli/meter.h"
 #include "codec/base/error.h"
 #include "codec/base/limits.h"
@@ -13,10 +14,10 @@
 #define EXIT_USAGE 2
 
 static const FscSubcommand *const commands[] = {
-  &fsc_command_encode, &fsc_command_decode,  &fsc_command_zoom,    &fsc_command_render,
-  &fsc_command_grey,   &fsc_command_texture, &fsc_command_compare, &fsc_command_assess,
-  &fsc_command_info,   &fsc_command_find,    &fsc_command_get,     &fsc_command_send,
-  &fsc_command_bench,
+  &fsc_command_encode, &fsc_command_decode, &fsc_command_verify,  &fsc_command_zoom,
+  &fsc_command_render, &fsc_command_grey,   &fsc_command_texture, &fsc_command_compare,
+  &fsc_command_assess, &fsc_command_info,   &fsc_command_find,    &fsc_command_get,
+  &fsc_command_send,   &fsc_command_bench,
 };
 
 static struct
@@ -117,8 +118,10 @@ prepare (const FscSubcommand *command, FscInvocation *invocation, GError **error
   invocation->inputs = given.inputs ? (const char *const *)given.inputs : no_inputs;
   invocation->output = given.output;
   invocation->overwrite = given.force ? FSC_OVERWRITE_ALLOWED : FSC_OVERWRITE_NEVER;
-  invocation->backend_name
-      = backend == 0 && !command->wants_device ? "cpu" : fsc_backend_names[backend];
+  invocation->names_device = given.device != NULL;
+  invocation->backend_name = backend == 0 && !command->wants_device && invocation->device == 0
+                                 ? "cpu"
+                                 : fsc_backend_names[backend];
   return TRUE;
 }
 
@@ -128,17 +131,13 @@ run_or_fall_back (const FscSubcommand *command, FscInvocation *invocation, GErro
 {
   if (command->run (invocation, error))
     return TRUE;
-  if (!fsc_error_is_from_device (*error) || !g_str_equal (invocation->backend_name, "auto"))
+  if (!fsc_error_is_from_device (*error) || !g_str_equal (invocation->backend_name, "auto")
+      || !invocation->context || !invocation->context->device)
     return FALSE;
 
   json_object_unref (invocation->result);
   invocation->result = json_object_new ();
-  FscContext *failed = invocation->context;
-
-  invocation->context = fsc_context_ref (failed->host);
-  fsc_context_unref (failed);
-  g_free (invocation->backend_reason);
-  invocation->backend_reason = g_strdup ((*error)->message);
+  fsc_invocation_fall_back (invocation, (*error)->message);
   fsc_result_add_notice (invocation->result, "The device failed, and the CPU took over.");
   g_clear_error (error);
   return command->run (invocation, error);
@@ -169,8 +168,7 @@ run_command (const FscSubcommand *command, GError **error)
   g_autoptr (JsonObject) result = invocation.result;
   g_autofree char *table = invocation.table;
 
-  g_clear_pointer (&invocation.context, fsc_context_unref);
-  g_free (invocation.backend_reason);
+  fsc_invocation_stop (&invocation);
   fsc_meter_wipe ();
   fsc_interrupt_obey ();
   if (done || invocation.tells_of_failure)
@@ -203,6 +201,7 @@ main (int argc, char **argv)
 
   /* Only the character set follows the locale: numbers are always written with a point. */
   setlocale (LC_CTYPE, "");
+  fsc_memory_watch ();
   g_set_prgname ("fractoscope-cli");
   if (run (argc, argv, &error))
     {

@@ -14,17 +14,19 @@ cli_sources = files(
   'interrupt.c',
   'invocation.c',
   'main.c',
+  'memory.c',
   'meter.c',
   'pacs-find.c',
   'pacs-get.c',
   'pacs-send.c',
   'pacs-server.c',
+  'preload.c',
   'render.c',
   'report.c',
   'result.c',
   'slices.c',
   'texture.c',
+  'verify.c',
   'zoom.c',
 )
 cli_deps = [bench_dep, imaging_dep, assess_dep]
-bench_dep = declare_dependency(dependencies: cli_deps)

@@ -42,12 +42,40 @@ tell_code (JsonObject *result, const FscCodeSummary *summary)
   fsc_result_set_number (result, "bounded_bytes", round (summary->bounded_bytes));
 }
 
+static void
+tell_grey_bound (JsonObject *result, const FscEncodeOptions *settings)
+{
+  g_autoptr (GString) windows = g_string_new (NULL);
+
+  for (int i = 0; i < settings->n_windows; i++)
+    g_string_append_printf (windows, "%s%.15g,%.15g", i ? " " : "", settings->windows[i].centre,
+                            settings->windows[i].width);
+  fsc_result_set_number (result, "grey_error_bound", settings->max_grey_error);
+  fsc_result_set_text (result, "windows", windows->len > 0 ? windows->str : "the file's own");
+  fsc_result_set_number (result, "error_bound", settings->max_error);
+}
+
+void
+fsc_report_tell_exact (JsonObject *result, const FscExactReport *report)
+{
+  fsc_result_set_text (result, "mode", "exact");
+  fsc_result_set_number (result, "files", report->files);
+  fsc_result_set_number (result, "coded_series", report->series);
+  fsc_result_set_number (result, "source_bytes", report->source_bytes);
+  fsc_result_set_number (result, "bytes", report->bytes);
+  fsc_result_set_number (result, "ratio", (double)report->source_bytes / report->bytes);
+  fsc_result_set_number (result, "largest_error", 0);
+  for (guint i = 0; i < report->notices->len; i++)
+    fsc_result_add_notice (result, report->notices->pdata[i]);
+}
+
 void
 fsc_report_tell_file (JsonObject *result, const FscArchiveInfo *info, const FscCodeSummary *summary)
 {
   fsc_result_set_text (result, "codec", fsc_codec_names[info->codec]);
   if (summary)
     fsc_result_set_text (result, "mode", name_mode (info, summary));
+  fsc_result_set_number (result, "format_version", info->version);
   fsc_result_set_number (result, "bytes", info->bytes);
   fsc_result_set_number (result, "metadata_bytes", info->metadata_bytes);
   fsc_result_set_number (result, "ratio", info->ratio);
@@ -55,6 +83,8 @@ fsc_report_tell_file (JsonObject *result, const FscArchiveInfo *info, const FscC
   fsc_result_set_number (result, "largest_error", info->largest_error);
   if (summary && info->has_maps)
     tell_code (result, summary);
+  if (info->settings.grey_bounded)
+    tell_grey_bound (result, &info->settings);
 }
 
 void

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/invocation.h"
+#include "codec/archive/exact.h"
 #include "codec/file/encode.h"
 
 G_BEGIN_DECLS
@@ -12,6 +13,8 @@ void fsc_report_tell_file (JsonObject *result, const FscArchiveInfo *info,
 
 /* That, and what the encoder measured. */
 void fsc_report_tell (JsonObject *result, const FscReport *report);
+
+void fsc_report_tell_exact (JsonObject *result, const FscExactReport *report);
 
 /* Whether `path` ends in `ending`, such as ".csv", in either case. */
 gboolean fsc_path_has_ending (const char *path, const char *ending);

@@ -37,14 +37,61 @@ fsc_result_set_size (JsonObject *result, const FscShape *shape, int frames)
   json_object_set_int_member (result, "channels", shape->channels);
 }
 
+static JsonArray *
+require_notices (JsonObject *result)
+{
+  if (!json_object_has_member (result, NOTICES))
+    json_object_set_array_member (result, NOTICES, json_array_new ());
+  return json_object_get_array_member (result, NOTICES);
+}
+
 void
 fsc_result_add_notice (JsonObject *result, const char *notice)
 {
   g_autofree char *valid = g_utf8_make_valid (notice, -1);
+  JsonArray *notices = require_notices (result);
 
-  if (!json_object_has_member (result, NOTICES))
-    json_object_set_array_member (result, NOTICES, json_array_new ());
-  json_array_add_string_element (json_object_get_array_member (result, NOTICES), valid);
+  for (guint i = 0; i < json_array_get_length (notices); i++)
+    if (g_str_equal (json_array_get_string_element (notices, i), valid))
+      return;
+  json_array_add_string_element (notices, valid);
+}
+
+void
+fsc_result_take_notices (JsonObject *result, GStrv notices)
+{
+  for (char **notice = notices; *notice; notice++)
+    fsc_result_add_notice (result, *notice);
+  g_strfreev (notices);
+}
+
+void
+fsc_result_pass_up_notices (JsonObject *result, JsonObject *row, const char *path)
+{
+  JsonArray *notices = fsc_result_get_notices (row);
+  g_autofree char *name = g_filename_display_name (path);
+
+  for (guint i = 0; notices && i < json_array_get_length (notices); i++)
+    {
+      g_autofree char *notice
+          = g_strdup_printf ("%s: %s", name, json_array_get_string_element (notices, i));
+
+      json_array_add_string_element (require_notices (result), notice);
+    }
+}
+
+void
+fsc_result_set_list (JsonObject *result, const char *key, const GPtrArray *texts)
+{
+  JsonArray *list = json_array_sized_new (texts->len);
+
+  for (guint i = 0; i < texts->len; i++)
+    {
+      g_autofree char *valid = g_utf8_make_valid (texts->pdata[i], -1);
+
+      json_array_add_string_element (list, valid);
+    }
+  json_object_set_array_member (result, key, list);
 }
 
 JsonArray *
@@ -114,6 +161,10 @@ append_member (JsonObject *result, const char *key, JsonNode *value, gpointer ta
 {
   if (!JSON_NODE_HOLDS_ARRAY (value))
     append_line (table, key, value);
+  else if (g_str_has_suffix (key, "_files"))
+    for (guint i = 0; i < json_array_get_length (json_node_get_array (value)); i++)
+      append_line (table, i == 0 ? key : "",
+                   json_array_get_element (json_node_get_array (value), i));
 }
 
 char *

@@ -16,15 +16,25 @@ void fsc_result_set_number (JsonObject *result, const char *key, double number);
 /* Width, height, frames and channels. */
 void fsc_result_set_size (JsonObject *result, const FscShape *shape, int frames);
 
-/* Appends a sentence for the user to "notices". */
+/* Appends a sentence for the user to "notices", unless it is there. */
 void fsc_result_add_notice (JsonObject *result, const char *notice);
+
+/* The same for each of `notices`. Takes them. */
+void fsc_result_take_notices (JsonObject *result, GStrv notices);
+
+/* Repeats the notices of `row` in `result`, after the name of `path`. */
+void fsc_result_pass_up_notices (JsonObject *result, JsonObject *row, const char *path);
+
+/* An array of texts; a table has a line for each. */
+void fsc_result_set_list (JsonObject *result, const char *key, const GPtrArray *texts);
 
 /* Lent; NULL where there are none. */
 JsonArray *fsc_result_get_notices (JsonObject *result);
 
 char *fsc_result_format_json (JsonObject *result);
 
-/* A line for each value and notice. Other arrays are too long for a table, and are left out. */
+/* A line for each value and notice, and each text of a list whose key ends in "_files". Other
+ * arrays are left out. */
 char *fsc_result_format_table (JsonObject *result);
 
 /* One value of the table. */

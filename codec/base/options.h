@@ -63,6 +63,7 @@ typedef struct
   int range, domain, step; /* of a preset, in pixels; 0 takes its own */
   FscCodec codec;
   gboolean strip_metadata;
+  int batch_key;      /* by which a batch knows the series of a file; 0 for none */
   gboolean fall_back; /* go on with the CPU, with a notice, where the device fails */
 
   /* No pixel moves by more than max_grey_error of 255 displayed levels in any of the windows, or

@@ -10,13 +10,13 @@
 #define SAME_RATIO 1.02
 
 static GBytes *
-pack_stripped (const FscArchive *archive)
+pack_stripped (const FscArchive *archive, GError **error)
 {
   g_autoptr (GPtrArray) metas = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_meta_unref);
 
   for (int i = 0; i < archive->info.frames; i++)
     g_ptr_array_add (metas, fsc_meta_new_stripped (archive->source_metas->pdata[i]));
-  return fsc_meta_pack ((FscMeta **)metas->pdata, metas->len);
+  return fsc_meta_pack_checked ((FscMeta **)metas->pdata, metas->len, error);
 }
 
 /* The groups and, unless identity is to go, the chunks that this version does not know. */
@@ -69,7 +69,8 @@ save (FscArchive *archive, GBytes *notes, gboolean strip, const char *path,
   if (!fsc_output_check (path, FSC_OVERWRITE_ALLOWED, whole, error))
     return FALSE;
 
-  g_autoptr (GBytes) metadata = strip ? pack_stripped (archive) : read_metadata (archive, error);
+  g_autoptr (GBytes) metadata
+      = strip ? pack_stripped (archive, error) : read_metadata (archive, error);
   g_autoptr (FscAtomicFile) file
       = metadata ? fsc_atomic_file_new (path, FSC_OVERWRITE_ALLOWED, error) : NULL;
   g_autoptr (FscWriter) writer

@@ -196,6 +196,12 @@ fsc_archive_get_notes (const FscArchive *archive)
   return archive->notes;
 }
 
+FscContext *
+fsc_archive_get_context (const FscArchive *archive)
+{
+  return archive->context;
+}
+
 GBytes *
 fsc_archive_get_sources (const FscArchive *archive)
 {

@@ -44,6 +44,8 @@ void fsc_archive_unref (FscArchive *archive);
 
 const FscArchiveInfo *fsc_archive_get_info (const FscArchive *archive);
 
+FscContext *fsc_archive_get_context (const FscArchive *archive);
+
 /* Sentences on damage outside the groups, which cost no frame. Ends with NULL. */
 const char *const *fsc_archive_get_faults (const FscArchive *archive);
 

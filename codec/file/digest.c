@@ -24,8 +24,8 @@ struct FscSources
   GError *error;
 };
 
-static gboolean
-fail_with_errno (GError **error, const char *path, int number)
+gboolean
+fsc_fail_with_errno (GError **error, const char *path, int number)
 {
   g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (number), g_strerror (number));
   fsc_error_name_file (error, path);
@@ -42,7 +42,7 @@ digest_file (int index, gpointer data, GError **error)
   gssize count = 0;
 
   if (descriptor < 0)
-    return fail_with_errno (error, sources->paths[index], errno);
+    return fsc_fail_with_errno (error, sources->paths[index], errno);
   sha256_init (&state);
   while (!g_cancellable_is_cancelled (sources->cancellable)
          && (count = read (descriptor, block, sizeof block)) > 0)
@@ -52,7 +52,7 @@ digest_file (int index, gpointer data, GError **error)
 
   close (descriptor);
   sha256_digest (&state, FSC_DIGEST_BYTES, sources->digests + (gsize)index * FSC_DIGEST_BYTES);
-  return count < 0 ? fail_with_errno (error, sources->paths[index], number)
+  return count < 0 ? fsc_fail_with_errno (error, sources->paths[index], number)
                    : !g_cancellable_set_error_if_cancelled (sources->cancellable, error);
 }
 

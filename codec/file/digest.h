@@ -19,6 +19,9 @@ GBytes *fsc_sources_finish (FscSources *sources, const FscProgress *progress, GE
 
 void fsc_sources_free (FscSources *sources);
 
+/* Sets an error that names the file, and returns FALSE. */
+gboolean fsc_fail_with_errno (GError **error, const char *path, int number);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscSources, fsc_sources_free)
 
 G_END_DECLS

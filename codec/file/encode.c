@@ -1,11 +1,13 @@
 #include "codec/file/encode.h"
 
 #include "codec/base/error.h"
+#include "codec/bounded/bound.h"
 #include "codec/file/checksum.h"
 #include "codec/file/rate.h"
 #include "codec/file/ratio-limits.h"
 #include "codec/file/target.h"
 #include "codec/image/meta-pack.h"
+#include "codec/image/stored.h"
 
 #include <math.h>
 
@@ -18,18 +20,20 @@ fsc_encode_options_check (const FscEncodeOptions *options, GError **error)
 
   if (has_target && !(isfinite (options->target.value) && options->target.value > 0))
     return fsc_fail (error, FSC_ERROR_REQUEST, "A size, ratio or PSNR must be above zero");
+  if (options->n_windows > 0 && !options->grey_bounded)
+    return fsc_fail (error, FSC_ERROR_REQUEST,
+                     "A window belongs to a bound on grey levels, and none is given");
   return fsc_codec_find_newest (options->codec)->check_options (options, error);
 }
 
-/* What the options ask of this series in particular. */
-static gboolean
-check_series (FscSeries *series, const FscEncodeOptions *settings, GError **error)
+gboolean
+fsc_encode_options_resolve (FscEncodeOptions *settings, FscSeries *series, GError **error)
 {
   const FscShape *shape = fsc_series_get_shape (series);
   const FscQuantiser *quantiser = &fsc_meta_or_default (fsc_series_get_meta (series, 0))->quantiser;
   const FscRect *protect = &settings->protect;
 
-  if ((settings->bounded || protect->width > 0) && quantiser->present && !quantiser->exact)
+  if (fsc_bound_is_wanted (settings) && quantiser->present && !quantiser->exact)
     return fsc_fail (error, FSC_ERROR_REQUEST,
                      "No error bound can be promised: these %s values are scaled to 16 bits to be "
                      "encoded, which itself changes them",
@@ -40,11 +44,16 @@ check_series (FscSeries *series, const FscEncodeOptions *settings, GError **erro
     return fsc_fail (error, FSC_ERROR_REQUEST,
                      "The protected region reaches outside the image, which is %dx%d", shape->width,
                      shape->height);
-  return TRUE;
+  if (!settings->grey_bounded)
+    return TRUE;
+
+  g_autoptr (FscImage) first = fsc_series_read (series, 0, error);
+
+  return first && fsc_bound_resolve (settings, first, error);
 }
 
 static GBytes *
-pack_metadata (FscSeries *series, gboolean strip)
+pack_metadata (FscSeries *series, gboolean strip, GError **error)
 {
   g_autoptr (GPtrArray) metas = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_meta_unref);
 
@@ -54,12 +63,15 @@ pack_metadata (FscSeries *series, gboolean strip)
 
       g_ptr_array_add (metas, strip ? fsc_meta_new_stripped (meta) : fsc_meta_ref (meta));
     }
-  return fsc_meta_pack ((FscMeta **)metas->pdata, metas->len);
+  return fsc_meta_pack_checked ((FscMeta **)metas->pdata, metas->len, error);
 }
 
 static void
-add_notices (FscReport *report, const FscMeta *meta)
+add_notices (FscReport *report, const FscSeries *series)
 {
+  const FscMeta *meta = fsc_series_get_meta (series, 0);
+  g_auto (GStrv) left_in
+      = report->info.settings.strip_metadata ? fsc_series_list_strip_notices (series) : NULL;
   const FscQuantiser *quantiser = &fsc_meta_or_default (meta)->quantiser;
   char *warning = fsc_ratio_limit_warn_of_file (meta, &report->info);
 
@@ -69,6 +81,8 @@ add_notices (FscReport *report, const FscMeta *meta)
                                       "file keeps the scale, and errors are counted in steps.",
                                       quantiser->is_float ? "floating-point" : "32-bit",
                                       quantiser->step));
+  for (int i = 0; left_in && left_in[i]; i++)
+    g_ptr_array_add (report->notices, g_strdup (left_in[i]));
   if (warning)
     g_ptr_array_add (report->notices, warning);
 }
@@ -109,8 +123,11 @@ write_file (FscScheduler *scheduler, FscHeader *header, FscSources *sources, Fsc
 {
   FscWriter *writer = scheduler->writer;
   FscTarget limit = fsc_target_get_limit (header->settings.target, header);
-  g_autoptr (GBytes) metadata = pack_metadata (scheduler->series, header->settings.strip_metadata);
+  g_autoptr (GBytes) metadata
+      = pack_metadata (scheduler->series, header->settings.strip_metadata, error);
 
+  if (!metadata)
+    return FALSE;
   fsc_scheduler_start (scheduler);
   header->group_frames = scheduler->groups->count;
   if (limit.kind == FSC_TARGET_BYTES)
@@ -142,9 +159,6 @@ fsc_series_encode_with_sources (FscSeries *series, FscSources *sources,
 {
   g_return_val_if_fail (G_IS_SEEKABLE (stream), NULL);
 
-  if (!fsc_encode_options_check (options, error) || !check_series (series, options, error))
-    return NULL;
-
   gint64 start_us = g_get_monotonic_time ();
   FscHeader header = {
     .version = FSC_FORMAT_VERSION,
@@ -153,6 +167,20 @@ fsc_series_encode_with_sources (FscSeries *series, FscSources *sources,
     .frames = fsc_series_get_n_frames (series),
     .settings = *options,
   };
+
+  if (!fsc_encode_options_check (options, error)
+      || !fsc_encode_options_resolve (&header.settings, series, error))
+    return NULL;
+
+  gboolean keeps_all
+      = header.settings.bounded && header.settings.max_error == 0 && !options->strip_metadata;
+  FscProgress silent = fsc_progress_part (progress, 0, 0);
+  g_autoptr (FscSeries) whole
+      = keeps_all ? fsc_series_new_lossless (series, &silent, error) : fsc_series_ref (series);
+
+  if (!whole)
+    return NULL;
+
   g_autoptr (FscReport) report = g_new0 (FscReport, 1);
 
   report->frame_differences = g_new0 (FscDifference, header.frames);
@@ -160,14 +188,14 @@ fsc_series_encode_with_sources (FscSeries *series, FscSources *sources,
 
   g_autoptr (FscWriter) writer = fsc_writer_new (stream, header.version, error);
   g_auto (FscScheduler) scheduler
-      = { series,          &header.settings,         header.codec, context, writer,
+      = { whole,           &header.settings,         header.codec, context, writer,
           report->notices, report->frame_differences };
 
   if (!writer || !write_file (&scheduler, &header, sources, report, progress, error)
       || !fsc_target_check (&header.settings, &header, report, error)
       || !fsc_progress_report (progress, 1, error))
     return NULL;
-  add_notices (report, fsc_series_get_meta (series, 0));
+  add_notices (report, series);
   report->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   return g_steal_pointer (&report);
 }

@@ -23,6 +23,10 @@ typedef struct
 /* Refuses options that contradict each other, with FSC_ERROR_REQUEST. */
 gboolean fsc_encode_options_check (const FscEncodeOptions *options, GError **error);
 
+/* Refuses options that this series cannot be given, and fills in those that depend on it, as the
+ * file will record them. */
+gboolean fsc_encode_options_resolve (FscEncodeOptions *settings, FscSeries *series, GError **error);
+
 /* Streams the file to `stream`, on all cores and in bounded memory, and leaves the stream open.
  * `stream` must be seekable and able to truncate (a file, or a resizable GMemoryOutputStream):
  * groups that miss the target are written again. A target that nothing meets is FSC_ERROR_REQUEST,

@@ -21,5 +21,4 @@ codec_sources += files(
   'target.c',
   'writer.c',
 )
-imaging_sources += files('source.c')
 codec_deps += [dependency('libdeflate'), dependency('nettle')]

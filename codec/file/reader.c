@@ -32,7 +32,11 @@ fsc_reader_sniff (const char *path)
                    && memcmp (signature, FSC_SIGNATURE, sizeof signature) == 0;
 
   fclose (file);
-  return found;
+
+  g_autoptr (FscReader) mended
+      = !found && g_str_has_suffix (path, ".fsc") ? fsc_reader_open (path, NULL) : NULL;
+
+  return found || mended;
 }
 
 static gboolean

@@ -23,7 +23,8 @@ typedef struct FscReader
   GMutex mutex;
 } FscReader;
 
-/* Whether `path` is a regular file that opens with the signature. */
+/* Whether `path` is a regular file that opens with the signature, or an .fsc file in which only
+ * that is damaged. */
 gboolean fsc_reader_sniff (const char *path);
 
 /* These read the directory alone. The first keeps a reference to `stream`, which is seekable. */

@@ -41,7 +41,7 @@ fsc_scheduler_start (FscScheduler *scheduler)
 {
   const FscShape *shape = fsc_series_get_shape (scheduler->series);
   int frames = fsc_series_get_n_frames (scheduler->series);
-  int run = frames;
+  int run = fsc_series_get_run_length (scheduler->series);
   int most = MIN (scheduler->codec->get_group_length (shape, scheduler->options), run);
   int in_run = fsc_divide_up (run, most);
 

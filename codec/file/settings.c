@@ -31,6 +31,7 @@ static const struct
   FIELD (grey_bounded, TRUE),
   FIELD (max_grey_error, G_MAXUINT8),
   FIELD (n_windows, FSC_MAX_WINDOWS),
+  FIELD (batch_key, G_MAXINT32),
 };
 
 void

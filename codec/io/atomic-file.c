@@ -1,7 +1,8 @@
-#define _GNU_SOURCE /* renameat2 */
+#define _GNU_SOURCE /* renameat2, getdents64 */
 
 #include "codec/io/atomic-file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -10,6 +11,9 @@
 
 #define DRAFT_PREFIX ".fractoscope-"
 #define DRAFT_SUFFIX ".part"
+#define REMOVAL_ROUNDS 3
+
+#define DICOM_PREAMBLE_BYTES 128
 
 struct FscAtomicFile
 {
@@ -17,9 +21,64 @@ struct FscAtomicFile
   char *target; /* the same, past any symbolic link */
   char *draft;  /* NULL once committed */
   FscOverwrite overwrite;
-  gboolean is_folder;
+  gboolean is_folder, in_draft;
   GFileIOStream *stream; /* NULL for a folder */
+  GList link;            /* in `drafts`, while there is one */
 };
+
+/* Those of the whole process, which may have to end at any moment. */
+static GQueue drafts;
+static GMutex drafts_mutex;
+
+static void
+take_draft (FscAtomicFile *file, char *draft)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&drafts_mutex);
+
+  file->draft = draft;
+  file->link.data = draft;
+  g_queue_push_tail_link (&drafts, &file->link);
+}
+
+static void
+forget_draft (FscAtomicFile *file)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&drafts_mutex);
+
+  g_queue_unlink (&drafts, &file->link);
+  g_clear_pointer (&file->draft, g_free);
+}
+
+/* Allocates nothing, and follows no link. */
+static void
+remove_tree (int parent, const char *name)
+{
+  int folder = openat (parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  _Alignas(struct dirent64) char entries[1024];
+
+  for (gssize size; folder >= 0 && (size = getdents64 (folder, entries, sizeof entries)) > 0;)
+    for (gssize at = 0; at < size; at += ((struct dirent64 *)(entries + at))->d_reclen)
+      {
+        const char *entry = entries + at + offsetof (struct dirent64, d_name);
+
+        if (strcmp (entry, ".") != 0 && strcmp (entry, "..") != 0)
+          remove_tree (folder, entry);
+      }
+  if (folder >= 0)
+    close (folder);
+  unlinkat (parent, name, folder >= 0 ? AT_REMOVEDIR : 0);
+}
+
+/* The lock is kept, so that no draft can be added or committed. Other threads may still be filling
+ * a folder, which is why that is tried more than once. */
+void
+fsc_atomic_file_remove_drafts (void)
+{
+  g_mutex_lock (&drafts_mutex);
+  for (int round = 0; round < REMOVAL_ROUNDS; round++)
+    for (const GList *link = drafts.head; link; link = link->next)
+      remove_tree (AT_FDCWD, link->data);
+}
 
 static gboolean
 fail_because (GError **error, GIOErrorEnum code, const char *path, const char *cause)
@@ -66,6 +125,14 @@ is_among (const GStatBuf *file, const char *const *paths)
         return TRUE;
     }
   return FALSE;
+}
+
+gboolean
+fsc_paths_are_one_file (const char *path, const char *other)
+{
+  GStatBuf status;
+
+  return g_stat (path, &status) == 0 && is_among (&status, (const char *[]){ other, NULL });
 }
 
 gboolean
@@ -144,7 +211,7 @@ fsc_atomic_file_new (const char *path, FscOverwrite overwrite, GError **error)
       return NULL;
     }
   close (descriptor);
-  file->draft = g_steal_pointer (&draft);
+  take_draft (file, g_steal_pointer (&draft));
 
   g_autoptr (GFile) location = g_vfs_get_file_for_path (g_vfs_get_local (), file->draft);
 
@@ -167,7 +234,7 @@ fsc_atomic_file_new_folder (const char *path, FscOverwrite overwrite, GError **e
       fail_with_errno (error, path, errno);
       return NULL;
     }
-  file->draft = g_steal_pointer (&draft);
+  take_draft (file, g_steal_pointer (&draft));
   return g_steal_pointer (&file);
 }
 
@@ -181,6 +248,7 @@ fsc_atomic_file_new_in (const FscAtomicFile *folder, const char *name, GError **
     {
       g_free (file->path);
       file->path = g_build_filename (folder->path, name, NULL);
+      file->in_draft = TRUE;
     }
   return file;
 }
@@ -220,7 +288,7 @@ fsc_atomic_file_fail (const FscAtomicFile *file, int errno_value, GError **error
   return fail_with_errno (error, file->path, errno_value ? errno_value : EIO);
 }
 
-/* This and the next two return 0 or an errno. */
+/* This, `move` and `merge` return 0 or an errno. */
 static int
 flush_to_disk (const char *path)
 {
@@ -251,25 +319,108 @@ move (const char *from, const char *to, FscOverwrite overwrite)
   return g_rename (from, to) == 0 ? 0 : errno;
 }
 
-static int
-commit_folder (const FscAtomicFile *file)
+/* NULL for what is no folder, or cannot be listed. */
+static GPtrArray *
+list_names (const char *path)
 {
-  g_autoptr (GDir) folder = g_dir_open (file->draft, 0, NULL);
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  int result = folder ? 0 : EIO;
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  GPtrArray *names = folder ? g_ptr_array_new_with_free_func (g_free) : NULL;
 
-  for (const char *name; result == 0 && (name = g_dir_read_name (folder));)
+  for (const char *name; folder && (name = g_dir_read_name (folder));)
     g_ptr_array_add (names, g_strdup (name));
-  if (result == 0 && !g_file_test (file->target, G_FILE_TEST_IS_DIR))
-    return move (file->draft, file->target, FSC_OVERWRITE_NEVER);
+  return names;
+}
+
+static gboolean
+is_real_folder (const char *path)
+{
+  GStatBuf status;
+
+  return g_lstat (path, &status) == 0 && S_ISDIR (status.st_mode);
+}
+
+/* By its ending, or else by the start of a DICOM file, with a preamble or without. */
+static gboolean
+looks_like_an_image (const char *path)
+{
+  static const char *const endings[]
+      = { ".dcm", ".dicom", ".ima", ".png", ".tif", ".tiff", ".pgm", ".ppm", ".nii", ".nii.gz" };
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+  char start[DICOM_PREAMBLE_BYTES + 4] = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (g_str_has_suffix (lower, endings[i]))
+      return TRUE;
+
+  FILE *file = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? fopen (path, "rbe") : NULL;
+  gboolean whole = file && fread (start, sizeof start, 1, file) == 1;
+
+  if (file)
+    fclose (file);
+  return whole
+         && (memcmp (start + DICOM_PREAMBLE_BYTES, "DICM", 4) == 0
+             || memcmp (start, "\x08\0", 2) == 0);
+}
+
+/* The first thing in `used` that is in the way of `draft`, or an image that would be left among its
+ * files; else NULL. */
+static char *
+find_obstacle (const char *draft, const char *used)
+{
+  g_autoptr (GPtrArray) names = list_names (used);
+  char *found = NULL;
+
+  for (guint i = 0; names && !found && i < names->len; i++)
+    {
+      g_autofree char *old = g_build_filename (used, names->pdata[i], NULL);
+      g_autofree char *new = g_build_filename (draft, names->pdata[i], NULL);
+      gboolean replaced = g_file_test (new, G_FILE_TEST_EXISTS);
+
+      if (fsc_atomic_file_is_draft (names->pdata[i]))
+        continue;
+      if (replaced ? is_real_folder (old) != is_real_folder (new)
+                   : !is_real_folder (old) && looks_like_an_image (old))
+        found = g_steal_pointer (&old);
+      else if (is_real_folder (old))
+        found = find_obstacle (new, old);
+    }
+  return found;
+}
+
+static int
+merge (const char *from, const char *to, FscOverwrite overwrite)
+{
+  if (!is_real_folder (from) || !is_real_folder (to))
+    return move (from, to, overwrite);
+
+  g_autoptr (GPtrArray) names = list_names (from);
+  int result = names ? 0 : EIO;
+
   for (guint i = 0; result == 0 && i < names->len; i++)
     {
-      g_autofree char *from = g_build_filename (file->draft, names->pdata[i], NULL);
-      g_autofree char *to = g_build_filename (file->target, names->pdata[i], NULL);
+      g_autofree char *member = g_build_filename (from, names->pdata[i], NULL);
+      g_autofree char *place = g_build_filename (to, names->pdata[i], NULL);
 
-      result = move (from, to, file->overwrite);
+      result = merge (member, place, overwrite);
     }
-  return result == 0 && g_rmdir (file->draft) != 0 ? errno : result;
+  return result == 0 && g_rmdir (from) != 0 ? errno : result;
+}
+
+static gboolean
+check_used_folder (const FscAtomicFile *file, GError **error)
+{
+  g_autofree char *obstacle = find_obstacle (file->draft, file->target);
+
+  if (!obstacle)
+    return TRUE;
+
+  g_autofree char *name = g_filename_display_name (obstacle + strlen (file->target) + 1);
+  g_autofree char *cause
+      = g_strdup_printf ("it holds %s, which would be left among the new files or is in their way. "
+                         "Empty the folder, or choose another",
+                         name);
+
+  return fail_because (error, G_IO_ERROR_NOT_EMPTY, file->path, cause);
 }
 
 gboolean
@@ -282,28 +433,23 @@ fsc_atomic_file_commit (FscAtomicFile *file, GError **error)
   if (file->stream && !g_io_stream_close (G_IO_STREAM (file->stream), NULL, &cause))
     return fail_because (error, cause->code, file->path, cause->message);
 
-  int result = file->is_folder ? commit_folder (file) : flush_to_disk (file->draft);
+  if (file->is_folder && !check_used_folder (file, error))
+    return FALSE;
 
-  if (result == 0 && !file->is_folder)
-    result = move (file->draft, file->target, file->overwrite);
+  int result = flush_to_disk (file->draft);
+
+  if (result == 0)
+    result = merge (file->draft, file->target, file->overwrite);
   if (result != 0)
     return fail_with_errno (error, file->path, result);
-  g_clear_pointer (&file->draft, g_free);
+  forget_draft (file);
+
+  /* The name, too, must outlive a power cut: the originals may be deleted next. */
+  g_autofree char *parent = g_path_get_dirname (file->target);
+
+  if (!file->in_draft)
+    flush_to_disk (parent);
   return TRUE;
-}
-
-static void
-remove_draft (const char *draft)
-{
-  g_autoptr (GDir) folder = g_dir_open (draft, 0, NULL);
-
-  for (const char *name; folder && (name = g_dir_read_name (folder));)
-    {
-      g_autofree char *path = g_build_filename (draft, name, NULL);
-
-      g_remove (path);
-    }
-  g_remove (draft);
 }
 
 void
@@ -311,10 +457,12 @@ fsc_atomic_file_free (FscAtomicFile *file)
 {
   g_clear_object (&file->stream);
   if (file->draft)
-    remove_draft (file->draft);
+    {
+      remove_tree (AT_FDCWD, file->draft);
+      forget_draft (file);
+    }
   g_free (file->path);
   g_free (file->target);
-  g_free (file->draft);
   g_free (file);
 }
 

@@ -21,10 +21,14 @@ typedef struct FscAtomicFile FscAtomicFile;
 gboolean fsc_output_check (const char *path, FscOverwrite overwrite, const char *const *inputs,
                            GError **error);
 
+/* Whether both exist and are one file, under whatever names. `other` may be NULL. */
+gboolean fsc_paths_are_one_file (const char *path, const char *other);
+
 FscAtomicFile *fsc_atomic_file_new (const char *path, FscOverwrite overwrite, GError **error);
 
 /* A new folder appears with all its files at once. Into one that exists, which must be empty unless
- * overwriting is allowed, they move when all of them are whole. */
+ * overwriting is allowed, they move when all of them are whole; the commit refuses where other
+ * images would be left among them. */
 FscAtomicFile *fsc_atomic_file_new_folder (const char *path, FscOverwrite overwrite,
                                            GError **error);
 
@@ -51,6 +55,10 @@ gboolean fsc_atomic_file_commit (FscAtomicFile *file, GError **error);
 
 /* Removes the draft unless it was committed. */
 void fsc_atomic_file_free (FscAtomicFile *file);
+
+/* For a process that must end at once, from any thread: removes every draft, and allocates nothing.
+ */
+void fsc_atomic_file_remove_drafts (void);
 
 /* All of the above, for a file that is in memory. */
 gboolean fsc_atomic_file_save (const char *path, const void *data, gsize size,

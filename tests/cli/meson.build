@@ -2,7 +2,7 @@ runner = static_library('fsc-test-runner', 'runner.c',
   dependencies: [imaging_dep.partial_dependency(compile_args: true, includes: true), json_dep],
 )
 
-foreach name : ['batch', 'commands', 'export']
+foreach name : ['archive', 'batch', 'commands', 'export']
   test('cli-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: runner,

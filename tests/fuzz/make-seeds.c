@@ -1,4 +1,5 @@
-/* Writes small sound files for each fuzzer, into the folders archive, image and metadata. */
+/* Writes small sound files for each fuzzer, into the folders archive, exact, image and metadata. */
+#include "codec/archive/exact.h"
 #include "codec/file/encode.h"
 #include "codec/image/meta-pack.h"
 #include "codec/io/export.h"
@@ -11,6 +12,8 @@ static const FscEncodeOptions modes[] = {
   { 0 },
   { .detail = TRUE },
   { .bounded = TRUE, .max_error = 2, .protect = { 2, 2, 5, 5 } },
+  { .grey_bounded = TRUE, .max_grey_error = 2, .n_windows = 1, .windows = { { 40, 400 } } },
+  { .bounded = TRUE },
   { .preset = FSC_PRESET_PAPER },
   { .codec = FSC_CODEC_STACK },
 };
@@ -84,6 +87,7 @@ main (int argc, char **argv)
   if (argc != 2 || g_mkdir_with_parents (argv[1], 0777) != 0 || g_chdir (argv[1]) != 0)
     return 1;
   g_mkdir ("archive", 0777);
+  g_mkdir ("exact", 0777);
   g_mkdir ("image", 0777);
   g_mkdir ("metadata", 0777);
   for (int i = 0; i < 3; i++)
@@ -98,5 +102,13 @@ main (int argc, char **argv)
   g_file_set_contents ("image/text.pgm", TEXT_PGM, -1, NULL);
   g_file_set_contents ("image/runs.bmp", RLE_BMP, sizeof RLE_BMP - 1, NULL);
   write_metadata (meta);
+  fsc_exact_report_free (fsc_exact_encode (
+      (const char *[]){ "image/0.pnm", "image/1.png", "image/2.nii", "metadata", NULL }, "exact/0",
+      FSC_OVERWRITE_ALLOWED, fsc_test_cpu (), NULL, NULL));
+
+  g_autoptr (FscSeries) two_groups = fsc_test_phantom_series (fsc_shape_make (8, 8, 1, 8, FALSE),
+                                                              FSC_GROUP_MAX_FRAMES + 1, NULL);
+
+  write_archives (two_groups, 3);
   return 0;
 }

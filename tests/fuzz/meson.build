@@ -6,14 +6,14 @@ endif
 unchecked_dep = declare_dependency(
   sources: files('no-checksums.c'),
   link_args: '-Wl,--wrap=libdeflate_crc32',
-  dependencies: support_dep,
+  dependencies: [support_dep, imaging_dep],
 )
 
 fuzzers = []
-foreach name : ['archive', 'image', 'metadata']
+foreach name : ['archive', 'exact', 'image', 'metadata']
   fuzzers += executable('fuzz-' + name, 'fuzz-@0@.c'.format(name),
     link_args: '-fsanitize=fuzzer',
-    dependencies: name == 'image' ? support_dep : unchecked_dep,
+    dependencies: name == 'image' ? [support_dep, imaging_dep] : unchecked_dep,
   )
 endforeach
 

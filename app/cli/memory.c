@@ -1,0 +1,58 @@
+#include "app/cli/memory.h"
+
+#include "codec/io/atomic-file.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A process that cannot have this much more is out of memory. */
+#define PROBE_BYTES (16 << 20)
+
+/* Allocates nothing. Of several threads the first ends the process. */
+static void
+give_up (void)
+{
+  static const char message[] = "fractoscope-cli: Out of memory. Nothing was left half written.\n";
+  static int ending;
+
+  while (g_atomic_int_add (&ending, 1) > 0)
+    pause ();
+  fsc_atomic_file_remove_drafts ();
+  G_GNUC_UNUSED gssize written = write (STDERR_FILENO, message, sizeof message - 1);
+  _exit (EXIT_FAILURE);
+}
+
+/* A thread that cannot be created has found no room for its stack. */
+static void
+on_fatal_message (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
+{
+  if (level & G_LOG_LEVEL_ERROR
+      && (!message || strstr (message, "failed to allocate")
+          || strstr (message, "creating thread")))
+    give_up ();
+  g_log_default_handler (domain, level, message, data);
+}
+
+/* C++ aborts on std::bad_alloc, and GLib where it has no memory for its message. */
+static void
+on_crash (int number)
+{
+  if (errno == ENOMEM
+      || mmap (NULL, PROBE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+             == MAP_FAILED)
+    give_up ();
+  signal (number, SIG_DFL);
+  raise (number);
+}
+
+void
+fsc_memory_watch (void)
+{
+  struct sigaction action = { .sa_handler = on_crash };
+
+  g_log_set_default_handler (on_fatal_message, NULL);
+  sigaction (SIGABRT, &action, NULL);
+  sigaction (SIGTRAP, &action, NULL);
+}

@@ -1,0 +1,11 @@
+imaging_sources += files(
+  'contents.c',
+  'exact-encode.c',
+  'exact-restore.c',
+  'exact.c',
+  'locate.c',
+  'raster.c',
+  'source-tree.c',
+  'source.c',
+  'verify.c',
+)
