@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define MOST_RATIO 10000
+#define FEW_LESIONS 20
 /* A crop's side, in sides of its place, and at least in pixels. */
 #define CROP_PLACES 7
 #define LEAST_CROP 48
@@ -294,6 +295,10 @@ add_notices (FscAssessment *assessment, const FscLesionTest *lesion_test)
     g_ptr_array_add (assessment->notices,
                      g_strdup ("No lesion was planted: this window shows no uniform tissue with "
                                "room for one of that size and contrast."));
+  else if (fsc_lesion_test_get_count (lesion_test) < FEW_LESIONS)
+    g_ptr_array_add (assessment->notices,
+                     g_strdup ("There was room for few lesions, so their counts say little. Try "
+                               "smaller ones, or other seeds."));
 }
 
 FscAssessment *
