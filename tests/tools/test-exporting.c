@@ -1,3 +1,4 @@
+#include "codec/archive/exact.h"
 #include "codec/io/open.h"
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
@@ -206,6 +207,33 @@ test_save_can_strip_identity (FscFixture *fixture)
 }
 
 static void
+test_exact_mode_keeps_the_files (FscFixture *fixture)
+{
+  const char *path = fsc_test_get_path ("exact.fsc");
+  g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *folder = fsc_fixture_open_ct (fixture, 2);
+  g_autoptr (FscSlice) before = fsc_slice_ref (fixture->model->slice);
+  GtkWidget *dialog;
+
+  fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "exact_button"));
+  fsc_fixture_press_key (fixture, "<Control>e");
+  FSC_WAIT_UNTIL ((dialog = fsc_fixture_find_toplevel (GTK_TYPE_FILE_CHOOSER_DIALOG)));
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
+  FSC_WAIT_UNTIL (has_chosen (dialog, path));
+  gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
+  FSC_WAIT_UNTIL (!fsc_fixture_find_toplevel (GTK_TYPE_FILE_CHOOSER_DIALOG));
+  fsc_fixture_settle (fixture);
+
+  g_autoptr (FscExact) exact = fsc_exact_open (path, fsc_test_cpu (), NULL);
+
+  g_assert_true (fsc_exact_verify (exact, (const char *[]){ folder, NULL }, faults, NULL, NULL));
+  g_assert_cmpuint (faults->len, ==, 0);
+  fsc_fixture_open (fixture, path);
+  g_assert_true (fixture->model->slice != before);
+  fsc_test_assert_same_pixels (fsc_slice_get_image (fixture->model->slice), before->original);
+}
+
+static void
 test_magnified_image_is_labelled (FscFixture *fixture)
 {
   const int side = 4 * FSC_FIXTURE_SIDE;
@@ -269,6 +297,7 @@ main (int argc, char **argv)
   fsc_fixture_add ("/exporting/slice-in-the-window-stays-marked",
                    test_slice_in_the_window_stays_marked);
   fsc_fixture_add ("/exporting/save-can-strip-identity", test_save_can_strip_identity);
+  fsc_fixture_add ("/exporting/exact-mode-keeps-the-files", test_exact_mode_keeps_the_files);
   fsc_fixture_add ("/exporting/magnified-image-is-labelled", test_magnified_image_is_labelled);
   fsc_fixture_add ("/exporting/convergence-has-every-iteration",
                    test_convergence_has_every_iteration);

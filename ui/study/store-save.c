@@ -1,7 +1,7 @@
-/* The store's job that writes the .fsc file. */
-#include "ui/study/store.h"
+/* The store's jobs that write .fsc files. */
+#include "ui/study/store-save.h"
 
-#include "codec/io/atomic-file.h"
+#include "codec/archive/exact.h"
 
 typedef struct
 {
@@ -91,4 +91,70 @@ fsc_store_save (FscStore *self, FscStoreItem *item, const char *path)
   saving->path = g_strdup (path);
   saving->inputs = list_other_inputs (self, item);
   fsc_job_queue_start (self->jobs, FSC_JOB_SAVE, &save, self, saving);
+}
+
+typedef struct
+{
+  FscBackendLoader *loader;
+  char **sources, **inputs, *path;
+  FscExactReport *report;
+} Archiving;
+
+static void
+archiving_free (gpointer data)
+{
+  Archiving *archiving = data;
+
+  g_object_unref (archiving->loader);
+  g_strfreev (archiving->sources);
+  g_strfreev (archiving->inputs);
+  g_free (archiving->path);
+  g_clear_pointer (&archiving->report, fsc_exact_report_free);
+  g_free (archiving);
+}
+
+static gboolean
+archive_work (gpointer data, const FscProgress *progress, GError **error)
+{
+  Archiving *archiving = data;
+  FscContext *context = fsc_backend_loader_wait (archiving->loader, progress, error);
+
+  if (context
+      && fsc_output_check (archiving->path, FSC_OVERWRITE_ALLOWED,
+                           (const char *const *)archiving->inputs, error))
+    archiving->report = fsc_exact_encode ((const char *const *)archiving->sources, archiving->path,
+                                          FSC_OVERWRITE_ALLOWED, context, progress, error);
+  return archiving->report != NULL;
+}
+
+static void
+archive_done (gpointer owner, gpointer data, const GError *error)
+{
+  const Archiving *archiving = data;
+  const FscExactReport *report = archiving->report;
+
+  if (error)
+    return;
+
+  g_autofree char *name = g_filename_display_basename (archiving->path);
+  g_autofree char *before = g_format_size (report->source_bytes),
+                  *after = g_format_size (report->bytes);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_string_printf (text, "%s holds %d file%s of %s in %s, checked byte for byte.", name,
+                   report->files, report->files == 1 ? "" : "s", before, after);
+  for (guint i = 0; i < report->notices->len; i++)
+    g_string_append_printf (text, " %s", (char *)report->notices->pdata[i]);
+  g_signal_emit_by_name (owner, report->notices->len > 0 ? "warned" : "noticed", text->str);
+}
+
+void
+fsc_store_archive_exactly (FscStore *self, const char *const *sources, const char *path)
+{
+  static const FscJobKind kind = { archive_work, archive_done, archiving_free };
+  Archiving archiving = { g_object_ref (self->loader), g_strdupv ((char **)sources),
+                          fsc_store_list_inputs (self), g_strdup (path) };
+
+  fsc_job_queue_start (self->jobs, FSC_JOB_ARCHIVE, &kind, self,
+                       g_memdup2 (&archiving, sizeof archiving));
 }

@@ -1,12 +1,15 @@
 /* The window's commands that encode and save. */
 #include "ui/window/window-private.h"
 
+#include "ui/study/store-save.h"
 #include "ui/window/file-dialog.h"
 
 #define FILE_ENDING ".fsc"
 
-/* Data of the window: the state of the last chooser's check button. */
+/* Data of the window, for the chooser that is open: its check button's state, and what to archive.
+ */
 #define ANONYMOUS_KEY "fsc-save-anonymous"
+#define SOURCES_KEY "fsc-archive-sources"
 
 typedef struct
 {
@@ -155,6 +158,69 @@ save (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+archive_chosen (gpointer data, const char *const *paths)
+{
+  g_autofree char *path = paths[0] ? complete_name (paths[0]) : NULL;
+
+  if (path)
+    fsc_store_archive_exactly (FSC_WINDOW (data)->workspace->store,
+                               g_object_get_data (data, SOURCES_KEY), path);
+}
+
+static void
+choose_archive (FscWindow *self, const char *const *sources, const char *name)
+{
+  if (fsc_job_queue_find (self->workspace->store->jobs, FSC_JOB_ARCHIVE))
+    {
+      fsc_workspace_show_message (self->workspace, GTK_MESSAGE_INFO,
+                                  "The last archive is still being written");
+      return;
+    }
+  g_object_set_data_full (G_OBJECT (self), SOURCES_KEY, g_strdupv ((char **)sources),
+                          (GDestroyNotify)g_strfreev);
+  gtk_file_chooser_set_current_name (
+      fsc_file_dialog_show (GTK_WINDOW (self), "Save the Exact Archive",
+                            GTK_FILE_CHOOSER_ACTION_SAVE, archive_chosen, self),
+      name);
+}
+
+static void
+archive_series (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FscWindow *self = data;
+  const FscStoreItem *item = self->workspace->model->item;
+  const char *const *sources = fsc_series_get_paths (item->pair.original);
+  g_autofree char *name = suggest_name (item);
+  g_autoptr (GError) error = NULL;
+
+  if (!sources[0])
+    fsc_workspace_show_message (
+        self->workspace, GTK_MESSAGE_WARNING,
+        "This series has no files to archive. Bounded at “Lossless” keeps its pixels.");
+  else if (!fsc_series_check_complete (item->pair.original, &error))
+    fsc_workspace_show_message (self->workspace, GTK_MESSAGE_ERROR, error->message);
+  else
+    choose_archive (self, sources, name);
+}
+
+static void
+folder_chosen (gpointer data, const char *const *paths)
+{
+  g_autofree char *stem = paths[0] ? g_filename_display_basename (paths[0]) : NULL;
+  g_autofree char *name = stem ? g_strconcat (stem, FILE_ENDING, NULL) : NULL;
+
+  if (stem)
+    choose_archive (data, paths, name);
+}
+
+static void
+archive_folder (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fsc_file_dialog_show (data, "Choose the Folder to Archive", GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                        folder_chosen, data);
+}
+
+static void
 encode (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FscWindow *self = data;
@@ -194,7 +260,7 @@ update_enabled (FscWindow *self)
   const FscStoreItem *item = self->workspace->model->item;
 
   /* While an opening runs, what is on screen may be only the first slice of what is coming. */
-  fsc_action_map_enable (G_ACTION_MAP (self), "encode",
+  fsc_action_map_enable (G_ACTION_MAP (self), "encode archive-series",
                          item && item->pair.original
                              && !fsc_job_queue_find (self->workspace->store->jobs, FSC_JOB_OPEN));
   fsc_action_map_enable (G_ACTION_MAP (self), "save save-as",
@@ -204,8 +270,13 @@ update_enabled (FscWindow *self)
 void
 fsc_window_add_encode_actions (FscWindow *self)
 {
-  static const GActionEntry entries[]
-      = { { "save", save }, { "save-as", save_as }, { "encode", encode } };
+  static const GActionEntry entries[] = {
+    { "save", save },
+    { "save-as", save_as },
+    { "encode", encode },
+    { "archive-series", archive_series },
+    { "archive-folder", archive_folder },
+  };
   g_autoptr (GAction) mode = g_settings_create_action (self->workspace->settings, "encode-mode");
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
