@@ -1,5 +1,6 @@
 #include "codec/pacs/outgoing.h"
 
+#include "codec/archive/exact.h"
 #include "codec/base/error.h"
 #include "codec/file/source.h"
 #include "codec/io/dicom/values.h"
@@ -195,11 +196,40 @@ fsc_outgoing_add_series (FscOutgoing *outgoing, FscSeries *series, const FscProg
   return TRUE;
 }
 
+/* The files that an exact archive keeps go as they were. */
+static gboolean
+add_exact (FscOutgoing *outgoing, const char *path, FscContext *context,
+           const FscProgress *progress, GError **error)
+{
+  g_autoptr (FscExact) exact = fsc_exact_open (path, context, error);
+  g_autofree char *folder = exact ? make_scratch_path (outgoing, "", error) : NULL;
+  g_autofree char *name = g_filename_display_name (path);
+
+  if (!folder || !fsc_exact_restore (exact, folder, FSC_OVERWRITE_NEVER, NULL, progress, error))
+    return FALSE;
+
+  g_autoptr (GPtrArray) others
+      = add_instances (outgoing, (const char *[]){ folder, NULL }, name, progress, error);
+
+  for (guint i = 0; others && i < others->len; i++)
+    {
+      g_autofree char *member
+          = g_filename_display_name ((char *)others->pdata[i] + strlen (folder) + 1);
+
+      fsc_outgoing_add_notice (outgoing, "%s in %s is no whole DICOM instance, and is left out.",
+                               member, name);
+    }
+  return others != NULL;
+}
+
 /* A file that is no DICOM instance: an archive, a damaged file, or one of another kind. */
 static gboolean
 add_other (FscOutgoing *outgoing, const char *path, gboolean is_named, FscContext *context,
            const FscProgress *progress, GError **error)
 {
+  if (fsc_exact_sniff (path))
+    return add_exact (outgoing, path, context, progress, error);
+
   FscProgress silent = fsc_progress_make (progress ? progress->cancellable : NULL, NULL, NULL);
   g_autoptr (FscCatalogue) catalogue
       = fsc_source_scan ((const char *[]){ path, NULL }, context, &silent, error);
