@@ -22,6 +22,11 @@ add_project_arguments(
   language: ['c', 'cpp'],
 )
 add_project_arguments('-Wmissing-prototypes', '-Wstrict-prototypes', language: 'c')
+# The loader picks among a function's builds before ThreadSanitizer has started, which crashes it.
+thread_sanitizer = get_option('b_sanitize').contains('thread')
+if not get_option('avx2') or thread_sanitizer
+  add_project_arguments('-DFSC_WITHOUT_AVX2', language: ['c', 'cpp'])
+endif
 if get_option('fuzzers')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
 endif
@@ -33,6 +38,9 @@ epoxy_dep = dependency('epoxy', include_type: 'system')
 gtk_dep = dependency('gtk+-3.0', version: '>= 3.24', include_type: 'system')
 math_dep = cc.find_library('m')
 
+if thread_sanitizer
+  subdir('tests/thread-sanitizer')
+endif
 subdir('codec')
 subdir('gpu')
 subdir('data')

@@ -1,5 +1,15 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 have_cuda = nvcc.found()
+if have_cuda
+  nvcc_says = run_command(nvcc, '--version', check: true).stdout()
+  cuda_version = nvcc_says.split('release ')[-1].split(',')[0]
+  have_cuda = cuda_version.version_compare('>= 12.0')
+  too_old = '@0@ is CUDA @1@, and the kernels need 12.0 or later'.format(nvcc.full_path(), cuda_version)
+  assert(have_cuda or not get_option('cuda').enabled(), too_old)
+  if not have_cuda
+    warning('Building without CUDA: ' + too_old)
+  endif
+endif
 
 # Each folder adds its kernels to cuda_sources, and plain C to gpu_sources.
 cuda_sources = []
@@ -40,7 +50,7 @@ if have_cuda
     arguments: nvcc_args + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
   ).process(cuda_sources)
   gpu_deps += [
-    cc.find_library('cudart_static', dirs: cuda_root / 'lib64'),
+    cc.find_library('cudart_static', dirs: [cuda_root / 'lib64', cuda_root / 'lib']),
     cc.find_library('stdc++'),
     cc.find_library('rt'),
     cc.find_library('dl'),

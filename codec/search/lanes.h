@@ -18,7 +18,7 @@
 #endif
 
 /* The address of whichever of the two builds of `stem` suits this processor. */
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(FSC_WITHOUT_AVX2)
 #define FSC_LANES_CHOOSE(stem)                                                                     \
   (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma") ? &stem##_avx2                \
                                                                      : &stem##_portable)
