@@ -8,13 +8,13 @@
 #include "codec/bounded/matrix.h"
 #endif
 
-#define FSC_FIT_STEPS 5
-#define FSC_FIT_RIDGE 8192
-#define FSC_FIT_DAMPING 16384
+#define FSC_PREDICTOR_STEPS 5
+#define FSC_PREDICTOR_RIDGE 8192
+#define FSC_PREDICTOR_DAMPING 16384
 
 /* Scales a vector, which is below 2^31, so that its largest element has 11 bits. */
 FSC_WARP_INLINE void
-fsc_fit_normalise (gint32 *scaled, const gint32 *vector)
+fsc_predictor_normalise (gint32 *scaled, const gint32 *vector)
 {
   int largest = 1;
 
@@ -32,9 +32,9 @@ fsc_fit_normalise (gint32 *scaled, const gint32 *vector)
  * residual comes from the exact moments; the steps use them cut to 14 bits, so that a product with
  * a direction fits in 32. */
 FSC_WARP_INLINE void
-fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], gint32 *shared)
+fsc_predictor_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], gint32 *shared)
 {
-  FscFitMatrix matrix;
+  FscMomentMatrix matrix;
   gint32 residual[FSC_VECTOR_SLOTS];
   gint32 direction[FSC_VECTOR_SLOTS], product[FSC_VECTOR_SLOTS], start[FSC_VECTOR_SLOTS];
   gint32 change[FSC_VECTOR_SLOTS];
@@ -43,29 +43,29 @@ fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], g
   FSC_FOR_VECTOR (j)
     {
       FSC_AT (start, j) = j == FSC_TERMS - 1 ? -4096 : FSC_AT (weights, j);
-      FSC_AT (exact, j) = (gint64)FSC_FIT_RIDGE * FSC_AT (start, j);
+      FSC_AT (exact, j) = (gint64)FSC_PREDICTOR_RIDGE * FSC_AT (start, j);
       FSC_AT (change, j) = 0;
     }
 
-  int largest = fsc_fit_add_moments (&matrix, exact, moments, start, shared);
-  int shift = fsc_count_bits (largest + FSC_FIT_RIDGE + FSC_FIT_DAMPING) - 14;
-  int diagonal = ((FSC_FIT_RIDGE + FSC_FIT_DAMPING) >> shift) + 2;
+  int largest = fsc_predictor_add_moments (&matrix, exact, moments, start, shared);
+  int shift = fsc_count_bits (largest + FSC_PREDICTOR_RIDGE + FSC_PREDICTOR_DAMPING) - 14;
+  int diagonal = ((FSC_PREDICTOR_RIDGE + FSC_PREDICTOR_DAMPING) >> shift) + 2;
 
-  fsc_fit_scale_matrix (&matrix, shift);
+  fsc_predictor_scale_matrix (&matrix, shift);
   FSC_FOR_VECTOR (j)
     FSC_AT (residual, j)
         = j == FSC_TERMS - 1 ? 0 : fsc_clamp_wide (-FSC_AT (exact, j) >> shift, 1 << 29);
-  fsc_fit_normalise (direction, residual);
+  fsc_predictor_normalise (direction, residual);
 
   for (int step = 1;; step++)
     {
-      fsc_fit_multiply (product, &matrix, direction, shared);
+      fsc_predictor_multiply (product, &matrix, direction, shared);
       FSC_FOR_VECTOR (j)
         FSC_AT (product, j)
             = j == FSC_TERMS - 1 ? 0 : FSC_AT (product, j) + diagonal * FSC_AT (direction, j);
 
-      gint64 curvature = fsc_fit_dot (direction, product),
-             slope = fsc_fit_dot (direction, residual);
+      gint64 curvature = fsc_predictor_dot (direction, product),
+             slope = fsc_predictor_dot (direction, residual);
 
       if (curvature <= 0)
         break;
@@ -74,18 +74,19 @@ fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], g
 
       FSC_FOR_VECTOR (j)
         FSC_AT (change, j) += length * FSC_AT (direction, j) >> 8;
-      if (step == FSC_FIT_STEPS)
+      if (step == FSC_PREDICTOR_STEPS)
         break;
       FSC_FOR_VECTOR (j)
         FSC_AT (residual, j) = fsc_clamp_wide (
             FSC_AT (residual, j) - ((gint64)length * FSC_AT (product, j) >> 16), 1 << 29);
-      fsc_fit_normalise (start, residual);
+      fsc_predictor_normalise (start, residual);
 
-      int overlap = fsc_divide_within (fsc_fit_dot (start, product) * 4096, curvature, 1 << 18);
+      int overlap
+          = fsc_divide_within (fsc_predictor_dot (start, product) * 4096, curvature, 1 << 18);
 
       FSC_FOR_VECTOR (j)
         FSC_AT (start, j) = FSC_AT (start, j) * 4096 - overlap * FSC_AT (direction, j);
-      fsc_fit_normalise (direction, start);
+      fsc_predictor_normalise (direction, start);
     }
   FSC_FOR_VECTOR (j)
     FSC_AT (weights, j) = fsc_clamp (
@@ -95,8 +96,8 @@ fsc_fit_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TERMS], g
 /* Gives the weights to predict with in `cell`. A fit to a few hundred samples is noisy, so it is
  * averaged with those of the frame before, or else with its neighbours. */
 FSC_WARP_INLINE void
-fsc_fit_cell (gint32 *weights, FscStreamState *state, FscStreamScratch *scratch, int cell,
-              const gint16 *guide_row)
+fsc_predictor_fit_cell (gint32 *weights, FscStreamState *state, FscStreamScratch *scratch, int cell,
+                        const gint16 *guide_row)
 {
   gint32 other[FSC_VECTOR_SLOTS];
 
@@ -111,9 +112,10 @@ fsc_fit_cell (gint32 *weights, FscStreamState *state, FscStreamScratch *scratch,
         FSC_AT (other, j) = guide_row[cell * FSC_TERMS + j];
         FSC_AT (weights, j) = (FSC_AT (weights, j) + FSC_AT (other, j)) >> 1;
       }
-  fsc_fit_solve (weights, &state->moments[cell], scratch->direction);
+  fsc_predictor_solve (weights, &state->moments[cell], scratch->direction);
   FSC_FOR_VECTOR (j)
     {
+      fsc_warp_prefetch (state->moments[MIN (cell + 3, FSC_CELLS + 1)][j]);
       state->fitted[cell + 1][j] = FSC_AT (weights, j);
       FSC_AT (weights, j) = (FSC_AT (weights, j) + FSC_AT (other, j)) >> 1;
       state->applied[cell * FSC_TERMS + j] = FSC_AT (weights, j);
@@ -123,7 +125,7 @@ fsc_fit_cell (gint32 *weights, FscStreamState *state, FscStreamScratch *scratch,
 /* Keeps a sample's terms, times `inverse_scale` / 2^22 or as much less as fits them in 11 bits.
  * The moments of a cell then stay near 2^28 at most. */
 FSC_WARP_INLINE void
-fsc_fit_keep (gint32 *kept, gint32 *terms, int target, int inverse_scale)
+fsc_predictor_keep (gint32 *kept, gint32 *terms, int target, int inverse_scale)
 {
   int largest = 1;
 

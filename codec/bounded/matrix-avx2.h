@@ -14,14 +14,14 @@ typedef struct
 {
   FscInts rows[FSC_TERMS][FSC_ROW_VECTORS];
   FscPairs scaled[FSC_TERMS / 2][FSC_ROW_VECTORS]; /* two rows in each */
-} FscFitMatrix;
+} FscMomentMatrix;
 
 /* The 64-bit products of the even lanes, and of the odd ones. */
 #define fsc_multiply_even(a, b) _mm256_mul_epi32 ((__m256i)(a), (__m256i)(b))
 #define fsc_get_odd(a) _mm256_srli_epi64 ((__m256i)(a), 32)
 
 FSC_INLINE gint64
-fsc_fit_dot (const gint32 *a, const gint32 *b)
+fsc_predictor_dot (const gint32 *a, const gint32 *b)
 {
   __m256i sum = { 0 };
 
@@ -38,9 +38,9 @@ fsc_fit_dot (const gint32 *a, const gint32 *b)
 }
 
 FSC_INLINE int
-fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product,
-                     const gint32 (*moments)[FSC_TERMS][FSC_TERMS], const gint32 *vector,
-                     gint32 *shared)
+fsc_predictor_add_moments (FscMomentMatrix *matrix, gint64 *product,
+                           const gint32 (*moments)[FSC_TERMS][FSC_TERMS], const gint32 *vector,
+                           gint32 *shared)
 {
   __m256i even[FSC_ROW_VECTORS] = { { 0 } }, odd[FSC_ROW_VECTORS] = { { 0 } };
   FscInts largest = { 0 };
@@ -69,25 +69,26 @@ fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product,
 }
 
 FSC_INLINE FscPairs
-fsc_fit_pack (FscInts first, FscInts second)
+fsc_predictor_pack (FscInts first, FscInts second)
 {
   return (FscPairs)_mm256_blend_epi16 ((__m256i)first, _mm256_slli_epi32 ((__m256i)second, 16),
                                        0xaa);
 }
 
 FSC_INLINE void
-fsc_fit_scale_matrix (FscFitMatrix *matrix, int shift)
+fsc_predictor_scale_matrix (FscMomentMatrix *matrix, int shift)
 {
   int half = 1 << shift >> 1;
 
   for (int i = 0; i < FSC_TERMS; i += 2)
     FSC_FOR_ROW_VECTORS (v)
-      matrix->scaled[i / 2][v] = fsc_fit_pack ((matrix->rows[i][v] + half) >> shift,
-                                               (matrix->rows[i + 1][v] + half) >> shift);
+      matrix->scaled[i / 2][v] = fsc_predictor_pack ((matrix->rows[i][v] + half) >> shift,
+                                                     (matrix->rows[i + 1][v] + half) >> shift);
 }
 
 FSC_INLINE void
-fsc_fit_multiply (gint32 *product, const FscFitMatrix *matrix, const gint32 *vector, gint32 *shared)
+fsc_predictor_multiply (gint32 *product, const FscMomentMatrix *matrix, const gint32 *vector,
+                        gint32 *shared)
 {
   const FscInts *from = (const FscInts *)vector;
   FscInts sums[FSC_ROW_VECTORS] = { { 0 } };
@@ -102,7 +103,8 @@ fsc_fit_multiply (gint32 *product, const FscFitMatrix *matrix, const gint32 *vec
 }
 
 FSC_INLINE void
-fsc_fit_learn (gint32 (*moments)[FSC_TERMS], const gint32 (*kept)[FSC_TERMS], int count, int ageing)
+fsc_predictor_learn (gint32 (*moments)[FSC_TERMS], const gint32 (*kept)[FSC_TERMS], int count,
+                     int ageing)
 {
   gint32 pairs[FSC_CELL_WIDTH / 2][FSC_TERMS];
   FscInts none = { 0 };
@@ -110,8 +112,8 @@ fsc_fit_learn (gint32 (*moments)[FSC_TERMS], const gint32 (*kept)[FSC_TERMS], in
   for (int k = 0; k < FSC_CELL_WIDTH; k += 2)
     FSC_FOR_ROW_VECTORS (v)
       ((FscPairs *)pairs[k / 2])[v]
-          = fsc_fit_pack (k < count ? ((const FscInts *)kept[k])[v] : none,
-                          k + 1 < count ? ((const FscInts *)kept[k + 1])[v] : none);
+          = fsc_predictor_pack (k < count ? ((const FscInts *)kept[k])[v] : none,
+                                k + 1 < count ? ((const FscInts *)kept[k + 1])[v] : none);
   for (int i = 0; i < FSC_TERMS; i++)
     FSC_FOR_ROW_VECTORS (v)
       {

@@ -7,10 +7,10 @@
 typedef struct
 {
   gint32 rows[FSC_TERMS][FSC_VECTOR_SLOTS];
-} FscFitMatrix;
+} FscMomentMatrix;
 
 FSC_WARP_INLINE gint64
-fsc_fit_dot (const gint32 *a, const gint32 *b)
+fsc_predictor_dot (const gint32 *a, const gint32 *b)
 {
   gint64 sum = 0;
 
@@ -21,7 +21,7 @@ fsc_fit_dot (const gint32 *a, const gint32 *b)
 
 /* Lets every lane read all of a vector. */
 FSC_WARP_INLINE void
-fsc_fit_publish (gint32 *shared, const gint32 *vector)
+fsc_predictor_publish (gint32 *shared, const gint32 *vector)
 {
   fsc_warp_sync ();
   FSC_FOR_VECTOR (j)
@@ -32,9 +32,9 @@ fsc_fit_publish (gint32 *shared, const gint32 *vector)
 /* Sums the moments of three cells, adds the sum times `vector` to `product`, and returns its
  * largest element. */
 FSC_WARP_INLINE int
-fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product,
-                     const gint32 (*moments)[FSC_TERMS][FSC_TERMS], const gint32 *vector,
-                     gint32 *shared)
+fsc_predictor_add_moments (FscMomentMatrix *matrix, gint64 *product,
+                           const gint32 (*moments)[FSC_TERMS][FSC_TERMS], const gint32 *vector,
+                           gint32 *shared)
 {
   int largest = 0;
 
@@ -42,7 +42,7 @@ fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product,
   for (int i = 0; i < FSC_TERMS; i++)
     FSC_FOR_VECTOR (j)
       FSC_AT (matrix->rows[i], j) = moments[0][i][j] + moments[1][i][j] + moments[2][i][j];
-  fsc_fit_publish (shared, vector);
+  fsc_predictor_publish (shared, vector);
   FSC_ROWS_UNROLLED
   for (int i = 0; i < FSC_TERMS; i++)
     FSC_FOR_VECTOR (j)
@@ -55,7 +55,7 @@ fsc_fit_add_moments (FscFitMatrix *matrix, gint64 *product,
 
 /* Leaves every element within 16 bits. */
 FSC_WARP_INLINE void
-fsc_fit_scale_matrix (FscFitMatrix *matrix, int shift)
+fsc_predictor_scale_matrix (FscMomentMatrix *matrix, int shift)
 {
   FSC_ROWS_UNROLLED
   for (int i = 0; i < FSC_TERMS; i++)
@@ -65,11 +65,12 @@ fsc_fit_scale_matrix (FscFitMatrix *matrix, int shift)
 
 /* Of the scaled matrix and a vector of 12 bits. Two sums halve the chain of dependent steps. */
 FSC_WARP_INLINE void
-fsc_fit_multiply (gint32 *product, const FscFitMatrix *matrix, const gint32 *vector, gint32 *shared)
+fsc_predictor_multiply (gint32 *product, const FscMomentMatrix *matrix, const gint32 *vector,
+                        gint32 *shared)
 {
   gint32 odd[FSC_VECTOR_SLOTS];
 
-  fsc_fit_publish (shared, vector);
+  fsc_predictor_publish (shared, vector);
   FSC_FOR_VECTOR (j)
     FSC_AT (product, j) = FSC_AT (odd, j) = 0;
   FSC_ROWS_UNROLLED
@@ -85,9 +86,10 @@ fsc_fit_multiply (gint32 *product, const FscFitMatrix *matrix, const gint32 *vec
 
 /* Takes `ageing` sixteenths from a cell's moments, and adds those of the samples kept. */
 FSC_WARP_INLINE void
-fsc_fit_learn (gint32 (*moments)[FSC_TERMS], const gint32 (*kept)[FSC_TERMS], int count, int ageing)
+fsc_predictor_learn (gint32 (*moments)[FSC_TERMS], const gint32 (*kept)[FSC_TERMS], int count,
+                     int ageing)
 {
-  FscFitMatrix sum;
+  FscMomentMatrix sum;
 
   FSC_ROWS_UNROLLED
   for (int i = 0; i < FSC_TERMS; i++)

@@ -182,11 +182,12 @@ fsc_row_code_modelled (FscRowCoder *row, gboolean reading, int x, int activity, 
   gboolean fitted = !row->coding.anchored;
 
   if (fitted && !row->kept)
-    fsc_fit_cell (row->weights, row->state, row->scratch, x / FSC_CELL_WIDTH, row->guide_weights);
+    fsc_predictor_fit_cell (row->weights, row->state, row->scratch, x / FSC_CELL_WIDTH,
+                            row->guide_weights);
   FSC_FOR_VECTOR (j)
     FSC_AT (terms, j) = here[FSC_AT (row->minuends, j)] - here[FSC_AT (row->subtrahends, j)];
 
-  int linear = (fsc_fit_dot (terms, row->weights) + 2048) >> 12;
+  int linear = (fsc_predictor_dot (terms, row->weights) + 2048) >> 12;
   int correction = fsc_error_filter_predict (&row->filter, here, activity, row->coding.tolerance);
   int prediction = fitted ? fsc_clamp (left + linear + correction, 0, 16 * row->coding.top)
                           : here[FSC_OFFSET (FSC_ROW_ATTRACTOR, 0, 0)];
@@ -196,8 +197,8 @@ fsc_row_code_modelled (FscRowCoder *row, gboolean reading, int x, int activity, 
   *error = 16 * rank - prediction;
   fsc_error_filter_learn (&row->filter, *error);
   if (fitted)
-    fsc_fit_keep (row->scratch->kept[row->kept++], terms, 16 * rank - left,
-                  row->filter.inverse_scale);
+    fsc_predictor_keep (row->scratch->kept[row->kept++], terms, 16 * rank - left,
+                        row->filter.inverse_scale);
   return rank;
 }
 
@@ -291,8 +292,8 @@ fsc_row_code (const FscStream *stream, FscStreamState *state, FscStreamScratch *
       fsc_warp_sync ();
       if (row.kept && ((x + 1) % FSC_CELL_WIDTH == 0 || x + 1 == width))
         {
-          fsc_fit_learn (state->moments[x / FSC_CELL_WIDTH + 1], scratch->kept, row.kept,
-                         row.guide_weights ? 3 : 2);
+          fsc_predictor_learn (state->moments[x / FSC_CELL_WIDTH + 1], scratch->kept, row.kept,
+                               row.guide_weights ? 3 : 2);
           row.kept = 0;
         }
     }

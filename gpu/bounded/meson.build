@@ -1,3 +1,3 @@
 if have_cuda
-  cuda_sources += files('streams.cu')
+  cuda_sources += files('rows.cu', 'streams.cu')
 endif

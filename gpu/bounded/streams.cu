@@ -1,10 +1,8 @@
-/* The bounded layer on the card. A block is one warp, and codes one row of one stream; its shared
- * memory holds the rows around that one. A stream follows its guides a few rows behind, so all the
- * frames of a group are under way at once, and a launch advances each of them by a row. */
-#include "gpu/runtime/runtime.cuh"
+/* The bounded layer on the card: moves a job there and back, and lays out its streams. A stream
+ * follows its guides a few rows behind, so all the frames of a group are under way at once. */
+#include "gpu/bounded/rows.cuh"
 
 #include "codec/bounded/job.h"
-#include "codec/bounded/row.h"
 
 #include <vector>
 
@@ -19,37 +17,16 @@ static_assert (HISTORY_ROWS > 2 * ROWS_BEHIND_GUIDE + 2);
 /* About 0.45 MB each. */
 constexpr int MAX_BATCH_STREAMS = 768;
 
-constexpr int LAUNCHES_BETWEEN_CHECKS = 64;
-
 /* Even noise takes little more than two. A code that needs more is left to the host. */
 constexpr int ROOM_BYTES_PER_SAMPLE = 3;
 
 /* The card takes as long over a group as a host thread takes over this many sections. */
 constexpr int LEAST_SECTIONS_A_THREAD = 4;
 
-struct Task
-{
-  FscStream stream;
-  int first_launch;
-};
-
-template <bool reading>
-__global__ void
-__launch_bounds__ (FSC_WARP_SIZE)
-    code_rows (const Task *__restrict__ tasks, FscStreamState *states, int launch)
-{
-  extern __shared__ int4 shared[];
-  const Task &task = tasks[blockIdx.x];
-  int y = launch - task.first_launch;
-
-  if (y >= 0 && y < task.stream.height)
-    fsc_row_code (&task.stream, &states[blockIdx.x], reinterpret_cast<FscStreamScratch *> (shared),
-                  y, reading);
-}
-
 /* A block is a stream, whose code it moves up against those before it. */
 __global__ void
-pack_codes (const Task *tasks, const FscStreamState *states, const gsize *starts, guint8 *packed)
+pack_codes (const FscStreamTask *tasks, const FscStreamState *states, const gsize *starts,
+            guint8 *packed)
 {
   const guint8 *from = tasks[blockIdx.x].stream.bytes;
 
@@ -92,8 +69,8 @@ public:
         stream.size = job->reading ? g_bytes_get_size (*get_code (i))
                                    : stream.width * stream.height * ROOM_BYTES_PER_SAMPLE + 64;
         starts[i + 1] = starts[i] + stream.size;
-        tasks[i].first_launch = (plane / job->channels + plane % job->channels) * ROWS_BEHIND_GUIDE;
-        launches = MAX (launches, tasks[i].first_launch + stream.height);
+        tasks[i].first_step = (plane / job->channels + plane % job->channels) * ROWS_BEHIND_GUIDE;
+        steps = MAX (steps, tasks[i].first_step + stream.height);
       }
     if (!(job->reading ? upload_codes () : codes.allocate (starts[count], error)))
       return false;
@@ -104,21 +81,11 @@ public:
 
   bool run (const FscProgress *progress)
   {
-    auto kernel = job->reading ? code_rows<true> : code_rows<false>;
+    FscStreamTasks all = { device_tasks.data,         states.data, count, steps, !!job->reading,
+                           !!job->frames[0].attractor };
 
-    /* Without the attractor's rows, one more block fits in a multiprocessor. */
-    gsize shared_bytes = sizeof (FscStreamScratch)
-                         - (job->frames[0].attractor ? 0 : 3 * FSC_ROW_STRIDE * sizeof (gint32));
-
-    for (int launch = 1; launch <= launches; launch++)
-      {
-        kernel<<<count, FSC_WARP_SIZE, shared_bytes, fsc_cuda_stream ()>>> (
-            device_tasks.data, states.data, launch - 1);
-        if ((launch % LAUNCHES_BETWEEN_CHECKS == 0 || launch == launches)
-            && !(fsc_cuda_finish_asleep (error)
-                 && fsc_progress_report (progress, (double)launch / launches, error)))
-          return false;
-      }
+    if (!fsc_stream_tasks_run (all, progress, error))
+      return false;
     return fsc_cuda_check (cudaMemcpy2DAsync (coders.data (), sizeof (FscStreamCoder),
                                               &states.data->coder, sizeof (FscStreamState),
                                               sizeof (FscStreamCoder), count,
@@ -174,13 +141,13 @@ private:
   }
 
   const FscRankJob *job;
-  int planes, first_section, count, launches = 0;
-  std::vector<Task> tasks;
+  int planes, first_section, count, steps = 0;
+  std::vector<FscStreamTask> tasks;
   std::vector<gsize> starts;
   std::vector<FscStreamCoder> coders;
   GError **error;
 
-  FscDeviceArray<Task> device_tasks;
+  FscDeviceArray<FscStreamTask> device_tasks;
   FscDeviceArray<FscStreamState> states;
   FscDeviceArray<gint32> errors;
   FscDeviceArray<gint16> weights;

@@ -18,9 +18,6 @@ open_device (FscDevice *device, GError **error)
   int driver = 0, count = 0;
   guint64 reserve = POOL_RESERVE_BYTES;
 
-  /* By default eight streams run at once, and a ninth waits behind one of them. The driver reads
-   * this as it starts, and has no call for it. */
-  g_setenv ("CUDA_DEVICE_MAX_CONNECTIONS", "32", FALSE);
   if (cudaDriverGetVersion (&driver) != cudaSuccess || driver == 0)
     return fsc_fail (error, FSC_ERROR_DEVICE, "No NVIDIA driver is installed");
   if (!fsc_cuda_check (cudaGetDeviceCount (&count), error))
@@ -138,23 +135,6 @@ fsc_cuda_finish (GError **error)
 {
   return fsc_cuda_check (cudaGetLastError (), error)
          && fsc_cuda_check (cudaStreamSynchronize (fsc_cuda_stream ()), error);
-}
-
-gboolean
-fsc_cuda_finish_asleep (GError **error)
-{
-  cudaEvent_t event;
-
-  if (!fsc_cuda_check (cudaGetLastError (), error)
-      || !fsc_cuda_check (
-          cudaEventCreateWithFlags (&event, cudaEventBlockingSync | cudaEventDisableTiming), error))
-    return FALSE;
-
-  gboolean finished = fsc_cuda_check (cudaEventRecord (event, fsc_cuda_stream ()), error)
-                      && fsc_cuda_check (cudaEventSynchronize (event), error);
-
-  cudaEventDestroy (event);
-  return finished;
 }
 
 FscContext *

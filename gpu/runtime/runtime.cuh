@@ -11,6 +11,15 @@
 /* Turns a failed call into FSC_ERROR_DEVICE or FSC_ERROR_DEVICE_MEMORY, and clears it. */
 gboolean fsc_cuda_check (cudaError_t status, GError **error);
 
+/* Jobs of several threads that share their launches. */
+struct FscJobQueue
+{
+  GMutex lock;
+  GCond turn_ended;
+  GQueue jobs;
+  bool busy; /* a thread is launching for them */
+};
+
 struct FscDevice
 {
   int ordinal;
@@ -18,6 +27,7 @@ struct FscDevice
   cudaMemPool_t pool;
   std::atomic<gsize> limit_bytes;
   GAsyncQueue *idle_stages; /* page-locked buffers for copies */
+  FscJobQueue bounded_jobs;
 };
 
 /* Every entry from C starts with this. CUDA keeps a current device for each thread, and the calls
@@ -30,9 +40,6 @@ cudaStream_t fsc_cuda_stream (void);
 
 /* Checks the launches so far, and waits for the calling thread's stream. */
 gboolean fsc_cuda_finish (GError **error);
-
-/* The same for a long wait, in which the thread leaves its core to others. */
-gboolean fsc_cuda_finish_asleep (GError **error);
 
 /* Copies that are complete when they return. */
 gboolean fsc_cuda_upload (gpointer memory, gconstpointer host, gsize size, GError **error);

@@ -379,6 +379,44 @@ test_unused_values_are_free (void)
     }
 }
 
+/* A change that fails here changes the format, or the encoder's choices. */
+static void
+test_bytes_are_as_released (FscContext *context)
+{
+  const struct
+  {
+    int channels, max_error;
+    const char *checksum;
+  } cases[] = {
+    { 1, 0, "2a74c77f357a3710f8b52b19d0f09af0" },
+    { 3, 2, "e5b4b9502ba3753396adfec1faa79eb7" },
+  };
+
+  for (gsize c = 0; c < G_N_ELEMENTS (cases); c++)
+    {
+      g_auto (Trial) trial
+          = { .group = { fsc_shape_make (70, 30, cases[c].channels, 12, FALSE), 4 } };
+      g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+      for (int frame = 0; frame < 4; frame++)
+        {
+          FscImage *image = trial.originals[frame] = fsc_image_new (&trial.group.shape, NULL);
+
+          FOR_SAMPLES (i, image)
+            {
+              int x = i % 70, y = i / 70, noise = g_rand_int (random) % (1 + x * x / 100);
+
+              image->samples[i] = x + frame < 12 ? 0 : 20 * x + y * y / 4 + 500 * (x > y) + noise;
+            }
+        }
+      round_trip (&trial, within (cases[c].max_error), context);
+
+      g_autofree char *checksum = g_compute_checksum_for_bytes (G_CHECKSUM_MD5, trial.bytes);
+
+      g_assert_cmpstr (checksum, ==, cases[c].checksum);
+    }
+}
+
 static void
 test_survives_damage (FscContext *context)
 {
@@ -450,6 +488,44 @@ test_cancels (FscContext *context)
   clear_images (frames);
 }
 
+typedef struct
+{
+  Trial trial;
+  FscContext *context;
+} Worker;
+
+static gpointer
+run_worker (gpointer data)
+{
+  Worker *worker = data;
+
+  round_trip (&worker->trial, within (1), worker->context);
+  return NULL;
+}
+
+static void
+test_groups_run_at_once (FscContext *context)
+{
+  Worker workers[5];
+  GThread *threads[G_N_ELEMENTS (workers)];
+
+  for (int i = 0; i < 5; i++)
+    {
+      workers[i].context = context;
+      trial_init (&workers[i].trial, fsc_shape_make (24, 20 + 15 * i, 1, 12, FALSE), 4);
+      if (i == 2)
+        add_attractors (&workers[i].trial, 9);
+    }
+  fsc_test_reference ();
+  for (int i = 0; i < 5; i++)
+    threads[i] = g_thread_new ("group", run_worker, &workers[i]);
+  for (int i = 0; i < 5; i++)
+    {
+      g_thread_join (threads[i]);
+      trial_clear (&workers[i].trial);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -461,7 +537,9 @@ main (int argc, char **argv)
   fsc_test_add_fast_backends ("/bounded/loose-bound-keeps-attractor",
                               test_loose_bound_keeps_attractor);
   fsc_test_add_fast_backends ("/bounded/keeps-grey-levels", test_keeps_grey_levels);
+  fsc_test_add_backends ("/bounded/bytes-are-as-released", test_bytes_are_as_released);
   fsc_test_add_fast_backends ("/bounded/survives-damage", test_survives_damage);
+  fsc_test_add_fast_backends ("/bounded/groups-run-at-once", test_groups_run_at_once);
   fsc_test_add_fast_backends ("/bounded/cancels", test_cancels);
   g_test_add_func ("/bounded/verify-names-each-fault", test_verify_names_each_fault);
   g_test_add_func ("/bounded/frames-before-help", test_frames_before_help);
