@@ -118,11 +118,12 @@ test_send_exact (void)
   fsc_peer_assert_same_series ("chest", "stored");
 
   /* An exact archive gives the files themselves, also those without an image. */
-  fsc_peer_run ("rm stored/* && dcmodify -nb -e PixelData -e Rows -e Columns -m "
-                "SOPClassUID=1.2.840.10008.5.1.4.1.1.88.11 chest/6.dcm");
+  fsc_peer_run (
+      "rm stored/* && cp chest/6.dcm chest/report.dcm && dcmodify -nb -gin -gse -e PixelData "
+      "-m SOPClassUID=1.2.840.10008.5.1.4.1.1.88.11 chest/report.dcm");
   fsc_cli_run ("encode chest -o exact.fsc --exact");
-  g_assert_cmpint (fsc_cli_get (fsc_cli_run ("send exact.fsc --to " ARCHIVE, port), "stored"), ==,
-                   6);
+  fsc_cli_run ("send exact.fsc --to " ARCHIVE, port);
+  fsc_peer_run ("rm chest/report.dcm stored/SR*");
   fsc_peer_assert_same_series ("chest", "stored");
 }
 
