@@ -22,6 +22,7 @@
     <file>ui/status-line.ui</file>
     <file>ui/tags-page.ui</file>
     <file>ui/tool-bar.ui</file>
+    <file>ui/volume-bar.ui</file>
     <file>ui/window.ui</file>
   </gresource>
 </gresources>

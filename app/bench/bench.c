@@ -12,17 +12,10 @@ typedef struct
 } Suite;
 
 static const Suite suites[] = {
-  { "paper", fsc_bench_paper },
-  { "modes", fsc_bench_modes },
-  { "effort", fsc_bench_effort },
-  { "size", fsc_bench_size },
-  { "series", fsc_bench_series },
-  { "cancel", fsc_bench_cancel },
-  { "grey", fsc_bench_grey },
-  { "stack", fsc_bench_stack },
-  { "texture", fsc_bench_texture },
-  { "view", fsc_bench_view },
-  { NULL },
+  { "paper", fsc_bench_paper },   { "modes", fsc_bench_modes },   { "effort", fsc_bench_effort },
+  { "size", fsc_bench_size },     { "series", fsc_bench_series }, { "cancel", fsc_bench_cancel },
+  { "grey", fsc_bench_grey },     { "stack", fsc_bench_stack },   { "texture", fsc_bench_texture },
+  { "planes", fsc_bench_planes }, { "view", fsc_bench_view },     { NULL },
 };
 
 struct FscBench

@@ -4,6 +4,7 @@ bench_sources = files(
   'suite-encoder.c',
   'suite-grey.c',
   'suite-paper.c',
+  'suite-planes.c',
   'suite-stack.c',
   'suite-texture.c',
   'suite-view.c',
@@ -16,5 +17,5 @@ bench_dep = declare_dependency(
   link_with: static_library('fsc-bench', bench_sources,
     dependencies: [codec_dep.partial_dependency(compile_args: true, includes: true), json_dep],
   ),
-  dependencies: [gpu_dep, json_dep],
+  dependencies: [gpu_dep, imaging_dep, json_dep],
 )

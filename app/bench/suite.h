@@ -59,4 +59,5 @@ gboolean fsc_bench_cancel (FscBench *bench, GError **error);
 gboolean fsc_bench_grey (FscBench *bench, GError **error);
 gboolean fsc_bench_stack (FscBench *bench, GError **error);
 gboolean fsc_bench_texture (FscBench *bench, GError **error);
+gboolean fsc_bench_planes (FscBench *bench, GError **error);
 gboolean fsc_bench_view (FscBench *bench, GError **error);

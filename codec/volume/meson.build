@@ -1,1 +1,1 @@
-imaging_sources += files('reslice.c', 'slab.c', 'volume.c')
+imaging_sources += files('placement.c', 'reslice.c', 'volume.c', 'voxels.c')

@@ -8,11 +8,14 @@
 #define LEAST_PARALLEL 0.9999 /* the cosine of 0.8 degrees */
 #define LEAST_GAP 1e-6
 
-static FscVector
-to_vector (const double values[3])
-{
-  return (FscVector){ values[0], values[1], values[2] };
-}
+static const char *const plane_names[FSC_N_PLANES] = { "acquired", "axial", "coronal", "sagittal" };
+
+/* Across, down and through. */
+static const FscVector plane_axes[FSC_N_PLANES][3] = {
+  [FSC_PLANE_AXIAL] = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } },
+  [FSC_PLANE_CORONAL] = { { 1, 0, 0 }, { 0, 0, -1 }, { 0, 1, 0 } },
+  [FSC_PLANE_SAGITTAL] = { { 0, 1, 0 }, { 0, 0, -1 }, { -1, 0, 0 } },
+};
 
 static int
 compare_depths (gconstpointer first, gconstpointer second)
@@ -38,8 +41,10 @@ static gboolean
 is_parallel (const FscVolume *volume, const FscGeometry *geometry)
 {
   return geometry->has_position && geometry->has_orientation
-         && fsc_vector_project (to_vector (geometry->along_row), volume->along_row) > LEAST_PARALLEL
-         && fsc_vector_project (to_vector (geometry->along_column), volume->along_column)
+         && fsc_vector_project (fsc_vector_from_array (geometry->along_row), volume->along_row)
+                > LEAST_PARALLEL
+         && fsc_vector_project (fsc_vector_from_array (geometry->along_column),
+                                volume->along_column)
                 > LEAST_PARALLEL;
 }
 
@@ -50,14 +55,14 @@ place_in_patient (FscVolume *volume, const FscSeries *series, const FscGeometry 
   double normal[3];
 
   fsc_geometry_get_normal (first, normal);
-  volume->along_row = to_vector (first->along_row);
-  volume->along_column = to_vector (first->along_column);
-  volume->normal = to_vector (normal);
+  volume->along_row = fsc_vector_from_array (first->along_row);
+  volume->along_column = fsc_vector_from_array (first->along_column);
+  volume->normal = fsc_vector_from_array (normal);
   for (int i = 0; i < volume->n_slices; i++)
     {
       const FscGeometry *geometry
           = &fsc_meta_or_default (fsc_series_get_meta (series, i))->geometry;
-      FscVector position = to_vector (geometry->position);
+      FscVector position = fsc_vector_from_array (geometry->position);
 
       if (!is_parallel (volume, geometry))
         return fsc_fail (error, FSC_ERROR_REQUEST,
@@ -80,11 +85,8 @@ fsc_volume_new_from_series (const FscSeries *series, GError **error)
   const FscMeta *meta = fsc_meta_or_default (fsc_series_get_meta (series, 0));
   const FscGeometry *geometry = &meta->geometry;
   gboolean in_patient = geometry->has_position && geometry->has_orientation;
-  int count = fsc_series_get_n_frames (series);
+  int count = fsc_series_get_dimensions (series).slices;
 
-  /* Of several volumes in one file, the first. */
-  if (meta->nifti.slices_per_volume > 0)
-    count = MIN (count, meta->nifti.slices_per_volume);
   if (count < 2 || (!in_patient && meta->frame_time_ms > 0))
     {
       fsc_fail (error, FSC_ERROR_REQUEST, "%s is no volume",
@@ -134,12 +136,8 @@ measure_extent (const FscVolume *volume, FscVector axis)
 FscPlaneGrid
 fsc_plane_grid_make (const FscVolume *volume, FscAnatomicalPlane plane)
 {
-  static const FscVector all_axes[][3] = {
-    [FSC_PLANE_AXIAL] = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } },
-    [FSC_PLANE_CORONAL] = { { 1, 0, 0 }, { 0, 0, -1 }, { 0, 1, 0 } },
-    [FSC_PLANE_SAGITTAL] = { { 0, 1, 0 }, { 0, 0, -1 }, { -1, 0, 0 } },
-  };
-  const FscVector *axes = all_axes[plane];
+  const FscVector own_axes[] = { volume->along_row, volume->along_column, volume->normal };
+  const FscVector *axes = plane == FSC_PLANE_ACQUIRED ? own_axes : plane_axes[plane];
   FscPlaneGrid grid = { .across = axes[0], .down = axes[1], .through = axes[2] };
   int *counts[] = { &grid.width, &grid.height, &grid.n_planes };
   Extent extents[3];
@@ -154,4 +152,25 @@ fsc_plane_grid_make (const FscVolume *volume, FscAnatomicalPlane plane)
   for (int i = 0; i < 3; i++)
     *counts[i] = fmin (extents[i].length / grid.spacing + LEAST_GAP + 1, MAX_GRID_SIDE);
   return grid;
+}
+
+FscVector
+fsc_anatomical_plane_get_normal (FscAnatomicalPlane plane)
+{
+  return plane_axes[plane][2];
+}
+
+const char *
+fsc_anatomical_plane_get_name (FscAnatomicalPlane plane)
+{
+  return plane_names[plane];
+}
+
+FscAnatomicalPlane
+fsc_anatomical_plane_from_name (const char *name)
+{
+  for (FscAnatomicalPlane plane = 0; plane < FSC_N_PLANES; plane++)
+    if (g_strcmp0 (name, plane_names[plane]) == 0)
+      return plane;
+  return FSC_PLANE_ACQUIRED;
 }

@@ -25,6 +25,12 @@ fsc_vector_step (FscVector start, FscVector step, double times)
                       start.z + step.z * times };
 }
 
+static inline FscVector
+fsc_vector_from_array (const double values[3])
+{
+  return (FscVector){ values[0], values[1], values[2] };
+}
+
 typedef struct
 {
   int frame;          /* of the series */
@@ -46,12 +52,14 @@ typedef struct
 
 typedef enum
 {
+  FSC_PLANE_ACQUIRED, /* that of the slices themselves */
   FSC_PLANE_AXIAL,
   FSC_PLANE_CORONAL,
   FSC_PLANE_SAGITTAL,
+  FSC_N_PLANES,
 } FscAnatomicalPlane;
 
-/* Planes along the patient's own axes, as radiologists hang them, which cover a volume. Their
+/* Planes that cover a volume, as radiologists hang them. Their
  * pixels are square, and the planes are one pixel apart. */
 typedef struct
 {
@@ -61,9 +69,16 @@ typedef struct
   FscVector across, down, through; /* of unit length */
 } FscPlaneGrid;
 
-/* Refuses a series that is no volume, and says why. Free it with g_free (). */
+/* Of the first volume. Refuses a series that is no volume, and says why. Free it with g_free (). */
 FscVolume *fsc_volume_new_from_series (const FscSeries *series, GError **error);
 
 FscPlaneGrid fsc_plane_grid_make (const FscVolume *volume, FscAnatomicalPlane plane);
+
+/* The unit vector along which such planes follow each other; not for FSC_PLANE_ACQUIRED. */
+FscVector fsc_anatomical_plane_get_normal (FscAnatomicalPlane plane);
+
+/* "acquired", "axial", "coronal" or "sagittal". Any other name, or NULL, is FSC_PLANE_ACQUIRED. */
+const char *fsc_anatomical_plane_get_name (FscAnatomicalPlane plane);
+FscAnatomicalPlane fsc_anatomical_plane_from_name (const char *name);
 
 G_END_DECLS

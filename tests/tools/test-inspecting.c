@@ -127,7 +127,7 @@ test_coronal_view_has_both_images (FscFixture *fixture)
   const FscSlice *slice = fixture->model->slice;
 
   g_assert_cmpint (fixture->model->n_frames, ==, FSC_FIXTURE_SIDE);
-  g_assert_cmpint (slice->index, ==, FSC_FIXTURE_SIDE / 2);
+  g_assert_cmpint (slice->index, ==, (FSC_FIXTURE_SIDE - 1) / 2);
   g_assert_cmpint (slice->original->shape.height, ==, 17);
   g_assert_cmpint (slice->difference.largest_error, >, 0);
   g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_WARNING), >, 0);

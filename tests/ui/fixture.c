@@ -12,6 +12,7 @@
 
 #define PATIENCE_US G_TIME_SPAN_MINUTE
 #define INK_TOLERANCE 24
+#define DRAG_THRESHOLD 20
 #define WAKE_MS 20
 #define WHEEL_UP 4
 #define WHEEL_DOWN 5
@@ -132,10 +133,19 @@ fsc_fixture_add (const char *path, FscFixtureFunc func)
   g_test_add_data_func (path, (gconstpointer)func, run_test);
 }
 
+static gboolean
+is_settled (FscFixture *self)
+{
+  for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
+    if (!fsc_viewport_is_settled (self->workspace->viewports[i]))
+      return FALSE;
+  return !fsc_job_any_running ();
+}
+
 void
 fsc_fixture_settle (FscFixture *self)
 {
-  FSC_WAIT_UNTIL (!fsc_job_any_running () && fsc_viewport_is_settled (self->viewport));
+  FSC_WAIT_UNTIL (is_settled (self));
 }
 
 char *
@@ -261,6 +271,38 @@ fsc_fixture_drag (FscFixture *self, int button, GdkPoint from, GdkPoint to)
   fsc_fixture_move (self, (GdkPoint){ (from.x + to.x) / 2, (from.y + to.y) / 2 });
   fsc_fixture_move (self, to);
   fake_button (self, button, FALSE);
+}
+
+void
+fsc_fixture_turn_to (FscFixture *self, int place)
+{
+  self->viewport = self->workspace->viewports[place];
+  self->model = fsc_viewport_get_model (self->viewport);
+  self->view = fsc_viewport_get_view_state (self->viewport);
+  self->playback = fsc_viewport_get_playback (self->viewport);
+}
+
+void
+fsc_fixture_double_click (FscFixture *self, GdkPoint at)
+{
+  fsc_fixture_move (self, at);
+  for (int i = 0; i < 4; i++)
+    XTestFakeButtonEvent (get_display (), GDK_BUTTON_PRIMARY, i % 2 == 0, CurrentTime);
+  handle_events (self);
+}
+
+void
+fsc_fixture_drag_widget (FscFixture *self, GtkWidget *widget, GdkPoint to)
+{
+  GdkPoint middle = { gtk_widget_get_allocated_width (widget) / 2,
+                      gtk_widget_get_allocated_height (widget) / 2 };
+
+  move_in (self, widget, middle);
+  fake_button (self, GDK_BUTTON_PRIMARY, TRUE);
+  move_in (self, widget, (GdkPoint){ middle.x + DRAG_THRESHOLD, middle.y });
+  for (int step = 3; step >= 0; step--)
+    fsc_fixture_move (self, (GdkPoint){ to.x - step, to.y });
+  fake_button (self, GDK_BUTTON_PRIMARY, FALSE);
 }
 
 void

@@ -9,7 +9,7 @@ typedef struct
   FscWindow *window; /* NULL once it is destroyed */
   FscWorkspace *workspace;
   FscStore *store;
-  /* The first viewport, and its parts. */
+  /* A viewport, at first the first, and its parts. */
   FscViewportModel *model;
   FscViewState *view;
   FscPlayback *playback;
@@ -54,6 +54,14 @@ void fsc_fixture_move (FscFixture *self, GdkPoint to);
 void fsc_fixture_drag (FscFixture *self, int button, GdkPoint from, GdkPoint to);
 void fsc_fixture_click (FscFixture *self, int button, GdkPoint at);
 void fsc_fixture_click_widget (FscFixture *self, GtkWidget *widget);
+
+void fsc_fixture_double_click (FscFixture *self, GdkPoint at);
+
+/* Drags from the middle of a widget, and drops on the viewport. */
+void fsc_fixture_drag_widget (FscFixture *self, GtkWidget *widget, GdkPoint to);
+
+/* Makes the viewport at this place the fixture's. It does not activate it. */
+void fsc_fixture_turn_to (FscFixture *self, int place);
 
 /* Turns the wheel where the pointer is; positive is down. */
 void fsc_fixture_scroll (FscFixture *self, int notches, GdkModifierType modifiers);

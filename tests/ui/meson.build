@@ -16,7 +16,8 @@ ui_test_defaults = {'env': test_env, 'protocol': 'tap', 'timeout': 900, 'suite':
 # GTK's file chooser and shortcuts window leak a little of their own.
 with_dialogs = ['env', 'LSAN_OPTIONS=detect_leaks=0']
 
-foreach name : ['assessing', 'commands', 'encoding', 'viewing', 'without-opengl']
+foreach name : ['assessing', 'commands', 'encoding', 'studies', 'viewing', 'viewports',
+                'without-opengl']
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: fixture_dep)
   test('window-' + name, xvfb_run,
     args: ui_test_args + (name in ['assessing', 'commands'] ? with_dialogs : []) + [program],

@@ -19,4 +19,5 @@ ui_sources += files(
   'tags-page.c',
   'tool-bar.c',
   'tool-icon.c',
+  'volume-bar.c',
 )

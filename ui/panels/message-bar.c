@@ -2,7 +2,8 @@
 
 #include "ui/resources.h"
 
-#define SHOWN_SECONDS 5
+#define NOTICE_SECONDS 5
+#define WARNING_SECONDS 15
 
 struct _FscMessageBar
 {
@@ -64,5 +65,6 @@ fsc_message_bar_show (FscMessageBar *self, GtkMessageType type, const char *text
   gtk_widget_set_visible (GTK_WIDGET (self->icon), type != GTK_MESSAGE_INFO);
   gtk_widget_show (GTK_WIDGET (self));
   if (type != GTK_MESSAGE_ERROR)
-    self->timer = g_timeout_add_seconds (SHOWN_SECONDS, on_timeout, self);
+    self->timer = g_timeout_add_seconds (
+        type == GTK_MESSAGE_INFO ? NOTICE_SECONDS : WARNING_SECONDS, on_timeout, self);
 }

@@ -17,7 +17,7 @@ struct _FscPlaybackBar
   GtkRange *iteration_slider;
   GtkAdjustment *speed;
   FscPlot *convergence_plot;
-  GtkLabel *psnr_label, *change_label;
+  GtkLabel *convergence_error_label, *change_label;
   FscWorkspace *workspace; /* outlives it */
   GArray *points;          /* FscConvergencePoint, or NULL until they are measured */
   FscJob *job;
@@ -31,21 +31,24 @@ show_figures (FscPlaybackBar *self)
 {
   const FscSlice *slice = self->workspace->model->slice;
   guint position = lround (fsc_playback_get_position (self->workspace->playback));
-  g_autofree char *psnr = NULL, *change = NULL;
+  g_autofree char *error = NULL, *change = NULL;
 
   if (slice && self->points && position < self->points->len)
     {
       FscConvergencePoint point = g_array_index (self->points, FscConvergencePoint, position);
-      FscAmount amount = fsc_amount_make (fsc_slice_get_image (slice)->meta, point.change);
+      FscAmount amount = fsc_amount_make (fsc_slice_get_image (slice)->meta, point.error);
 
-      if (isfinite (point.psnr))
-        psnr = g_strdup_printf ("PSNR %.1f dB", point.psnr);
+      if (point.error > 0)
+        error = g_strdup_printf ("RMS error %s %s", fsc_number_format (fabs (amount.value)).text,
+                                 amount.units);
       else
-        psnr = g_strdup (slice->original ? "Exact" : "Finished");
+        error = g_strdup (slice->original ? "Exact" : "Finished");
+      amount = fsc_amount_make (fsc_slice_get_image (slice)->meta, point.change);
       if (position > 0)
-        change = g_strdup_printf ("Change %.3g %s", fabs (amount.value), amount.units);
+        change = g_strdup_printf ("Change %s %s", fsc_number_format (fabs (amount.value)).text,
+                                  amount.units);
     }
-  gtk_label_set_text (self->psnr_label, psnr ? psnr : "PSNR");
+  gtk_label_set_text (self->convergence_error_label, error ? error : "RMS error");
   gtk_label_set_text (self->change_label, change ? change : "Change");
 }
 
@@ -54,19 +57,17 @@ show_points (gpointer owner, GArray *points)
 {
   FscPlaybackBar *self = owner;
   int count = points ? (int)points->len : 0;
-  g_autofree double *psnr = g_new (double, count), *change = g_new (double, count);
-  double lowest_psnr = G_MAXDOUBLE;
+  g_autofree double *error = g_new (double, count), *change = g_new (double, count);
 
   for (int i = 0; i < count; i++)
     {
       FscConvergencePoint point = g_array_index (points, FscConvergencePoint, i);
 
-      psnr[i] = point.psnr;
-      lowest_psnr = fmin (lowest_psnr, point.psnr);
-      /* The change falls by a factor at each iteration, which a logarithm shows as a line. */
+      /* Both fall by a factor at each iteration, which a logarithm shows as a line. */
+      error[i] = log1p (point.error);
       change[i] = i > 0 ? log1p (point.change) : NAN;
     }
-  fsc_plot_set_curve (self->convergence_plot, 0, psnr, count, lowest_psnr);
+  fsc_plot_set_curve (self->convergence_plot, 0, error, count, 0);
   fsc_plot_set_curve (self->convergence_plot, 1, change, count, 0);
   g_clear_pointer (&self->points, g_array_unref);
   self->points = points ? g_array_ref (points) : NULL;
@@ -155,7 +156,7 @@ fsc_playback_bar_class_init (FscPlaybackBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, FscPlaybackBar, iteration_slider);
   gtk_widget_class_bind_template_child (widget_class, FscPlaybackBar, speed);
   gtk_widget_class_bind_template_child (widget_class, FscPlaybackBar, convergence_plot);
-  gtk_widget_class_bind_template_child (widget_class, FscPlaybackBar, psnr_label);
+  gtk_widget_class_bind_template_child (widget_class, FscPlaybackBar, convergence_error_label);
   gtk_widget_class_bind_template_child (widget_class, FscPlaybackBar, change_label);
   gtk_widget_class_bind_template_callback (widget_class, on_slider_moved);
 }

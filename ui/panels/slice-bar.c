@@ -5,55 +5,83 @@
 
 #include <math.h>
 
+#define MARK_WIDTH 12
+
 struct _FscSliceBar
 {
   GtkBox parent;
   GtkRange *slice_slider;
   GtkLabel *number_label;
   FscPlot *error_plot;
+  int plotted_first;       /* the frame at which the plot begins */
   FscWorkspace *workspace; /* outlives it */
 };
 
 G_DEFINE_FINAL_TYPE (FscSliceBar, fsc_slice_bar, GTK_TYPE_BOX)
 
 static void
+plot_errors (FscSliceBar *self)
+{
+  const FscViewportModel *model = self->workspace->model;
+  const FscReport *report
+      = model->item && !fsc_cut_is_resliced (model->cut) ? model->item->report : NULL;
+  int count = report && report->frame_differences ? model->n_slices : 0;
+  g_autofree double *typical = g_new (double, count);
+
+  for (int i = 0; i < count; i++)
+    {
+      const FscDifference *errors = &report->frame_differences[model->first + i];
+
+      typical[i] = sqrt (errors->squared_error / MAX (errors->samples, 1));
+    }
+  fsc_plot_set_curve (self->error_plot, 1, typical, count, 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->error_plot), count > 0);
+  self->plotted_first = model->first;
+}
+
+static void
 on_index_changed (FscSliceBar *self)
 {
-  int index = self->workspace->model->index;
-  g_autofree char *number = g_strdup_printf ("%d", index + 1);
+  const FscViewportModel *model = self->workspace->model;
+  g_autofree char *number = g_strdup_printf ("%d", model->index - model->first + 1);
 
-  gtk_range_set_value (self->slice_slider, index);
+  /* Among several viewports it stays, so that choosing another does not resize them. */
+  gtk_widget_set_visible (GTK_WIDGET (self),
+                          model->n_slices > 1 || self->workspace->n_viewports > 1);
+  gtk_widget_set_sensitive (GTK_WIDGET (self), model->n_slices > 1);
+  gtk_range_set_range (self->slice_slider, 0, MAX (model->n_slices - 1, 1));
+  gtk_range_set_value (self->slice_slider, model->index - model->first);
   gtk_label_set_text (self->number_label, number);
+  if (model->first != self->plotted_first)
+    plot_errors (self);
+}
+
+static gboolean
+mark_damage (FscSliceBar *self, cairo_t *cr)
+{
+  const FscViewportModel *model = self->workspace->model;
+  GdkRectangle trough;
+
+  if (!model->item || !model->item->damaged || fsc_cut_is_resliced (model->cut))
+    return GDK_EVENT_PROPAGATE;
+  gtk_range_get_range_rect (self->slice_slider, &trough);
+
+  double step = (double)trough.height / MAX (model->n_slices - 1, 1), height = CLAMP (step, 2, 4);
+
+  for (int i = 0; i < model->n_slices; i++)
+    if (model->item->damaged[model->first + i])
+      cairo_rectangle (cr, trough.x + (trough.width - MARK_WIDTH) / 2.0,
+                       trough.y + i * step - height / 2, MARK_WIDTH, height);
+  fsc_paint_set_ink (cr, FSC_INK_ALARM, 1);
+  cairo_fill (cr);
+  return GDK_EVENT_PROPAGATE;
 }
 
 static gboolean
 on_slider_moved (FscSliceBar *self, GtkScrollType scroll, double value)
 {
-  fsc_viewport_model_go_to (self->workspace->model, lround (value));
+  fsc_viewport_model_go_to_slice (self->workspace->model, lround (value));
   return TRUE;
-}
-
-static void
-on_series_changed (FscSliceBar *self)
-{
-  int count = self->workspace->model->n_frames;
-
-  gtk_widget_set_visible (GTK_WIDGET (self), count > 1);
-  gtk_range_set_range (self->slice_slider, 0, MAX (count - 1, 1));
-}
-
-static void
-on_report_changed (FscSliceBar *self)
-{
-  const FscStoreItem *item = self->workspace->model->item;
-  const FscDifference *errors = item && item->report ? item->report->frame_differences : NULL;
-  int count = errors ? item->report->info.frames : 0;
-  g_autofree double *typical = g_new (double, count);
-
-  for (int i = 0; i < count; i++)
-    typical[i] = sqrt (errors[i].squared_error / errors[i].samples);
-  fsc_plot_set_curve (self->error_plot, 1, typical, count, 0);
-  gtk_widget_set_visible (GTK_WIDGET (self->error_plot), count > 0);
 }
 
 static void
@@ -80,7 +108,11 @@ void
 fsc_slice_bar_bind (FscSliceBar *self, FscWorkspace *workspace)
 {
   self->workspace = workspace;
-  fsc_follow (workspace, "series-changed", on_series_changed, self);
+  fsc_follow (workspace, "series-changed", on_index_changed, self);
+  fsc_follow (workspace, "layout-changed", on_index_changed, self);
+  fsc_follow (workspace, "damage-changed", gtk_widget_queue_draw, self);
+  g_signal_connect_object (self->slice_slider, "draw", G_CALLBACK (mark_damage), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   fsc_follow (workspace, "index-changed", on_index_changed, self);
-  fsc_follow (workspace, "report-changed", on_report_changed, self);
+  fsc_follow (workspace, "report-changed", plot_errors, self);
 }

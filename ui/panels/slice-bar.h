@@ -1,4 +1,4 @@
-/* The slice slider, with the error of each slice beside it. */
+/* The slice slider, with the error of each slice beside it and marks where one is damaged. */
 #pragma once
 
 #include "ui/viewport/workspace.h"

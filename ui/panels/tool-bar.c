@@ -55,6 +55,7 @@ make_tool_buttons (void)
     const char *tool, *name, *tooltip;
   } tools[] = {
     { "pointer", "Pointer", "Drag to change the window; click a measurement to select it (W)" },
+    { "crosshair", "Crosshair", "Bring the other viewports to a point (X)" },
     { "ruler", "Ruler", "Measure a length (M)" },
     { "angle", "Angle", "Measure an angle: drag to its vertex, then click the other end (A)" },
     { "ellipse", "Ellipse", "Measure an elliptical region (E)" },

@@ -1,5 +1,7 @@
 #include "ui/panels/tool-icon.h"
 
+#include <math.h>
+
 #define SIDE 16
 #define LINE_WIDTH 1.5
 
@@ -73,6 +75,54 @@ draw_protect (cairo_t *cr)
   cairo_close_path (cr);
 }
 
+static void
+draw_crosshair (cairo_t *cr)
+{
+  for (int start = 1; start < SIDE; start += 9)
+    {
+      cairo_move_to (cr, start, 8);
+      cairo_rel_line_to (cr, 5, 0);
+      cairo_move_to (cr, 8, start);
+      cairo_rel_line_to (cr, 0, 5);
+    }
+}
+
+static void
+draw_one (cairo_t *cr)
+{
+  cairo_rectangle (cr, 1.25, 2.25, 13.5, 11.5);
+}
+
+static void
+draw_two (cairo_t *cr)
+{
+  draw_one (cr);
+  cairo_move_to (cr, 8, 2.25);
+  cairo_line_to (cr, 8, 13.75);
+}
+
+static void
+draw_four (cairo_t *cr)
+{
+  draw_two (cr);
+  cairo_move_to (cr, 1.25, 8);
+  cairo_line_to (cr, 14.75, 8);
+}
+
+/* A cube. */
+static void
+draw_planes (cairo_t *cr)
+{
+  for (int corner = 0; corner < 6; corner++)
+    cairo_line_to (cr, 8 + 7 * sin (corner * G_PI / 3), 8 + 7 * cos (corner * G_PI / 3));
+  cairo_close_path (cr);
+  for (int corner = 0; corner < 6; corner += 2)
+    {
+      cairo_move_to (cr, 8, 8);
+      cairo_rel_line_to (cr, 7 * sin (corner * G_PI / 3), 7 * cos (corner * G_PI / 3));
+    }
+}
+
 static gboolean
 fsc_tool_icon_draw (GtkWidget *widget, cairo_t *cr)
 {
@@ -96,8 +146,17 @@ fsc_tool_icon_set_property (GObject *object, guint id, const GValue *value, GPar
     const char *name;
     void (*draw) (cairo_t *cr);
   } icons[] = {
-    { "pointer", draw_pointer }, { "ruler", draw_ruler },         { "angle", draw_angle },
-    { "ellipse", draw_ellipse }, { "rectangle", draw_rectangle }, { "protect", draw_protect },
+    { "pointer", draw_pointer },
+    { "ruler", draw_ruler },
+    { "angle", draw_angle },
+    { "ellipse", draw_ellipse },
+    { "rectangle", draw_rectangle },
+    { "protect", draw_protect },
+    { "crosshair", draw_crosshair },
+    { "one", draw_one },
+    { "two", draw_two },
+    { "four", draw_four },
+    { "planes", draw_planes },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (icons); i++)

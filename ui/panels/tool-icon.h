@@ -1,4 +1,4 @@
-/* The icon of a tool, which no icon theme has. The property "tool" takes its name. */
+/* The icon of a tool or a layout, which no icon theme has. The property "tool" takes its name. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -15,6 +15,7 @@ G_DECLARE_FINAL_TYPE (FscJobQueue, fsc_job_queue, FSC, JOB_QUEUE, GObject)
 #define FSC_JOB_OPEN "Opening"
 #define FSC_JOB_ENCODE "Encoding"
 #define FSC_JOB_SAVE "Saving"
+#define FSC_JOB_RESLICE "Reslicing"
 
 /* As fsc_job_start (), in place of the job of that title. `owner` must outlive the job; disposing
  * of the queue cancels all. */

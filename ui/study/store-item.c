@@ -36,6 +36,7 @@ fsc_store_item_finalize (GObject *object)
 
   g_free (item->title);
   g_free (item->path);
+  g_free (item->damaged);
   g_free (item->names[0]);
   g_free (item->names[1]);
   g_clear_pointer (&item->reference, fsc_series_unref);
@@ -82,4 +83,27 @@ fsc_store_item_get_name (const FscStoreItem *item, gboolean original)
   if (item->names[!original])
     return item->names[!original];
   return original ? "Original" : "Reconstruction";
+}
+
+const char *
+fsc_store_item_get_text (const FscStoreItem *item, FscText which)
+{
+  return fsc_meta_get_text (fsc_series_get_meta (fsc_store_item_get_series (item), 0), which);
+}
+
+gboolean
+fsc_store_item_is_other_patient (const FscStoreItem *a, const FscStoreItem *b)
+{
+  static const FscText texts[]
+      = { FSC_TEXT_PATIENT_ID, FSC_TEXT_PATIENT_NAME, FSC_TEXT_PATIENT_BIRTH_DATE };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      const char *first = fsc_store_item_get_text (a, texts[i]),
+                 *second = fsc_store_item_get_text (b, texts[i]);
+
+      if (first && second && g_ascii_strcasecmp (first, second) != 0)
+        return TRUE;
+    }
+  return FALSE;
 }

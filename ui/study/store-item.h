@@ -21,10 +21,12 @@ struct _FscStoreItem
   /* Of the reconstruction, or NULL while unknown. For a file that was opened rather than encoded
    * here it has no context, and has differences only once the original is there. */
   FscReport *report;
-  GBytes *notes;   /* saved with the encoding; or NULL */
-  FscRect protect; /* the region that an encode keeps exact; empty for none */
-  int index;       /* of the frame that was last in view */
-  char *path;      /* of the .fsc file that it came from or went to, or NULL */
+  GBytes *notes;     /* saved with the encoding; or NULL */
+  FscRect protect;   /* the region that an encode keeps exact; empty for none */
+  int index;         /* of the frame that was last in view */
+  char *path;        /* of the .fsc file that it came from or went to, or NULL */
+  gboolean *damaged; /* for each frame, whether it is known not to decode; or NULL */
+  gboolean checked;  /* the checksums of its file have been read */
   gboolean unsaved;
   gboolean anonymous;   /* Save strips the identity */
   FscSeries *reference; /* another encoding, shown in the original's place; or NULL */
@@ -47,5 +49,11 @@ FscSeriesPair fsc_store_item_get_shown (const FscStoreItem *item);
 
 /* What to call the original, or else the reconstruction, of those. */
 const char *fsc_store_item_get_name (const FscStoreItem *item, gboolean original);
+
+/* A text of the first frame, or NULL. */
+const char *fsc_store_item_get_text (const FscStoreItem *item, FscText which);
+
+/* Whether an ID, a name or a date of birth that both have differs. */
+gboolean fsc_store_item_is_other_patient (const FscStoreItem *a, const FscStoreItem *b);
 
 G_END_DECLS

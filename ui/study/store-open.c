@@ -127,7 +127,8 @@ open_work (gpointer data, const FscProgress *progress, GError **error)
     opening->pair.reconstruction = fsc_series_ref (last);
 
   /* Among other images, one that cannot be read is reported when it is asked for. */
-  if (series->len > 1 || fsc_series_get_paths (first)[1])
+  if (series->len > 1 || fsc_series_get_paths (first)[1]
+      || (opening->pair.reconstruction && fsc_series_get_n_frames (first) > 1))
     {
       read_slice (opening, NULL);
       return TRUE;
@@ -139,11 +140,11 @@ static void
 tell_what_was_left (FscStore *self, const FscCatalogue *catalogue)
 {
   guint failures = catalogue->failures->len, strays = catalogue->strays->len;
+  const FscFailure *first = failures > 0 ? catalogue->failures->pdata[0] : NULL;
   g_autofree char *message = NULL;
 
-  if (failures > 0)
+  if (first)
     {
-      const FscFailure *first = catalogue->failures->pdata[0];
 
       message = g_strdup_printf ("%u %s could not be read. %s", failures,
                                  failures == 1 ? "file" : "files", first->error->message);

@@ -10,6 +10,7 @@ fsc_store_dispose (GObject *object)
   g_object_run_dispose (G_OBJECT (self->jobs));
   fsc_job_cancel (&self->preview_job);
   fsc_store_survey (self, NULL);
+  fsc_store_find_damage (self, NULL);
   self->preview = NULL;
   g_ptr_array_set_size (self->items, 0);
   G_OBJECT_CLASS (fsc_store_parent_class)->dispose (object);
@@ -21,6 +22,7 @@ fsc_store_finalize (GObject *object)
   FscStore *self = FSC_STORE (object);
 
   g_ptr_array_unref (self->items);
+  g_clear_pointer (&self->reslicers, g_ptr_array_unref);
   g_object_unref (self->jobs);
   g_object_unref (self->loader);
   G_OBJECT_CLASS (fsc_store_parent_class)->finalize (object);
@@ -34,7 +36,7 @@ fsc_store_class_init (FscStoreClass *class)
   fsc_signals_new (FSC_TYPE_STORE, "list-changed", G_TYPE_NONE);
   fsc_signals_new (FSC_TYPE_STORE,
                    "removed show encoding-changed report-changed notes-changed protect-changed "
-                   "unsaved-changed encoded",
+                   "damage-changed unsaved-changed encoded",
                    FSC_TYPE_STORE_ITEM);
   fsc_signals_new (FSC_TYPE_STORE, "opened saved noticed warned failed", G_TYPE_STRING);
 }
@@ -50,12 +52,21 @@ on_jobs_changed (FscStore *self)
     fsc_store_remove (self, self->preview);
 }
 
+/* The frames of another encoding are not damaged for being so in the last. */
+static void
+on_encoding_changed (FscStore *self, FscStoreItem *item)
+{
+  g_clear_pointer (&item->damaged, g_free);
+  item->checked = FALSE;
+}
+
 static void
 fsc_store_init (FscStore *self)
 {
   self->items = g_ptr_array_new_with_free_func (g_object_unref);
   self->jobs = g_object_new (FSC_TYPE_JOB_QUEUE, NULL);
   fsc_follow (self->jobs, "changed", on_jobs_changed, self);
+  g_signal_connect (self, "encoding-changed", G_CALLBACK (on_encoding_changed), NULL);
 }
 
 FscStore *

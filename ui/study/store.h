@@ -6,13 +6,15 @@
  *   removed (item)            an item has left the list
  *   show (item)               the active viewport should show this item
  *   encoding-changed (item)   it has another pair of series
- *   report-changed (item), notes-changed (item), protect-changed (item), unsaved-changed (item)
+ *   report-changed (item), notes-changed (item), protect-changed (item), damage-changed (item),
+ *   unsaved-changed (item)
  *   encoded (item)            an encode ended well
  *   opened (path)             a file or folder was opened by itself
  *   saved (path)              a save ended well
  *   noticed (message), warned (message), failed (message)   for the message bar */
 #pragma once
 
+#include "codec/volume/reslice.h"
 #include "ui/study/backend-loader.h"
 #include "ui/study/follow.h"
 #include "ui/study/job-queue.h"
@@ -33,7 +35,9 @@ struct _FscStore
   GPtrArray *items;  /* FscStoreItem */
   FscSlice *at_hand; /* during "show" and "encoding-changed": a slice of that item, or NULL */
 
-  FscJob *preview_job, *survey_job, *resident_job;
+  GPtrArray *reslicers; /* those in use, which viewports share */
+  FscReslicer *loading; /* the last of the pair that the reslice job reads; only compared */
+  FscJob *preview_job, *damage_job, *survey_job, *resident_job;
   FscStoreItem *preview;  /* one of `items` that stands in for what is being opened, or NULL */
   FscStoreItem *encoding; /* what the encode job works on; meaningless while none runs */
 };
@@ -81,5 +85,30 @@ void fsc_store_survey (FscStore *self, FscStoreItem *item);
 
 /* Writes the item's archive with its notes, in place of any file but an original. */
 void fsc_store_save (FscStore *self, FscStoreItem *item, const char *path);
+
+/* Marks the frames of the item's file whose checksums fail. NULL only stops that for the last. */
+void fsc_store_find_damage (FscStore *self, FscStoreItem *item);
+void fsc_store_mark_damaged (FscStore *self, FscStoreItem *item, int frame);
+
+/* The reslicers of one volume of a pair; NULL where it has no such series. */
+typedef struct
+{
+  FscReslicer *original, *reconstruction;
+} FscReslicerPair;
+
+/* Reads no pixels. All who ask for the same volume share its memory. */
+gboolean fsc_store_get_reslicers (FscStore *self, const FscSeriesPair *pair, int volume,
+                                  FscReslicerPair *reslicers, GError **error);
+
+/* Reads the volumes into memory, as the job FSC_JOB_RESLICE. */
+void fsc_store_load_reslicers (FscStore *self, const FscReslicerPair *reslicers);
+
+gboolean fsc_reslicer_pair_is_loaded (const FscReslicerPair *reslicers);
+FscSeriesPair fsc_reslicer_pair_cut (const FscReslicerPair *reslicers, FscCut cut);
+void fsc_reslicer_pair_clear (FscReslicerPair *reslicers);
+
+/* The two series that a viewport shows of `pair` in that cut. Reading them is a worker's job. */
+gboolean fsc_store_cut_pair (FscStore *self, const FscSeriesPair *pair, int volume, FscCut cut,
+                             FscSeriesPair *result, GError **error);
 
 G_END_DECLS

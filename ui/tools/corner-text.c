@@ -92,18 +92,24 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
   FscAnchor bottom_left = get_corner (pane, 0, 1), bottom_right = get_corner (pane, 1, 1);
   FscDisplay display = fsc_view_state_get_display (tool->view);
   double zoom = fsc_view_state_get_camera (tool->view).zoom;
-  int count = tool->model->n_frames;
+  const FscViewportModel *model = tool->model;
+  const FscSeries *series = fsc_store_item_get_series (model->item);
 
   if (personal)
     write_paragraph (cr, fsc_caption_patient (image->meta), FSC_INK_TEXT, &top_left);
   if (shown)
     {
       write_paragraph (cr, fsc_caption_study (image->meta, personal), FSC_INK_QUIET, &top_right);
-      write_paragraph (cr, fsc_caption_slice (image, slice->index, count), FSC_INK_QUIET,
+      write_paragraph (cr,
+                       fsc_caption_slice (image, slice->index % model->n_slices, model->n_slices),
+                       FSC_INK_QUIET, &bottom_left);
+      write_paragraph (cr, fsc_series_describe_volume (series, model->volume), FSC_INK_TEXT,
                        &bottom_left);
       write_paragraph (cr, fsc_caption_window (&display, zoom), FSC_INK_QUIET, &bottom_right);
     }
   write_paragraph (cr, fsc_meta_describe_lossy (image->meta), FSC_INK_WARNING, &top_left);
+  write_paragraph (cr, fsc_caption_missing (series), FSC_INK_ALARM, &top_left);
+  write_paragraph (cr, fsc_caption_cut (model->cut, image->meta), FSC_INK_TEXT, &top_right);
   draw_probe (self, cr, pane, slice, &bottom_left);
 }
 

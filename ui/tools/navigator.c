@@ -138,7 +138,7 @@ scroll (FscNavigator *self, const GdkEventScroll *event, double x, double y)
   else if (with_control || self->parent.model->n_frames == 1)
     fsc_view_state_zoom_about (self->parent.view, factor, x, y, FSC_HOP_SECONDS);
   else
-    fsc_viewport_model_go_to (self->parent.model, self->parent.model->index + down);
+    fsc_viewport_model_scroll (self->parent.model, down);
 }
 
 static gboolean

@@ -37,7 +37,7 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
       = self->dragging ? get_dragged (self, slice) : fsc_viewport_model_get_protect (tool->model);
   double left, top, right, bottom;
 
-  if (region.width == 0 || region.height == 0)
+  if (region.width == 0 || region.height == 0 || fsc_cut_is_resliced (tool->model->cut))
     return;
 
   gboolean kept = is_kept (slice, &region);
@@ -56,6 +56,14 @@ handle_event (FscTool *tool, const GdkEvent *event, const FscPane *pane, double 
   FscProtector *self = FSC_PROTECTOR (tool);
   gboolean in_hand = fsc_tool_is_chosen (tool, "tool", "protect");
 
+  if (in_hand && fsc_event_is_primary (event, GDK_BUTTON_PRESS)
+      && fsc_cut_is_resliced (tool->model->cut))
+    {
+      fsc_workspace_show_message (
+          tool->workspace, GTK_MESSAGE_INFO,
+          "The protected region is drawn on the slices as they were acquired");
+      return GDK_EVENT_STOP;
+    }
   self->box.points[1] = (FscSpot){ x, y };
   if (in_hand && fsc_event_is_primary (event, GDK_BUTTON_PRESS))
     {

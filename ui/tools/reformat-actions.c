@@ -1,9 +1,12 @@
 #include "ui/tools/reformat-actions.h"
 
 #include "codec/analysis/grey.h"
-#include "codec/volume/reslice.h"
 
-#define SLAB_BYTES (128 << 20) /* of each of the two series */
+#define THINNEST_SLAB 1.0
+#define THICKEST_SLAB 1000.0
+
+/* The states of the action "slab", after "off" in the order of FscProjection. */
+static const char *const slab_names[] = { "off", "maximum", "minimum", "mean" };
 
 struct _FscReformatActions
 {
@@ -12,89 +15,77 @@ struct _FscReformatActions
 
 G_DEFINE_FINAL_TYPE (FscReformatActions, fsc_reformat_actions, FSC_TYPE_TOOL)
 
-/* What one command makes. */
-typedef struct
-{
-  char *title;
-  FscAnatomicalPlane plane;
-  FscDisplay display;
-  FscSeriesPair source, result;
-} Derivation;
-
 static void
-derivation_free (gpointer data)
+set_cut (FscTool *tool, FscCut cut)
 {
-  Derivation *derivation = data;
+  g_autoptr (GError) error = NULL;
 
-  g_free (derivation->title);
-  fsc_series_pair_clear (&derivation->source);
-  fsc_series_pair_clear (&derivation->result);
-  g_free (derivation);
-}
-
-static Derivation *
-derivation_new (FscTool *tool, const char *kind)
-{
-  Derivation *derivation = g_new0 (Derivation, 1);
-
-  derivation->title = g_strdup_printf ("%s, %s", tool->model->item->title, kind);
-  derivation->display = fsc_view_state_get_display (tool->view);
-  derivation->source = fsc_series_pair_ref (&tool->model->pair);
-  return derivation;
+  if (!fsc_viewport_model_set_cut (tool->model, cut, &error))
+    fsc_workspace_show_message (tool->workspace, GTK_MESSAGE_WARNING, error->message);
 }
 
 static void
-show_result (FscTool *tool, const Derivation *derivation)
+set_state (FscTool *tool, const char *action, GVariant *state)
 {
-  fsc_store_add (tool->model->store, fsc_store_item_new (derivation->title, &derivation->result));
-  fsc_view_state_set_display (tool->view, &derivation->display);
+  g_simple_action_set_state (G_SIMPLE_ACTION (fsc_tool_get_action (tool, action)), state);
 }
 
-static gboolean
-reslice_one (FscSeries *source, FscAnatomicalPlane plane, FscSeries **result, FscProgress progress,
-             GError **error)
+/* That of the slab, or else of the last one. */
+static double
+get_thickness (FscTool *tool)
 {
-  if (source)
-    *result = fsc_series_new_resliced (source, plane, SLAB_BYTES, &progress, error);
-  return !source || *result;
-}
+  g_autoptr (GVariant) state = g_action_get_state (fsc_tool_get_action (tool, "slab-thickness"));
 
-static gboolean
-reslice_pair (gpointer data, const FscProgress *progress, GError **error)
-{
-  Derivation *derivation = data;
-  const FscSeriesPair *source = &derivation->source;
-  double share = source->original ? source->reconstruction ? 0.5 : 1 : 0;
-
-  return reslice_one (source->original, derivation->plane, &derivation->result.original,
-                      fsc_progress_part (progress, 0, share), error)
-         && reslice_one (source->reconstruction, derivation->plane,
-                         &derivation->result.reconstruction, fsc_progress_part (progress, share, 1),
-                         error);
+  return g_variant_get_double (state);
 }
 
 static void
-reslice_done (gpointer owner, gpointer data, const GError *error)
+change_plane (GSimpleAction *action, GVariant *name, gpointer data)
 {
-  FscTool *tool = owner;
+  FscCut cut = FSC_TOOL (data)->model->cut;
 
-  if (error)
-    return;
-  show_result (tool, data);
-  fsc_viewport_model_go_to (tool->model, tool->model->n_frames / 2);
+  cut.plane = fsc_anatomical_plane_from_name (g_variant_get_string (name, NULL));
+  set_cut (data, cut);
 }
 
 static void
-show_plane (GSimpleAction *action, GVariant *parameter, gpointer data)
+change_slab (GSimpleAction *action, GVariant *name, gpointer data)
 {
-  static const FscJobKind kind = { reslice_pair, reslice_done, derivation_free };
-  const char *name = g_variant_get_string (parameter, NULL);
-  Derivation *derivation = derivation_new (data, name);
+  FscCut cut = { FSC_TOOL (data)->model->cut.plane };
 
-  derivation->plane = g_str_equal (name, "coronal")    ? FSC_PLANE_CORONAL
-                      : g_str_equal (name, "sagittal") ? FSC_PLANE_SAGITTAL
-                                                       : FSC_PLANE_AXIAL;
-  fsc_tool_start_job (data, "Reslicing", &kind, derivation);
+  for (gsize i = 1; i < G_N_ELEMENTS (slab_names); i++)
+    if (g_str_equal (g_variant_get_string (name, NULL), slab_names[i]))
+      cut = (FscCut){ cut.plane, get_thickness (data), i - 1 };
+  set_cut (data, cut);
+}
+
+static void
+set_thickness (FscTool *tool, double thickness)
+{
+  FscCut cut = tool->model->cut;
+
+  cut.thickness = thickness > 0 ? CLAMP (thickness, THINNEST_SLAB, THICKEST_SLAB) : 0;
+  set_cut (tool, cut);
+}
+
+static void
+change_thickness (GSimpleAction *action, GVariant *thickness, gpointer data)
+{
+  set_thickness (data, g_variant_get_double (thickness));
+}
+
+static void
+thicken (GSimpleAction *action, GVariant *direction, gpointer data)
+{
+  static const double stops[] = { 0, 2, 3, 5, 8, 10, 15, 20, 30, 50, 75, 100, 150, 200 };
+  double thickness = FSC_TOOL (data)->model->cut.thickness;
+  gboolean thicker = g_variant_get_int32 (direction) > 0;
+  gsize stop = 0;
+
+  while (stop + 1 < G_N_ELEMENTS (stops)
+         && (thicker ? stops[stop] <= thickness : stops[stop + 1] < thickness))
+    stop++;
+  set_thickness (data, stops[stop]);
 }
 
 static FscImage *
@@ -114,6 +105,9 @@ derive_grey_meta (FscMeta *meta, gpointer context)
 static FscSeries *
 make_grey (FscSeries *source, FscContext *context)
 {
+  if (!source)
+    return NULL;
+
   FscShape shape = *fsc_series_get_shape (source);
 
   shape.channels = 1;
@@ -128,30 +122,44 @@ static void
 show_grey (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FscTool *tool = data;
-  FscContext *context = fsc_store_get_context (tool->model->store);
-  Derivation *derivation = derivation_new (tool, "grey");
-  int slice = tool->model->slice->index;
+  const FscViewportModel *model = tool->model;
+  FscContext *context = fsc_store_get_context (model->store);
+  FscDisplay display = fsc_view_state_get_display (tool->view);
+  g_autofree char *title = g_strconcat (model->item->title, ", grey", NULL);
+  g_auto (FscSeriesPair) grey = { make_grey (model->pair.original, context),
+                                  make_grey (model->pair.reconstruction, context) };
+  FscStoreItem *item = fsc_store_item_new (title, &grey);
 
-  if (derivation->source.original)
-    derivation->result.original = make_grey (derivation->source.original, context);
-  if (derivation->source.reconstruction)
-    derivation->result.reconstruction = make_grey (derivation->source.reconstruction, context);
-  show_result (tool, derivation);
-  fsc_viewport_model_go_to (tool->model, slice);
-  derivation_free (derivation);
+  item->index = model->index;
+  fsc_store_add (model->store, item);
+  fsc_view_state_set_display (tool->view, &display);
 }
 
 static void
 refresh (FscTool *tool, const FscSlice *slice)
 {
-  fsc_tool_enable (tool, "plane", slice && tool->model->n_frames > 1);
+  FscCut cut = tool->model->cut;
+
+  fsc_tool_enable (tool, "plane slab slab-thickness thicken",
+                   tool->model->n_slices > 1 || fsc_cut_is_resliced (cut));
   fsc_tool_enable (tool, "grey", slice && fsc_slice_get_image (slice)->shape.channels > 1);
+  set_state (tool, "plane", g_variant_new_string (fsc_anatomical_plane_get_name (cut.plane)));
+  set_state (tool, "slab",
+             g_variant_new_string (slab_names[cut.thickness > 0 ? cut.projection + 1 : 0]));
+  if (cut.thickness > 0)
+    set_state (tool, "slab-thickness", g_variant_new_double (cut.thickness));
 }
 
 static void
 fsc_reformat_actions_class_init (FscReformatActionsClass *class)
 {
-  static const GActionEntry actions[] = { { "plane", show_plane, "s" }, { "grey", show_grey } };
+  static const GActionEntry actions[] = {
+    { "plane", NULL, "s", "'acquired'", change_plane },
+    { "slab", NULL, "s", "'off'", change_slab },
+    { "slab-thickness", NULL, "d", "10.0", change_thickness },
+    { "thicken", thicken, "i" },
+    { "grey", show_grey },
+  };
   FscToolClass *tool_class = FSC_TOOL_CLASS (class);
 
   tool_class->actions = actions;

@@ -1,4 +1,5 @@
-/* Adds series that are made from the one in view: other planes through its volume, and its grey. */
+/* The commands that show the series in another plane or as a slab, and that make a grey one of it.
+ */
 #pragma once
 
 #include "ui/tools/tool.h"

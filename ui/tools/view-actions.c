@@ -17,21 +17,44 @@ G_DEFINE_FINAL_TYPE (FscViewActions, fsc_view_actions, FSC_TYPE_TOOL)
 static void
 move_slice (GSimpleAction *action, GVariant *steps, gpointer data)
 {
-  FscViewportModel *model = FSC_TOOL (data)->model;
-
-  fsc_viewport_model_go_to (model, model->index + g_variant_get_int32 (steps));
+  fsc_viewport_model_scroll (FSC_TOOL (data)->model, g_variant_get_int32 (steps));
 }
 
 static void
 first_slice (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fsc_viewport_model_go_to (FSC_TOOL (data)->model, 0);
+  fsc_viewport_model_scroll (FSC_TOOL (data)->model, -FSC_TOOL (data)->model->n_frames);
 }
 
 static void
 last_slice (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fsc_viewport_model_go_to (FSC_TOOL (data)->model, G_MAXINT);
+  fsc_viewport_model_scroll (FSC_TOOL (data)->model, FSC_TOOL (data)->model->n_frames);
+}
+
+/* Goes round the volumes of the current channel. */
+static void
+step_volume (FscViewportModel *model, int steps)
+{
+  int count = model->n_volumes / model->n_channels, within = model->volume % count;
+
+  fsc_viewport_model_go_to_volume (model,
+                                   model->volume - within + (within + count + steps) % count);
+}
+
+static void
+move_volume (GSimpleAction *action, GVariant *steps, gpointer data)
+{
+  step_volume (FSC_TOOL (data)->model, g_variant_get_int32 (steps));
+}
+
+static void
+next_channel (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FscViewportModel *model = FSC_TOOL (data)->model;
+
+  fsc_viewport_model_go_to_volume (model, (model->volume + model->n_volumes / model->n_channels)
+                                              % model->n_volumes);
 }
 
 static void
@@ -121,8 +144,14 @@ on_cine_frame (gpointer data)
 {
   FscViewportModel *model = FSC_TOOL (data)->model;
 
-  if (model->slice && model->slice->index == model->index)
-    fsc_viewport_model_go_to (model, (model->index + 1) % model->n_frames);
+  if (!model->fault
+      && (!model->slice || model->slice->index != model->index || model->waiting
+          || model->read_job))
+    return G_SOURCE_CONTINUE;
+  if (model->n_slices == 1 || fsc_tool_is_on (data, "cine-volumes"))
+    step_volume (model, 1);
+  else
+    fsc_viewport_model_go_to_slice (model, (model->index - model->first + 1) % model->n_slices);
   return G_SOURCE_CONTINUE;
 }
 
@@ -131,6 +160,11 @@ change_cine (GSimpleAction *action, GVariant *state, gpointer data)
 {
   FscViewActions *self = data;
 
+  /* It runs along one of the two. */
+  g_simple_action_set_state (G_SIMPLE_ACTION (fsc_tool_get_action (data, "cine")),
+                             g_variant_new_boolean (FALSE));
+  g_simple_action_set_state (G_SIMPLE_ACTION (fsc_tool_get_action (data, "cine-volumes")),
+                             g_variant_new_boolean (FALSE));
   g_simple_action_set_state (action, state);
   g_clear_handle_id (&self->cine_timer, g_source_remove);
   if (!g_variant_get_boolean (state))
@@ -175,6 +209,7 @@ attach (FscTool *tool)
   fsc_action_map_add_property (actions, "magnifier", tool->view, "magnifier");
   fsc_action_map_add_property (actions, "second-magnifier", tool->view, "second-magnifier");
   fsc_action_map_add_property (actions, "invert", tool->view, "inverted");
+  fsc_action_map_add_property (actions, "overlays", tool->view, "overlays");
   fsc_action_map_add_property (actions, "loupe", tool->view, "loupe");
   fsc_action_map_add_property (actions, "play", tool->playback, "playing");
   fsc_action_map_add_property (actions, "start", tool->playback, "start");
@@ -189,6 +224,9 @@ refresh (FscTool *tool, const FscSlice *slice)
   fsc_tool_enable (tool, "zoom-in zoom-out zoom-fit zoom-actual reorient",
                    tool->model->item != NULL);
   fsc_tool_enable (tool, "move-slice first-slice last-slice cine", tool->model->n_frames > 1);
+  fsc_tool_enable (tool, "move-volume cine-volumes",
+                   tool->model->n_volumes > tool->model->n_channels);
+  fsc_tool_enable (tool, "next-channel", tool->model->n_channels > 1);
 }
 
 static void
@@ -206,6 +244,9 @@ fsc_view_actions_class_init (FscViewActionsClass *class)
     { "first-slice", first_slice },
     { "last-slice", last_slice },
     { "cine", NULL, NULL, "false", change_cine },
+    { "cine-volumes", NULL, NULL, "false", change_cine },
+    { "move-volume", move_volume, "i" },
+    { "next-channel", next_channel },
     { "step", step, "i" },
     { "zoom-in", zoom_in },
     { "zoom-out", zoom_out },

@@ -39,6 +39,7 @@ fsc_caption_study (const FscMeta *meta, gboolean personal)
 {
   char *const *texts = fsc_meta_or_default (meta)->texts;
   const char *side = texts[FSC_TEXT_LATERALITY];
+  g_autofree char *view = texts[FSC_TEXT_VIEW] ? fsc_meta_describe_view (meta) : NULL;
   GString *caption = g_string_new (NULL);
 
   if (personal)
@@ -48,7 +49,8 @@ fsc_caption_study (const FscMeta *meta, gboolean personal)
       add_line (caption, texts[FSC_TEXT_SERIES_DESCRIPTION], NULL);
     }
   add_line (caption, texts[FSC_TEXT_MODALITY], texts[FSC_TEXT_BODY_PART]);
-  if (side)
+  add_line (caption, view, NULL);
+  if (side && !view)
     g_string_append_printf (caption, "%sLaterality %s", caption->len ? "\n" : "", side);
   return g_string_free (caption, FALSE);
 }
@@ -73,6 +75,32 @@ fsc_caption_slice (const FscImage *image, int index, int count)
   g_string_append_printf (caption, "%d × %d, %d bits", image->shape.width, image->shape.height,
                           fsc_shape_get_bits (&image->shape));
   return g_string_free (caption, FALSE);
+}
+
+char *
+fsc_caption_cut (FscCut cut, const FscMeta *meta)
+{
+  static const char *const projections[] = { "maximum", "minimum", "mean" };
+  GString *caption = g_string_new (
+      cut.plane == FSC_PLANE_ACQUIRED ? NULL : fsc_anatomical_plane_get_name (cut.plane));
+
+  if (cut.thickness > 0)
+    g_string_append_printf (caption, "%s%s of %s %s", caption->len ? ", " : "",
+                            projections[cut.projection], fsc_number_format (cut.thickness).text,
+                            fsc_spacing_get (&fsc_meta_or_default (meta)->geometry).unit);
+  caption->str[0] = g_ascii_toupper (caption->str[0]);
+  return g_string_free (caption, FALSE);
+}
+
+char *
+fsc_caption_missing (const FscSeries *series)
+{
+  int count = fsc_meta_or_default (fsc_series_get_meta (series, 0))->n_missing_files;
+
+  if (count > 0)
+    return g_strdup_printf ("Incomplete: %d %s missing", count,
+                            count == 1 ? "file is" : "files are");
+  return fsc_series_check_complete (series, NULL) ? NULL : g_strdup ("Incomplete series");
 }
 
 char *
@@ -107,6 +135,15 @@ add_pixel (GString *caption, const char *title, const FscImage *image, int x, in
     }
   if (units)
     g_string_append_printf (caption, " %s", units);
+
+  const FscMeta *meta = fsc_meta_or_default (image->meta);
+  const char *real_units;
+  double stored = fsc_image_get_stored (image, index),
+         real = fsc_meta_get_real_value (meta, stored, &real_units);
+
+  if (real != fsc_meta_rescale (meta, stored) || g_strcmp0 (real_units, units) != 0)
+    g_string_append_printf (caption, " = %.4g%s%s", real, real_units ? " " : "",
+                            real_units ? real_units : "");
 }
 
 char *

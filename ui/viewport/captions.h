@@ -1,6 +1,7 @@
 /* The words round the image. All are plain text, in lines, and are freed with g_free (). */
 #pragma once
 
+#include "codec/volume/reslice.h"
 #include "ui/study/slice.h"
 #include "ui/study/store-item.h"
 
@@ -14,6 +15,12 @@ char *fsc_caption_study (const FscMeta *meta, gboolean personal);
 
 /* The slice (from 0) among `count`, its place and the size of the frame. */
 char *fsc_caption_slice (const FscImage *image, int index, int count);
+
+/* The plane and the slab, such as "Coronal, maximum of 10 mm"; empty for the slices as acquired. */
+char *fsc_caption_cut (FscCut cut, const FscMeta *meta);
+
+/* What the series lacks; NULL where it is whole. */
+char *fsc_caption_missing (const FscSeries *series);
 
 char *fsc_caption_window (const FscDisplay *display, double zoom);
 

@@ -18,7 +18,7 @@ static FscConvergencePoint
 measure_point (const FscSlice *slice, const FscImage *image, const FscImage *before)
 {
   FscDifference error = fsc_difference_measure (fsc_slice_get_image (slice), image, NULL);
-  FscConvergencePoint point = { fsc_difference_get_psnr (&error) };
+  FscConvergencePoint point = { sqrt (error.squared_error / MAX (error.samples, 1)) };
 
   if (before)
     {

@@ -8,8 +8,8 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-  double psnr;   /* against the original, or the finished frame without one; may be INFINITY */
-  double change; /* the root mean square from the position before, in stored values; 0 at first */
+  double error; /* the root mean square from the original, or without one from the finished frame */
+  double change; /* the same from the position before; 0 at first. Both are in stored values */
 } FscConvergencePoint;
 
 /* Gets an FscConvergencePoint for each position, which it may keep a reference to. */

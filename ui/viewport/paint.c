@@ -195,8 +195,8 @@ fsc_paint_to_surface (const FscImage *image, const FscDisplay *display, GError *
   for (int y = 0; y < shape->height; y++)
     for (int channel = 0; channel < 3; channel++)
       {
-        const gint32 *from
-            = fsc_image_get_plane (levels, channel % shape->channels) + (gsize)y * shape->width;
+        const gint32 *from = fsc_image_get_plane (levels, channel % levels->shape.channels)
+                             + (gsize)y * shape->width;
         guint32 *to = fsc_paint_get_row (surface, y);
 
         for (int x = 0; x < shape->width; x++)

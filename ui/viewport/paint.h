@@ -17,6 +17,9 @@ typedef enum
   FSC_INK_MEASURE = 0x59c7cc,
   FSC_INK_SELECTED = 0xffffff,
   FSC_INK_PROTECT = 0xaaa7ff,
+  FSC_INK_GREEN = 0xa5d977,
+  FSC_INK_PINK = 0xf08fb9,
+  FSC_INK_ALARM = 0xff6b5e,
   FSC_INK_RULE = 0x4d5461,
   FSC_INK_CARD = 0x12141a,
 } FscInk;

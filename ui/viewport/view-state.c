@@ -32,6 +32,7 @@ enum
   PROP_MAGNIFIER,
   PROP_SECOND_MAGNIFIER,
   PROP_INVERTED,
+  PROP_OVERLAYS,
   PROP_LOUPE,
   N_PROPS,
 };
@@ -95,6 +96,14 @@ on_series_changed (FscViewState *self)
   fsc_view_state_reset (self, 0);
 }
 
+/* The window stays. */
+static void
+on_plane_changed (FscViewState *self)
+{
+  cairo_matrix_init_identity (&self->turns);
+  fsc_view_state_fit (self, 0);
+}
+
 static void
 on_slice_changed (FscViewState *self)
 {
@@ -113,6 +122,8 @@ fsc_view_state_get_property (GObject *object, guint id, GValue *value, GParamSpe
     g_value_set_enum (value, choices->magnifier);
   else if (id == PROP_SECOND_MAGNIFIER)
     g_value_set_enum (value, choices->second_magnifier);
+  else if (id == PROP_OVERLAYS)
+    g_value_set_boolean (value, choices->overlays);
   else
     g_value_set_boolean (value, id == PROP_INVERTED ? choices->inverted : choices->loupe);
 }
@@ -128,6 +139,8 @@ fsc_view_state_set_property (GObject *object, guint id, const GValue *value, GPa
     self->choices.magnifier = g_value_get_enum (value);
   else if (id == PROP_SECOND_MAGNIFIER)
     self->choices.second_magnifier = g_value_get_enum (value);
+  else if (id == PROP_OVERLAYS)
+    self->choices.overlays = g_value_get_boolean (value);
   else if (id == PROP_INVERTED)
     self->choices.inverted = g_value_get_boolean (value);
   else
@@ -185,6 +198,8 @@ fsc_view_state_class_init (FscViewStateClass *class)
       "second-magnifier", NULL, NULL, magnification, FSC_MAGNIFICATION_LANCZOS, G_PARAM_READWRITE);
   properties[PROP_INVERTED]
       = g_param_spec_boolean ("inverted", NULL, NULL, FALSE, G_PARAM_READWRITE);
+  properties[PROP_OVERLAYS]
+      = g_param_spec_boolean ("overlays", NULL, NULL, TRUE, G_PARAM_READWRITE);
   properties[PROP_LOUPE] = g_param_spec_boolean ("loupe", NULL, NULL, FALSE, G_PARAM_READWRITE);
   g_object_class_install_properties (object_class, N_PROPS, properties);
   changed_signal = g_signal_new ("changed", FSC_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
@@ -198,7 +213,7 @@ fsc_view_state_init (FscViewState *self)
   self->choices.loupe_power = FIRST_LOUPE_POWER;
   self->choices.divider = 0.5;
   self->width = self->height = 1;
-  self->fitted = TRUE;
+  self->fitted = self->choices.overlays = TRUE;
   cairo_matrix_init_identity (&self->turns);
 }
 
@@ -209,6 +224,7 @@ fsc_view_state_new (FscViewportModel *model)
 
   self->model = g_object_ref (model);
   fsc_follow (model, "series-changed", on_series_changed, self);
+  fsc_follow (model, "plane-changed", on_plane_changed, self);
   fsc_follow (model, "slice-changed", on_slice_changed, self);
   return self;
 }
@@ -251,6 +267,7 @@ fsc_view_state_get_display (FscViewState *self)
   FscDisplay display = slice && !self->has_display ? slice->display : self->display;
 
   display.invert = self->choices.inverted;
+  display.hide_overlays = !self->choices.overlays;
   return display;
 }
 

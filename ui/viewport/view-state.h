@@ -1,6 +1,7 @@
 /* How the slice is shown: window, zoom, orientation, comparison and magnifier. All panes share it.
  * It emits "changed" () after any change. Properties, which notify as well: "comparison",
- * "magnifier" and "second-magnifier" (enumerations); "inverted" and "loupe" (booleans). */
+ * "magnifier" and "second-magnifier" (enumerations); "inverted", "overlays" and "loupe" (booleans).
+ */
 #pragma once
 
 #include "ui/viewport/camera.h"
@@ -43,6 +44,7 @@ typedef struct
   FscMagnification magnifier;
   FscMagnification second_magnifier; /* left of the divider, where two are compared */
   gboolean inverted;
+  gboolean overlays; /* the overlay planes of the file show */
   gboolean loupe;
   double loupe_power;
   double divider;           /* its place, as a share of the pane's width */

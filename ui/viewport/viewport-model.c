@@ -22,6 +22,7 @@ set_slice (FscViewportModel *self, FscSlice *slice)
   g_autoptr (FscSlice) old G_GNUC_UNUSED = self->slice;
 
   self->slice = slice ? fsc_slice_ref (slice) : NULL;
+  g_clear_pointer (&self->fault, g_free);
 }
 
 static void
@@ -51,10 +52,14 @@ wanted_done (gpointer owner, gpointer data, const GError *error)
 
   if (error && reading->index == self->index)
     {
-      g_autofree char *message
-          = g_strdup_printf ("Slice %d cannot be shown. %s", self->index + 1, error->message);
+      set_slice (self, NULL);
+      g_autofree char *cause = g_utf8_make_valid (error->message, -1);
 
-      g_signal_emit_by_name (self->store, "failed", message);
+      self->fault
+          = g_strdup_printf ("Slice %d cannot be shown.\n%s", self->index - self->first + 1, cause);
+      if (!fsc_cut_is_resliced (self->cut))
+        fsc_store_mark_damaged (self->store, self->item, self->index);
+      g_signal_emit_by_name (self, "slice-changed");
       return;
     }
   if (!error)
@@ -104,7 +109,8 @@ fetch (FscViewportModel *self)
 
   if (!slice)
     {
-      start_reading (self, &self->read_job, &wanted);
+      if (!self->waiting)
+        start_reading (self, &self->read_job, &wanted);
       return;
     }
   fsc_job_cancel (&self->read_job);
@@ -131,14 +137,15 @@ open_cache (FscViewportModel *self)
   static const FscFrameSource source = { read_slice, (GBoxedCopyFunc)fsc_slice_ref,
                                          (GDestroyNotify)fsc_slice_unref, free_pair, TRUE };
   FscSeriesPair pair = fsc_series_pair_ref (&self->pair);
-  const FscSeries *series = pair.original ? pair.original : pair.reconstruction;
+  const FscSeries *series = fsc_viewport_model_get_series (self);
   /* A parsed code weighs about as much as the image that it gives. */
   gsize bytes = fsc_shape_get_n_samples (fsc_series_get_shape (series)) * sizeof (gint32)
                 * (pair.reconstruction ? 3 : 1);
 
   self->n_frames = fsc_series_get_n_frames (series);
-  self->cache = fsc_frame_cache_new (&source, g_memdup2 (&pair, sizeof pair), self->n_frames,
-                                     CACHE_BYTES / bytes, MOST_AHEAD);
+  self->cache
+      = fsc_frame_cache_new (&source, g_memdup2 (&pair, sizeof pair), self->n_frames,
+                             CACHE_BYTES / bytes, fsc_cut_is_resliced (self->cut) ? 0 : MOST_AHEAD);
 }
 
 static void
@@ -148,39 +155,105 @@ close_cache (FscViewportModel *self)
   fsc_job_cancel (&self->ahead_job);
   g_clear_pointer (&self->cache, fsc_frame_cache_unref);
   fsc_series_pair_clear (&self->pair);
-  self->n_frames = 0;
+  self->n_frames = self->n_slices = self->first = 0;
+  self->waiting = FALSE;
 }
 
-/* Starts on the item's series afresh, and tells of it by `signal`. */
-static void
-restart (FscViewportModel *self, const char *signal)
+/* Makes `pair` that of the item, the cut and the volume. A failure changes nothing. */
+static gboolean
+open_pair (FscViewportModel *self, FscCut cut, int volume, GError **error)
 {
-  FscSlice *at_hand = self->store->at_hand;
+  FscSeriesPair shown = fsc_store_item_get_shown (self->item);
+  FscDimensions dimensions = fsc_series_get_dimensions (fsc_store_item_get_series (self->item));
+  gboolean resliced = fsc_cut_is_resliced (cut);
+  FscReslicerPair reslicers;
 
+  if (resliced && !fsc_store_get_reslicers (self->store, &shown, volume, &reslicers, error))
+    return FALSE;
   close_cache (self);
-  if (self->item)
+  /* Back at the slices, it keeps the volume for the next plane. */
+  if (resliced)
     {
-      FscSeriesPair shown = fsc_store_item_get_shown (self->item);
+      fsc_reslicer_pair_clear (&self->reslicers);
+      self->reslicers = reslicers;
+    }
+  self->cut = cut;
+  self->volume = volume;
+  self->n_volumes = dimensions.volumes;
+  self->n_channels = dimensions.channels;
+  self->pair = resliced ? fsc_reslicer_pair_cut (&reslicers, cut) : fsc_series_pair_ref (&shown);
+  open_cache (self);
+  self->n_slices = resliced ? self->n_frames : dimensions.slices;
+  self->first = resliced ? 0 : volume * dimensions.slices;
+  self->waiting = resliced && !fsc_reslicer_pair_is_loaded (&reslicers);
+  self->load_seen = FALSE;
+  return TRUE;
+}
 
-      self->pair = fsc_series_pair_ref (&shown);
-      open_cache (self);
-    }
-  if (self->item && !self->item->reference && at_hand && at_hand->index == self->index)
+/* One volume is loaded at a time. A viewport waits its turn, and goes back to the slices if the job
+ * for its own volume fails or is cancelled. */
+static void
+await_volume (FscViewportModel *self)
+{
+  const FscReslicerPair *reslicers = &self->reslicers;
+
+  if (!self->waiting)
+    return;
+  if (fsc_reslicer_pair_is_loaded (reslicers))
     {
-      fsc_frame_cache_add (self->cache, at_hand->index, at_hand);
-      set_slice (self, at_hand);
+      self->waiting = FALSE;
+      fetch (self);
     }
+  else if (fsc_job_queue_find (self->store->jobs, FSC_JOB_RESLICE))
+    self->load_seen
+        |= self->store->loading
+           == (reslicers->reconstruction ? reslicers->reconstruction : reslicers->original);
+  else if (self->load_seen)
+    fsc_viewport_model_set_cut (self, (FscCut){ 0 }, NULL);
+  else
+    fsc_store_load_reslicers (self->store, reslicers);
+}
+
+/* Tells of another pair by `signal` and `second`, which may be NULL, and asks for its frame. */
+static void
+announce (FscViewportModel *self, const char *signal, const char *second)
+{
   g_signal_emit_by_name (self, signal);
+  if (second)
+    g_signal_emit_by_name (self, second);
   g_signal_emit_by_name (self, "report-changed");
   g_signal_emit_by_name (self, "slice-changed");
   fsc_viewport_model_go_to (self, self->index);
+  await_volume (self);
+}
+
+/* Spares the wait for a slice that the store has just read. */
+static void
+take_slice_at_hand (FscViewportModel *self)
+{
+  FscSlice *slice = self->store->at_hand;
+
+  if (!slice || slice->index != self->index || self->item->reference
+      || fsc_cut_is_resliced (self->cut))
+    return;
+  fsc_frame_cache_add (self->cache, slice->index, slice);
+  set_slice (self, slice);
 }
 
 static void
 on_encoding_changed (FscViewportModel *self, FscStoreItem *item)
 {
-  if (item == self->item)
-    restart (self, "encoding-changed");
+  if (item != self->item)
+    return;
+  if (!fsc_cut_is_resliced (self->cut))
+    fsc_reslicer_pair_clear (&self->reslicers);
+  if (!open_pair (self, self->cut, self->volume, NULL))
+    {
+      fsc_viewport_model_set_cut (self, (FscCut){ 0 }, NULL);
+      return;
+    }
+  take_slice_at_hand (self);
+  announce (self, "encoding-changed", NULL);
 }
 
 /* Emits the store's signal of the same name. */
@@ -198,6 +271,7 @@ fsc_viewport_model_dispose (GObject *object)
 
   close_cache (self);
   set_slice (self, NULL);
+  fsc_reslicer_pair_clear (&self->reslicers);
   g_clear_object (&self->item);
   G_OBJECT_CLASS (fsc_viewport_model_parent_class)->dispose (object);
 }
@@ -224,6 +298,8 @@ fsc_viewport_model_new (FscStore *store)
   fsc_follow (store, "report-changed", on_item_changed, self);
   fsc_follow (store, "notes-changed", on_item_changed, self);
   fsc_follow (store, "protect-changed", on_item_changed, self);
+  fsc_follow (store, "damage-changed", on_item_changed, self);
+  fsc_follow (store->jobs, "changed", await_volume, self);
   return self;
 }
 
@@ -234,7 +310,18 @@ fsc_viewport_model_show (FscViewportModel *self, FscStoreItem *item)
     return;
   self->index = item ? item->index : 0;
   set_slice (self, NULL);
-  restart (self, "series-changed");
+  close_cache (self);
+  fsc_reslicer_pair_clear (&self->reslicers);
+  self->cut = (FscCut){ 0 };
+  self->volume = self->n_volumes = self->n_channels = 0;
+  if (item)
+    {
+      open_pair (self, self->cut,
+                 item->index / fsc_series_get_dimensions (fsc_store_item_get_series (item)).slices,
+                 NULL);
+      take_slice_at_hand (self);
+    }
+  announce (self, "series-changed", NULL);
 }
 
 void
@@ -242,9 +329,115 @@ fsc_viewport_model_go_to (FscViewportModel *self, int index)
 {
   if (!self->item)
     return;
-  self->item->index = self->index = CLAMP (index, 0, self->n_frames - 1);
+  self->index = CLAMP (index, 0, self->n_frames - 1);
+  if (!fsc_cut_is_resliced (self->cut))
+    {
+      self->item->index = self->index;
+      self->volume = self->index / self->n_slices;
+      self->first = self->volume * self->n_slices;
+    }
   fetch (self);
   g_signal_emit_by_name (self, "index-changed");
+}
+
+void
+fsc_viewport_model_go_to_slice (FscViewportModel *self, int slice)
+{
+  fsc_viewport_model_go_to (self, self->first + CLAMP (slice, 0, self->n_slices - 1));
+}
+
+void
+fsc_viewport_model_go_to_volume (FscViewportModel *self, int volume)
+{
+  g_autoptr (GError) error = NULL;
+
+  volume = CLAMP (volume, 0, self->n_volumes - 1);
+  if (!self->item || volume == self->volume)
+    return;
+  if (!fsc_cut_is_resliced (self->cut))
+    fsc_viewport_model_go_to (self, self->index + (volume - self->volume) * self->n_slices);
+  else if (open_pair (self, self->cut, volume, &error))
+    announce (self, "encoding-changed", NULL);
+  else
+    g_signal_emit_by_name (self->store, "failed", error->message);
+}
+
+void
+fsc_viewport_model_scroll (FscViewportModel *self, int steps)
+{
+  if (self->n_slices > 1)
+    fsc_viewport_model_go_to_slice (self, self->index - self->first + steps);
+  else
+    fsc_viewport_model_go_to_volume (self, self->volume + steps);
+}
+
+static int
+find_nearest (const FscViewportModel *self, FscVector point)
+{
+  return fsc_series_find_nearest_frame (fsc_viewport_model_get_series (self), self->first,
+                                        self->n_slices, point);
+}
+
+void
+fsc_viewport_model_go_to_point (FscViewportModel *self, FscVector point)
+{
+  int nearest = self->item ? find_nearest (self, point) : self->index;
+
+  if (nearest != self->index)
+    fsc_viewport_model_go_to (self, nearest);
+}
+
+gboolean
+fsc_viewport_model_set_cut (FscViewportModel *self, FscCut cut, GError **error)
+{
+  FscVector centre = fsc_viewport_model_get_centre (self);
+  gboolean same_grid = cut.plane == self->cut.plane
+                       && fsc_cut_is_resliced (cut) == fsc_cut_is_resliced (self->cut);
+
+  if (!open_pair (self, cut, self->volume, error))
+    return FALSE;
+  self->index = find_nearest (self, centre);
+  if (!same_grid)
+    set_slice (self, NULL);
+  announce (self, "encoding-changed", same_grid ? NULL : "plane-changed");
+  return TRUE;
+}
+
+FscSeries *
+fsc_viewport_model_get_series (const FscViewportModel *self)
+{
+  return self->pair.original ? self->pair.original : self->pair.reconstruction;
+}
+
+FscPlacement
+fsc_viewport_model_get_placement (const FscViewportModel *self)
+{
+  return fsc_placement_make (fsc_viewport_model_get_series (self), self->index);
+}
+
+FscVector
+fsc_viewport_model_get_centre (const FscViewportModel *self)
+{
+  const FscShape *shape = fsc_series_get_shape (fsc_viewport_model_get_series (self));
+  FscPlacement placement = fsc_viewport_model_get_placement (self);
+
+  return fsc_placement_to_space (&placement, shape->width / 2.0, shape->height / 2.0);
+}
+
+gboolean
+fsc_viewport_model_shares_space (const FscViewportModel *a, const FscViewportModel *b)
+{
+  if (!a->item || !b->item || a->item == b->item)
+    return a->item && b->item;
+
+  const char *frame = fsc_store_item_get_text (a->item, FSC_TEXT_FRAME_OF_REFERENCE_UID);
+
+  return frame
+         && g_strcmp0 (frame, fsc_store_item_get_text (b->item, FSC_TEXT_FRAME_OF_REFERENCE_UID))
+                == 0
+         && !fsc_store_item_is_other_patient (a->item, b->item)
+         && fsc_viewport_model_get_placement (a).in_patient
+         && fsc_viewport_model_get_placement (b).in_patient;
 }
 
 FscArchive *

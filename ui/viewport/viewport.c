@@ -1,5 +1,6 @@
 #include "ui/viewport/viewport.h"
 
+#include "ui/viewport/paint.h"
 #include "ui/viewport/view-labels.h"
 
 #include <epoxy/gl.h>
@@ -214,6 +215,27 @@ draw_overlays (FscViewport *self, cairo_t *cr, const FscPane *pane)
     }
 }
 
+/* In place of a slice. */
+static void
+draw_absence (FscViewport *self, cairo_t *cr)
+{
+  const FscViewportModel *model = self->model;
+  const char *hint = !model->item     ? "Drag a series here"
+                     : model->waiting ? "Reading the volume…"
+                                      : NULL;
+  g_autoptr (PangoLayout) text
+      = gtk_widget_create_pango_layout (GTK_WIDGET (self), model->fault ? model->fault : hint);
+  int height;
+
+  pango_layout_set_width (text, MAX (self->layout.width - 4 * FSC_PAINT_MARGIN, 1) * PANGO_SCALE);
+  pango_layout_set_wrap (text, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_alignment (text, PANGO_ALIGN_CENTER);
+  pango_layout_get_pixel_size (text, NULL, &height);
+  fsc_paint_set_ink (cr, model->fault ? FSC_INK_ALARM : FSC_INK_QUIET, 1);
+  cairo_move_to (cr, 2 * FSC_PAINT_MARGIN, (self->layout.height - height) / 2.0);
+  pango_cairo_show_layout (cr, text);
+}
+
 static gboolean
 fsc_viewport_draw (GtkWidget *widget, cairo_t *cr)
 {
@@ -222,10 +244,15 @@ fsc_viewport_draw (GtkWidget *widget, cairo_t *cr)
   cairo_save (cr);
   GTK_WIDGET_CLASS (fsc_viewport_parent_class)->draw (widget, cr);
   cairo_restore (cr);
-  if (!self->scene || self->layout.n_panes == 0)
+  if (!self->scene)
     return FALSE;
   /* GDK shows nothing that Cairo draws over OpenGL's pixels until it is told. */
   gdk_window_mark_paint_from_clip (gtk_widget_get_window (widget), cr);
+  if (self->layout.n_panes == 0)
+    {
+      draw_absence (self, cr);
+      return FALSE;
+    }
   for (int i = 0; i < self->layout.n_panes; i++)
     draw_overlays (self, cr, &self->layout.panes[i]);
 
@@ -460,7 +487,7 @@ fsc_viewport_get_scene (FscViewport *self)
 gboolean
 fsc_viewport_is_settled (FscViewport *self)
 {
-  if (gtk_gl_area_get_error (GTK_GL_AREA (self)))
+  if (gtk_gl_area_get_error (GTK_GL_AREA (self)) || !gtk_widget_get_visible (GTK_WIDGET (self)))
     return TRUE;
   return self->scene && !self->undrawn && !is_animating (self)
          && fsc_scene_is_settled (self->scene);

@@ -113,7 +113,7 @@ close_series (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FscWindow *self = data;
 
-  self->closing = self->workspace->model->item ? FSC_CLOSING_SERIES : FSC_CLOSING_WINDOW;
+  self->closing = self->workspace->store->items->len > 0 ? FSC_CLOSING_SERIES : FSC_CLOSING_WINDOW;
   proceed (self);
 }
 

@@ -2,9 +2,8 @@
 
 #define LINES_A_COLUMN 12
 
-/* Lends the submenu of a group, which it appends if there is none. */
-static GMenu *
-get_submenu (GMenu *submenus, const char *group)
+GMenu *
+fsc_commands_get_submenu (GMenu *submenus, const char *group)
 {
   GMenu *submenu = g_object_get_data (G_OBJECT (submenus), group);
 
@@ -31,7 +30,7 @@ fsc_commands_install (const FscCommand *commands, GtkApplication *application, G
           section = g_menu_new ();
           g_menu_append_section (g_str_equal (command->group, "General")
                                      ? general
-                                     : get_submenu (submenus, command->group),
+                                     : fsc_commands_get_submenu (submenus, command->group),
                                  NULL, G_MENU_MODEL (section));
         }
       if (!command->action)

@@ -22,6 +22,9 @@ extern const FscCommand fsc_window_commands[];
 void fsc_commands_install (const FscCommand *commands, GtkApplication *application, GMenu *submenus,
                            GMenu *general);
 
+/* Lends the submenu of a group, which it appends if there is none. */
+GMenu *fsc_commands_get_submenu (GMenu *submenus, const char *group);
+
 /* Lists the commands of `tables` that have accelerators. */
 GtkWindow *fsc_shortcuts_window_new (const GPtrArray *tables);
 

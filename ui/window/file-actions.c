@@ -13,7 +13,8 @@ open_chosen (gpointer data, const char *const *paths)
   if (!paths[0])
     return;
   fsc_message_bar_dismiss (self->message_bar);
-  fsc_store_open (self->workspace->store, paths, TRUE);
+  /* Among several viewports the new series is to be compared with those that are open. */
+  fsc_store_open (self->workspace->store, paths, self->workspace->n_viewports == 1);
 }
 
 static void
@@ -73,7 +74,9 @@ open_recent (GSimpleAction *action, GVariant *path, gpointer data)
 static void
 open_sample (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fsc_store_open_sample (FSC_WINDOW (data)->workspace->store, TRUE);
+  const FscWorkspace *workspace = FSC_WINDOW (data)->workspace;
+
+  fsc_store_open_sample (workspace->store, workspace->n_viewports == 1);
 }
 
 void
@@ -104,6 +107,24 @@ on_drop (FscWindow *self, GdkDragContext *context, int x, int y, GtkSelectionDat
   for (char **uri = uris; uri && *uri; uri++)
     g_ptr_array_add (files, g_file_new_for_uri (*uri));
   fsc_window_open (self, (GFile **)files->pdata, files->len);
+}
+
+/* A series from the list, or files. */
+static void
+on_viewport_drop (FscViewport *viewport, GdkDragContext *context, int x, int y,
+                  GtkSelectionData *selection, guint is_item, guint time, FscWindow *self)
+{
+  const GPtrArray *items = self->workspace->store->items;
+  g_autofree char *text = g_strndup ((const char *)gtk_selection_data_get_data (selection),
+                                     MAX (gtk_selection_data_get_length (selection), 0));
+  guint64 index;
+
+  fsc_workspace_activate (self->workspace, viewport);
+  if (!is_item)
+    on_drop (self, context, x, y, selection);
+  else if (text && g_ascii_string_to_unsigned (text, 10, 0, G_MAXINT, &index, NULL)
+           && index < items->len)
+    fsc_viewport_model_show (self->workspace->model, items->pdata[index]);
 }
 
 static void
@@ -150,6 +171,16 @@ fsc_window_add_file_actions (FscWindow *self)
   gtk_drag_dest_set (GTK_WIDGET (self), GTK_DEST_DEFAULT_ALL, NULL, 0, GDK_ACTION_COPY);
   gtk_drag_dest_add_uri_targets (GTK_WIDGET (self));
   g_signal_connect (self, "drag-data-received", G_CALLBACK (on_drop), NULL);
+  for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
+    {
+      static const GtkTargetEntry item
+          = { (char *)FSC_ITEM_DRAG_TARGET, GTK_TARGET_SAME_APP, TRUE };
+      GtkWidget *viewport = GTK_WIDGET (self->workspace->viewports[i]);
+
+      gtk_drag_dest_set (viewport, GTK_DEST_DEFAULT_ALL, &item, 1, GDK_ACTION_COPY);
+      gtk_drag_dest_add_uri_targets (viewport);
+      g_signal_connect (viewport, "drag-data-received", G_CALLBACK (on_viewport_drop), self);
+    }
 
   fsc_follow (self->workspace, "series-changed", update_enabled, self);
   fsc_follow (self->workspace, "encoding-changed", update_enabled, self);

@@ -5,5 +5,6 @@ ui_sources += files(
   'encode-actions.c',
   'file-actions.c',
   'file-dialog.c',
+  'layout-actions.c',
   'window.c',
 )

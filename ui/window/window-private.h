@@ -9,6 +9,7 @@
 #include "ui/panels/slice-bar.h"
 #include "ui/panels/status-line.h"
 #include "ui/panels/tool-bar.h"
+#include "ui/panels/volume-bar.h"
 #include "ui/tools/tool.h"
 #include "ui/window/window.h"
 
@@ -25,6 +26,9 @@ struct _FscWindow
   GtkApplicationWindow parent;
   GtkHeaderBar *header_bar;
   GtkWidget *main_menu_button, *welcome, *tool_holder, *slice_holder, *playback_holder;
+  GtkWidget *layout_box;
+  GtkMenuButton *planes_menu_button, *links_menu_button;
+  GtkLabel *patients_banner;
   GtkRevealer *series_revealer, *panel_revealer;
   GtkStack *pages;
   GMenu *recent_section, *submenus_section, *general_section;
@@ -33,6 +37,7 @@ struct _FscWindow
   FscToolBar *tool_bar;
   FscSeriesList *series_list;
   FscSliceBar *slice_bar;
+  FscVolumeBar *volume_bar;
   FscPlaybackBar *playback_bar;
   FscEncodePanel *encode_panel;
   FscMessageBar *message_bar;
@@ -48,4 +53,5 @@ struct _FscWindow
 /* Each adds its actions, and keeps them enabled while they apply. */
 void fsc_window_add_encode_actions (FscWindow *self);
 void fsc_window_add_file_actions (FscWindow *self);
+void fsc_window_add_layout_actions (FscWindow *self);
 void fsc_window_add_close_actions (FscWindow *self);

@@ -4,12 +4,16 @@
 #include "ui/panels/figures-page.h"
 #include "ui/panels/levels-page.h"
 #include "ui/panels/tags-page.h"
+#include "ui/panels/tool-icon.h"
 #include "ui/resources.h"
 #include "ui/tools/corner-text.h"
+#include "ui/tools/crosshair.h"
+#include "ui/tools/display-layer.h"
 #include "ui/tools/edge-marks.h"
 #include "ui/tools/error-finder.h"
 #include "ui/tools/measurer.h"
 #include "ui/tools/navigator.h"
+#include "ui/tools/patient-mark.h"
 #include "ui/tools/protector.h"
 #include "ui/tools/quadtree.h"
 #include "ui/tools/reformat-actions.h"
@@ -27,14 +31,16 @@ describe_series (const FscSeries *series)
 {
   const FscShape *shape = fsc_series_get_shape (series);
   const char *modality = fsc_meta_get_text (fsc_series_get_meta (series, 0), FSC_TEXT_MODALITY);
-  int frames = fsc_series_get_n_frames (series);
+  FscDimensions dimensions = fsc_series_get_dimensions (series);
   GString *text = g_string_new (NULL);
 
   if (modality)
     g_string_append_printf (text, "%s · ", modality);
   g_string_append_printf (text, "%d × %d", shape->width, shape->height);
-  if (frames > 1)
-    g_string_append_printf (text, " × %d", frames);
+  if (dimensions.slices > 1)
+    g_string_append_printf (text, " × %d", dimensions.slices);
+  if (dimensions.volumes > 1)
+    g_string_append_printf (text, " × %d", dimensions.volumes);
   g_string_append_printf (text, " · %d-bit %s", fsc_shape_get_bits (shape),
                           shape->channels > 1 ? "colour" : "grey");
   return g_string_free (text, FALSE);
@@ -55,10 +61,11 @@ update_title (FscWindow *self)
 static void
 update_parts (FscWindow *self)
 {
-  const FscStoreItem *item = self->workspace->model->item;
-  gboolean at_work = item != NULL;
+  gboolean is_empty = !self->workspace->model->item && self->workspace->store->items->len == 0;
+  gboolean at_work = !is_empty;
 
-  gtk_widget_set_visible (self->welcome, !item);
+  gtk_widget_set_visible (self->welcome, is_empty);
+  gtk_widget_set_visible (self->layout_box, at_work);
   gtk_widget_set_visible (self->tool_holder, at_work);
   gtk_widget_set_visible (self->slice_holder, at_work);
   gtk_widget_set_visible (GTK_WIDGET (self->series_revealer), at_work);
@@ -67,9 +74,26 @@ update_parts (FscWindow *self)
   update_title (self);
 }
 
+/* What the reader has to say of a series, when it first comes into view. */
+static void
+show_notices (FscWindow *self, FscStoreItem *item)
+{
+  if (!item || item == self->workspace->store->preview
+      || g_object_get_data (G_OBJECT (item), "noticed"))
+    return;
+
+  g_auto (GStrv) notices = fsc_series_list_notices (fsc_store_item_get_series (item));
+  g_autofree char *text = g_strjoinv ("\n", notices);
+
+  g_object_set_data (G_OBJECT (item), "noticed", item);
+  if (*text)
+    fsc_message_bar_show (self->message_bar, GTK_MESSAGE_WARNING, text);
+}
+
 static void
 on_series_changed (FscWindow *self)
 {
+  show_notices (self, self->workspace->model->item);
   update_parts (self);
   gtk_widget_grab_focus (GTK_WIDGET (self->workspace->viewport));
 }
@@ -77,6 +101,7 @@ on_series_changed (FscWindow *self)
 static void
 on_list_changed (FscWindow *self)
 {
+  update_parts (self);
   gtk_revealer_set_reveal_child (self->series_revealer, self->workspace->store->items->len > 1);
 }
 
@@ -202,6 +227,8 @@ fsc_window_class_init (FscWindowClass *class)
   g_type_ensure (FSC_TYPE_SLICE_BAR);
   g_type_ensure (FSC_TYPE_STATUS_LINE);
   g_type_ensure (FSC_TYPE_TOOL_BAR);
+  g_type_ensure (FSC_TYPE_TOOL_ICON);
+  g_type_ensure (FSC_TYPE_VOLUME_BAR);
   g_type_ensure (FSC_TYPE_WORKSPACE);
   gtk_widget_class_set_template_from_resource (widget_class, FSC_TEMPLATE ("window"));
   gtk_widget_class_bind_template_child (widget_class, FscWindow, header_bar);
@@ -219,7 +246,12 @@ fsc_window_class_init (FscWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, FscWindow, general_section);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, workspace);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, series_list);
+  gtk_widget_class_bind_template_child (widget_class, FscWindow, layout_box);
+  gtk_widget_class_bind_template_child (widget_class, FscWindow, planes_menu_button);
+  gtk_widget_class_bind_template_child (widget_class, FscWindow, links_menu_button);
+  gtk_widget_class_bind_template_child (widget_class, FscWindow, patients_banner);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, slice_bar);
+  gtk_widget_class_bind_template_child (widget_class, FscWindow, volume_bar);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, playback_bar);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, encode_panel);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, message_bar);
@@ -278,6 +310,7 @@ add_actions (FscWindow *self)
   fsc_window_add_encode_actions (self);
   fsc_window_add_close_actions (self);
   fsc_window_add_commands (self, fsc_window_commands);
+  fsc_window_add_layout_actions (self);
 }
 
 static void
@@ -285,9 +318,10 @@ add_tools (FscWindow *self)
 {
   /* From the bottom up. The corner text is last, so that its probe sees every event. */
   const GType tools[] = {
-    FSC_TYPE_NAVIGATOR,    FSC_TYPE_VIEW_ACTIONS, FSC_TYPE_REFORMAT_ACTIONS, FSC_TYPE_EXPORTER,
-    FSC_TYPE_TEXTURE_VIEW, FSC_TYPE_QUADTREE,     FSC_TYPE_MEASURER,         FSC_TYPE_PROTECTOR,
-    FSC_TYPE_ERROR_FINDER, FSC_TYPE_EDGE_MARKS,   FSC_TYPE_CORNER_TEXT,
+    FSC_TYPE_NAVIGATOR,    FSC_TYPE_DISPLAY_LAYER, FSC_TYPE_VIEW_ACTIONS, FSC_TYPE_REFORMAT_ACTIONS,
+    FSC_TYPE_EXPORTER,     FSC_TYPE_TEXTURE_VIEW,  FSC_TYPE_QUADTREE,     FSC_TYPE_CROSSHAIR,
+    FSC_TYPE_MEASURER,     FSC_TYPE_PROTECTOR,     FSC_TYPE_ERROR_FINDER, FSC_TYPE_EDGE_MARKS,
+    FSC_TYPE_PATIENT_MARK, FSC_TYPE_CORNER_TEXT,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tools); i++)
@@ -306,6 +340,7 @@ add_panels (FscWindow *self)
   fsc_tool_bar_bind (self->tool_bar, workspace);
   fsc_series_list_bind (self->series_list, workspace);
   fsc_slice_bar_bind (self->slice_bar, workspace);
+  fsc_volume_bar_bind (self->volume_bar, workspace);
   fsc_playback_bar_bind (self->playback_bar, workspace);
   fsc_encode_panel_bind (self->encode_panel, workspace);
   fsc_status_line_bind (self->status_line, workspace);

@@ -1,0 +1,158 @@
+/* What real studies bring to the window: volumes, channels, graphics and damage. */
+#include "tests/support/support.h"
+#include "tests/ui/fixture.h"
+#include "ui/viewport/captions.h"
+
+#define SIDE 32
+
+static void
+show_series (FscFixture *fixture, int frames, FscMeta *meta)
+{
+  g_auto (FscSeriesPair) pair
+      = { fsc_test_phantom_series (fsc_shape_make (SIDE, SIDE, 1, 12, FALSE), frames, meta) };
+
+  fsc_store_add (fixture->store, fsc_store_item_new ("Series", &pair));
+  fsc_fixture_settle (fixture);
+}
+
+static void
+test_volumes_and_channels (FscFixture *fixture)
+{
+  const FscViewportModel *model = fixture->model;
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+
+  meta->dimensions = (FscDimensions){ 4, 6, 2 };
+  show_series (fixture, 24, meta);
+  fsc_fixture_move (fixture, (GdkPoint){ 5, 200 });
+  fsc_fixture_scroll (fixture, 9, 0);
+  g_assert_cmpint (model->index, ==, 3);
+  fsc_fixture_press_key (fixture, "period");
+  fsc_fixture_press_key (fixture, "Home");
+  g_assert_cmpint (model->index, ==, 4);
+  fsc_fixture_press_key (fixture, "slash");
+  g_assert_cmpint (model->volume, ==, 4);
+  gtk_widget_grab_focus (fsc_fixture_find (fixture, "volume_slider"));
+  fsc_fixture_press_key (fixture, "End");
+  g_assert_cmpint (model->index, ==, 20);
+
+  fsc_fixture_activate (fixture, "cine");
+  FSC_WAIT_UNTIL (model->index == 23);
+  FSC_WAIT_UNTIL (model->index != 23);
+  g_assert_cmpint (model->index, ==, 20);
+  fsc_fixture_activate (fixture, "cine-volumes");
+  FSC_WAIT_UNTIL (model->index != 20);
+  g_assert_cmpint (model->index, ==, 12);
+}
+
+static void
+test_overlays_switch_and_shutters_stay (FscFixture *fixture)
+{
+  static const guint8 all[] = { 0xff, 0xff };
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+  FscOverlayPlane overlay = {
+    { 14, 14, 4, 4 }, 0x6000, FSC_OVERLAY_APART, FALSE, g_bytes_new_static (all, sizeof all)
+  };
+
+  g_array_append_val (meta->overlays, overlay);
+  meta->shutter = (FscShutter){
+    .has_rectangle = TRUE, .left = 10, .right = SIDE, .bottom = SIDE, .level = 77
+  };
+  show_series (fixture, 1, meta);
+
+  GdkPoint marked = fsc_fixture_locate (fixture, 16, 16),
+           hidden = fsc_fixture_locate (fixture, 6, 16);
+  guint32 colour = fsc_fixture_read_pixel (fixture, marked);
+
+  fsc_fixture_press_key (fixture, "<Shift>o");
+  fsc_fixture_settle (fixture);
+  g_assert_cmphex (fsc_fixture_read_pixel (fixture, marked), !=, colour);
+  g_assert_cmphex (fsc_fixture_read_pixel (fixture, hidden), ==, 77 * 0x010101UL);
+}
+
+static void
+test_captions_give_suv_and_view (FscFixture *fixture)
+{
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+  g_autoptr (FscImage) image = fsc_test_flat_image (fsc_shape_make (2, 2, 1, 16, FALSE), 5000);
+
+  meta->suv_factor = 0.0005;
+  fsc_meta_set_text (meta, FSC_TEXT_UNITS, "Bq/ml");
+  fsc_meta_set_text (meta, FSC_TEXT_LATERALITY, "L");
+  fsc_meta_set_text (meta, FSC_TEXT_VIEW, "MLO");
+  fsc_image_set_meta (image, meta);
+  show_series (fixture, 1, meta);
+
+  g_autofree char *probe = fsc_caption_probe (fixture->model->item, &(FscSlice){ 0, image }, 0, 0);
+  g_autofree char *study = fsc_caption_study (meta, FALSE);
+
+  g_assert_cmpstr (probe, ==, "Pixel 0, 0\nOriginal 5000 Bq/ml = 2.5 SUVbw");
+  g_assert_cmpstr (study, ==, "L MLO");
+}
+
+static const char *
+get_message (FscFixture *fixture)
+{
+  return gtk_label_get_text (GTK_LABEL (fsc_fixture_find (fixture, "message_label")));
+}
+
+static void
+test_damaged_frames_are_marked (FscFixture *fixture)
+{
+  const int frames = 40;
+  const FscViewportModel *model = fixture->model;
+  g_autofree char *path = g_build_filename (fixture->folder, "a.fsc", NULL);
+  g_autofree char *contents = NULL;
+  gsize size;
+
+  show_series (fixture, frames, NULL);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_save (fixture, path);
+
+  g_autoptr (GBytes) first
+      = fsc_archive_read_bytes (fsc_store_item_get_archive (model->item), 0, NULL);
+  gsize at = 0;
+
+  g_assert_true (g_file_get_contents (path, &contents, &size, NULL));
+  while (memcmp (contents + at, g_bytes_get_data (first, NULL), g_bytes_get_size (first)) != 0)
+    at++;
+  contents[at + g_bytes_get_size (first) / 2] ^= 1;
+  g_assert_true (g_file_set_contents (path, contents, size, NULL));
+  fsc_fixture_open (fixture, path);
+  g_assert_nonnull (model->fault);
+  g_assert_true (model->item->damaged[0] && !model->item->damaged[frames - 1]);
+  g_assert_nonnull (strstr (get_message (fixture), "damaged"));
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_ALARM), >, 0);
+  fsc_fixture_move (fixture, (GdkPoint){ 5, 200 });
+  fsc_fixture_scroll (fixture, frames, 0);
+  fsc_fixture_settle (fixture);
+  g_assert_null (model->fault);
+  g_assert_cmpint (model->slice->index, ==, frames - 1);
+}
+
+static void
+test_incomplete_series_warns (FscFixture *fixture)
+{
+  g_autofree char *folder = fsc_fixture_open_ct (fixture, 5);
+  g_autofree char *path = g_strdup (fsc_series_get_paths (fixture->model->pair.original)[2]);
+  g_autofree char *name = g_path_get_basename (path);
+
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_ALARM), ==, 0);
+  g_assert_true (g_file_set_contents (path, "", 0, NULL));
+  fsc_fixture_open (fixture, folder);
+  g_assert_cmpint (fixture->model->n_frames, ==, 4);
+  g_assert_nonnull (strstr (get_message (fixture), name));
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_ALARM), >, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  fsc_fixture_init (&argc, &argv);
+  fsc_fixture_add ("/studies/volumes-and-channels", test_volumes_and_channels);
+  fsc_fixture_add ("/studies/overlays-switch-and-shutters-stay",
+                   test_overlays_switch_and_shutters_stay);
+  fsc_fixture_add ("/studies/captions-give-suv-and-view", test_captions_give_suv_and_view);
+  fsc_fixture_add ("/studies/damaged-frames-are-marked", test_damaged_frames_are_marked);
+  fsc_fixture_add ("/studies/incomplete-series-warns", test_incomplete_series_warns);
+  return g_test_run ();
+}
