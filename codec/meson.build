@@ -21,11 +21,11 @@ imaging_lib = static_library('fsc-imaging', imaging_sources,
   dependencies: [codec_deps, imaging_deps],
 )
 codec_dep = declare_dependency(
-  link_whole: [codec_lib, imaging_lib],
+  link_whole: codec_lib,
   include_directories: root_include,
-  dependencies: [codec_deps, imaging_deps],
+  dependencies: codec_deps,
 )
-imaging_dep = codec_dep
+imaging_dep = declare_dependency(link_whole: imaging_lib, dependencies: [codec_dep, imaging_deps])
 
 if fs.exists('assess/meson.build')
   subdir('assess')

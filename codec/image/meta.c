@@ -183,6 +183,19 @@ fsc_meta_forget_source (FscMeta *meta)
   forget_header (meta);
 }
 
+void
+fsc_meta_forget_grid (FscMeta *meta)
+{
+  for (guint i = 0; i < meta->overlays->len; i++)
+    g_bytes_unref (g_array_index (meta->overlays, FscOverlayPlane, i).bits);
+  g_array_set_size (meta->overlays, 0);
+  g_array_set_size (meta->ultrasound_regions, 0);
+  g_bytes_unref (meta->shutter.polygon);
+  meta->shutter = (FscShutter){ 0 };
+  meta->grid = (FscSourceGrid){ 0, 0, 1, 1 };
+  meta->dimensions = (FscDimensions){ 0 };
+}
+
 char *
 fsc_meta_describe_view (const FscMeta *meta)
 {

@@ -143,7 +143,7 @@ typedef enum
   FSC_TILING_SLIDE,  /* the frame is all tiles of a slide */
 } FscTiling;
 
-/* What a colour DICOM frame held before it became RGB; see codec/image/stored.h. */
+/* What a colour frame held before it became RGB; see codec/image/stored.h. */
 typedef enum
 {
   FSC_UNCONVERTED_NONE,
@@ -229,6 +229,10 @@ void fsc_meta_add_notice (FscMeta *meta, const char *sentence);
 
 /* Forgets the source's attributes and header, and all that only serves to write them again. */
 void fsc_meta_forget_source (FscMeta *meta);
+
+/* For pixels on a grid that is no crop or scale of the source's: forgets overlays, shutters,
+ * ultrasound regions and dimensions. */
+void fsc_meta_forget_grid (FscMeta *meta);
 
 /* The entry for the nearest input that the table has. */
 int fsc_lut_look_up (const FscLut *lut, double input);

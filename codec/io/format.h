@@ -21,6 +21,9 @@ G_BEGIN_DECLS
 /* No deflate stream gives more bytes than this for each of its own. */
 #define FSC_MAX_DEFLATE_RATIO 1032
 
+#define FSC_ALPHA_NOTICE                                                                           \
+  "The file has an alpha channel, which is not read: only encode --exact keeps it."
+
 /* An open file, or bytes in memory. One thread uses it, for one call. */
 typedef struct
 {

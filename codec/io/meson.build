@@ -32,6 +32,8 @@ imaging_sources += files(
   'pnm.c',
   'samples.c',
   'tags.c',
+  'tiff-axes.c',
+  'tiff-header.c',
   'tiff-read.c',
   'tiff-stream.c',
   'tiff-write.c',

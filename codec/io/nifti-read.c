@@ -2,18 +2,16 @@
  *
  * nifticlib gives the header's layout and its quaternions. Its loader is not used: it goes by the
  * file's name, reads whole volumes, and fills a cut file with zeros. */
-#include "codec/base/limits.h"
-#include "codec/io/format.h"
-#include "codec/io/gzip-index.h"
-
 #include <math.h>
-/* After GLib: it defines DT_UNKNOWN, which dirent.h declares. */
-#include <nifti2_io.h>
+
+#include "codec/base/limits.h"
+#include "codec/io/gzip-index.h"
+#include "codec/io/nifti.h"
 
 #define GZIP_MAGIC "\x1f\x8b"
 #define MAX_MARKS 512
 #define MIN_MARK_INTERVAL (1 << 17)
-#define EXTENSION_FLAG_BYTES 4
+#define MAX_KEPT_HEADER_BYTES (64 << 20)
 
 typedef struct
 {
@@ -24,12 +22,6 @@ typedef struct
   gsize frame_bytes;
   FscGzipIndex *gzip; /* NULL for a plain file */
 } Volume;
-
-typedef union
-{
-  nifti_1_header one;
-  nifti_2_header two;
-} AnyHeader;
 
 static const struct
 {
@@ -78,8 +70,8 @@ read_bytes (FscInput *input, FscGzipIndex *gzip, guint64 offset, void *data, gsi
   return fsc_input_read_at (input, offset, data, size, error);
 }
 
-static nifti_2_header
-widen_header (const nifti_1_header *one)
+nifti_2_header
+fsc_nifti_widen_header (const nifti_1_header *one)
 {
   nifti_2_header two = {
     .sizeof_hdr = one->sizeof_hdr,
@@ -121,7 +113,7 @@ static gboolean
 load_header (FscInput *input, FscGzipIndex *gzip, nifti_2_header *header, gboolean *is_swapped,
              GError **error)
 {
-  AnyHeader any = { 0 };
+  FscNiftiHeader any = { 0 };
 
   if (!read_bytes (input, gzip, 0, &any, sizeof any.one.sizeof_hdr, FSC_GZIP_PART, NULL)
       || !(has_size (&any, sizeof any.one) || has_size (&any, sizeof any.two)))
@@ -135,7 +127,7 @@ load_header (FscInput *input, FscGzipIndex *gzip, nifti_2_header *header, gboole
   *is_swapped = any.one.sizeof_hdr != size;
   if (*is_swapped)
     swap_nifti_header (&any, version);
-  *header = version == 1 ? widen_header (&any.one) : any.two;
+  *header = version == 1 ? fsc_nifti_widen_header (&any.one) : any.two;
   if (memcmp (header->magic, "n+", 2) != 0)
     return fsc_fail (error, FSC_ERROR_UNSUPPORTED,
                      "A header whose voxels are in a separate .img file is not supported; "
@@ -143,37 +135,46 @@ load_header (FscInput *input, FscGzipIndex *gzip, nifti_2_header *header, gboole
   return TRUE;
 }
 
-static gint64
-get_extent (const nifti_2_header *header, int axis)
+gint64
+fsc_nifti_get_extent (const nifti_2_header *header, int axis)
 {
   return axis <= header->dim[0] ? CLAMP (header->dim[axis], 0, G_MAXINT) : 1;
+}
+
+int
+fsc_nifti_find_type (int code, FscSampleType *type)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (data_types); i++)
+    if (data_types[i].code == code)
+      {
+        *type = data_types[i].type;
+        return data_types[i].samples_per_pixel;
+      }
+  return 0;
 }
 
 static gboolean
 describe_samples (const nifti_2_header *header, Volume *volume, FscFileLayout *layout,
                   GError **error)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (data_types); i++)
-    if (data_types[i].code == header->datatype)
-      {
-        volume->type = data_types[i].type;
-        volume->samples_per_pixel = data_types[i].samples_per_pixel;
-      }
+  volume->samples_per_pixel = fsc_nifti_find_type (header->datatype, &volume->type);
   if (volume->samples_per_pixel == 0)
     return fsc_fail (error, FSC_ERROR_UNSUPPORTED, "NIfTI data of type %s is not supported",
                      nifti_datatype_string (header->datatype));
   if (header->dim[0] < 1 || header->dim[0] >= (int)G_N_ELEMENTS (header->dim))
     return fsc_fail (error, FSC_ERROR_DAMAGED, "The NIfTI header has no valid number of axes");
-  fsc_file_layout_set_shape (layout, get_extent (header, 1), get_extent (header, 2),
-                             MIN (volume->samples_per_pixel, 3), volume->type);
+  fsc_file_layout_set_shape (layout, fsc_nifti_get_extent (header, 1),
+                             fsc_nifti_get_extent (header, 2), MIN (volume->samples_per_pixel, 3),
+                             volume->type);
   for (int axis = 3; axis <= header->dim[0]; axis++)
-    layout->n_frames = MIN (layout->n_frames * get_extent (header, axis), FSC_MAX_FRAMES + 1);
+    layout->n_frames
+        = MIN (layout->n_frames * fsc_nifti_get_extent (header, axis), FSC_MAX_FRAMES + 1);
   if (!fsc_file_layout_check (layout, error))
     return FALSE;
   volume->frame_bytes
       = fsc_shape_get_area (&layout->shape) * volume->samples_per_pixel * volume->type.bytes;
   volume->data_offset
-      = CLAMP (header->vox_offset, header->sizeof_hdr + EXTENSION_FLAG_BYTES, G_MAXINT);
+      = CLAMP (header->vox_offset, header->sizeof_hdr + FSC_NIFTI_EXTENSION_FLAG_BYTES, G_MAXINT);
   return TRUE;
 }
 
@@ -314,6 +315,10 @@ describe_volume (const nifti_2_header *header, FscFileLayout *layout)
   double unit_mm = get_unit_mm (header);
 
   fsc_meta_set_text (meta, FSC_TEXT_SERIES_DESCRIPTION, description);
+  if (strstr (description, "Lossy "))
+    fsc_meta_parse_lossy (meta, strstr (description, "Lossy "));
+  if (header->datatype == DT_RGBA32)
+    fsc_meta_add_notice (meta, FSC_ALPHA_NOTICE);
   if (layout->shape.channels == 1 && isnormal (header->scl_slope))
     {
       meta->slope = header->scl_slope;
@@ -324,10 +329,48 @@ describe_volume (const nifti_2_header *header, FscFileLayout *layout)
   fsc_geometry_set_spacing (&meta->geometry, FSC_SPACING_PATIENT, get_pixdim (header, 1) * unit_mm,
                             get_pixdim (header, 2) * unit_mm);
   meta->geometry.thickness = get_pixdim (header, 3) * unit_mm;
-  meta->nifti.slices_per_volume = get_extent (header, 3);
-  if (get_extent (header, 4) > 1)
+  meta->nifti.slices_per_volume = fsc_nifti_get_extent (header, 3);
+  meta->dimensions.slices = meta->nifti.slices_per_volume;
+  meta->dimensions.volumes = layout->n_frames / meta->dimensions.slices;
+  meta->dimensions.channels = meta->dimensions.volumes / fsc_nifti_get_extent (header, 4);
+  if (fsc_nifti_get_extent (header, 4) > 1)
     meta->nifti.volume_interval_s = get_pixdim (header, 4) * get_unit_s (header);
   place_frames (header, layout);
+}
+
+/* Each extension begins with its size and its code. */
+static void
+swap_extensions (guint8 *data, gsize size)
+{
+  for (gsize at = FSC_NIFTI_EXTENSION_FLAG_BYTES; data[0] && at + 8 <= size;
+       at += MAX (fsc_load_le32 (data + at), 8))
+    fsc_samples_swap (data + at, 4, 2);
+}
+
+static gboolean
+keep_header (FscInput *input, const Volume *volume, int header_bytes, FscMeta *meta, GError **error)
+{
+  gsize size = volume->data_offset;
+
+  if (size > MAX_KEPT_HEADER_BYTES)
+    {
+      fsc_meta_add_notice (
+          meta, "The header's extensions are too large, and only encode --exact keeps them.");
+      return TRUE;
+    }
+
+  g_autofree guint8 *data = fsc_allocate (size, error);
+
+  if (!data || !read_bytes (input, volume->gzip, 0, data, size, FSC_GZIP_PART, error))
+    return FALSE;
+  if (volume->is_swapped)
+    {
+      swap_nifti_header (data, header_bytes == sizeof (nifti_1_header) ? 1 : 2);
+      swap_extensions (data + header_bytes, size - header_bytes);
+    }
+  meta->header_format = FSC_HEADER_NIFTI;
+  meta->header = g_bytes_new_take (g_steal_pointer (&data), size);
+  return TRUE;
 }
 
 static gboolean
@@ -348,7 +391,8 @@ read_header (FscInput *input, FscFileLayout *layout, GError **error)
 
   if (is_gzipped)
     volume->gzip = fsc_gzip_index_new (MAX (size / MAX_MARKS, MIN_MARK_INTERVAL));
-  if (!check_size (input, volume, size, error))
+  if (!check_size (input, volume, size, error)
+      || !keep_header (input, volume, header.sizeof_hdr, fsc_file_layout_get_meta (layout), error))
     return FALSE;
   describe_volume (&header, layout);
   return TRUE;

@@ -1,15 +1,11 @@
-/* NIfTI-1 in one file. Frames that came from NIfTI go back as their file had them. */
-#include "codec/io/format.h"
-
+/* NIfTI in one file. Frames that came from NIfTI go back as their file had them, under its own
+ * header where that is still true; any other header is NIfTI-1. */
 #include <math.h>
-/* After GLib: it defines DT_UNKNOWN, which dirent.h declares. */
-#include <nifti2_io.h>
 
-#define EXTENSION_FLAG_BYTES 4
+#include "codec/image/spacing.h"
+#include "codec/io/nifti.h"
+
 #define GZIP_LEVEL 3
-
-/* How far a slice may lie from where even gaps would put it, as a share of one gap. */
-#define GAP_TOLERANCE 0.05
 
 /* The least cosine between the slice step and the normal that counts as square. */
 #define UNSHEARED_COSINE 0.99999
@@ -19,32 +15,12 @@ typedef struct
   FscSeries *series;
   const FscShape *shape;
   const FscMeta *first;
-  int n_slices, n_volumes;
+  FscDimensions dimensions;
   FscSampleType type;
   gboolean is_rescaled; /* one slope and intercept cannot serve, so rescaled values are written */
   FscAtomicFile *file;
   GConverter *gzip; /* or NULL */
 } Writer;
-
-static const FscMeta *
-get_meta (const Writer *writer, int index)
-{
-  return fsc_meta_or_default (fsc_series_get_meta (writer->series, index));
-}
-
-static gboolean
-has_one_rescale (const Writer *writer)
-{
-  for (int i = 0; i < fsc_series_get_n_frames (writer->series); i++)
-    {
-      const FscMeta *meta = get_meta (writer, i);
-
-      if (meta->modality_lut.entries || meta->slope != writer->first->slope
-          || meta->intercept != writer->first->intercept)
-        return FALSE;
-    }
-  return TRUE;
-}
 
 static int
 get_data_type (const Writer *writer)
@@ -56,30 +32,6 @@ get_data_type (const Writer *writer)
   };
 
   return writer->shape->channels == 3 ? DT_RGB24 : codes[writer->type.kind][writer->type.bytes];
-}
-
-/* The mean step from slice to slice. Returns whether every slice lies where that puts it. */
-static gboolean
-find_slice_step (const Writer *writer, double step[3])
-{
-  const FscGeometry *first = &writer->first->geometry;
-  const FscGeometry *last = &get_meta (writer, writer->n_slices - 1)->geometry;
-  gboolean is_even = TRUE;
-
-  for (int axis = 0; axis < 3; axis++)
-    step[axis] = (last->position[axis] - first->position[axis]) / MAX (writer->n_slices - 1, 1);
-  for (int i = 0; i < writer->n_slices; i++)
-    for (int axis = 0; axis < 3; axis++)
-      is_even &= fabs (get_meta (writer, i)->geometry.position[axis] - first->position[axis]
-                       - i * step[axis])
-                 <= GAP_TOLERANCE * fsc_vector_get_length (step);
-  if (fsc_vector_get_length (step) == 0)
-    {
-      fsc_geometry_get_normal (first, step);
-      for (int axis = 0; axis < 3; axis++)
-        step[axis] *= first->thickness > 0 ? first->thickness : 1;
-    }
-  return is_even;
 }
 
 static mat44
@@ -112,12 +64,13 @@ static gboolean
 describe_placement (const Writer *writer, nifti_1_header *header)
 {
   const FscGeometry *geometry = &writer->first->geometry;
-  double step[3], normal[3];
+  FscSliceSpacing spacing;
+  double normal[3];
 
-  if (!geometry->has_position || !geometry->has_orientation)
+  if (!fsc_series_measure_spacing (writer->series, &spacing))
     return TRUE;
 
-  gboolean is_even = find_slice_step (writer, step);
+  const double *step = spacing.step;
   mat44 affine = make_affine (writer, step);
 
   memcpy (header->srow_x, affine.m[0], sizeof header->srow_x);
@@ -134,7 +87,30 @@ describe_placement (const Writer *writer, nifti_1_header *header)
   fsc_geometry_get_normal (geometry, normal);
   if (fabs (fsc_vector_dot (normal, step)) > UNSHEARED_COSINE * fsc_vector_get_length (step))
     header->qform_code = header->sform_code;
-  return is_even;
+  return spacing.is_even;
+}
+
+/* The lossy label comes first, where a short field keeps it and our reader looks for it. */
+static void
+describe_history (const FscMeta *meta, gboolean is_even, char *field, gsize size)
+{
+  const char *derivation = meta->texts[FSC_TEXT_DERIVATION];
+  const char *rest = derivation ? derivation : meta->texts[FSC_TEXT_SERIES_DESCRIPTION];
+  g_auto (GStrv) clauses = g_strsplit (rest ? rest : "", "; ", -1);
+  g_autofree char *label = fsc_meta_describe_lossy (meta);
+  g_autoptr (GString) text = g_string_new (label);
+
+  if (!is_even)
+    g_string_append_printf (text, "%sUneven slice gaps, mean given", text->len > 0 ? ". " : "");
+  for (char **clause = clauses; *clause; clause++)
+    if (!label || !g_str_has_prefix (*clause, "Lossy "))
+      g_string_append_printf (text, "%s%s",
+                              text->len == 0               ? ""
+                              : clause == clauses || label ? ". "
+                                                           : "; ",
+                              *clause);
+  memset (field, 0, size);
+  g_strlcpy (field, text->str, size);
 }
 
 static nifti_1_header
@@ -142,15 +118,18 @@ make_header (const Writer *writer)
 {
   const FscMeta *meta = writer->first;
   const FscGeometry *geometry = &meta->geometry;
+  FscDimensions extent = writer->dimensions;
+  int channels = extent.channels < extent.volumes ? extent.channels
+                                                  : 1; /* alone they take the fourth axis */
   nifti_1_header header = {
     .sizeof_hdr = sizeof header,
-    .dim = { writer->n_volumes > 1 ? 4 : 3, writer->shape->width, writer->shape->height,
-             writer->n_slices, writer->n_volumes, 1, 1, 1 },
+    .dim = { 3 + (extent.volumes > 1) + (channels > 1), writer->shape->width, writer->shape->height,
+             extent.slices, extent.volumes / channels, channels, 1, 1 },
     .datatype = get_data_type (writer),
     .bitpix = 8 * writer->type.bytes * writer->shape->channels,
     .pixdim = { 1, geometry->spacing_x, geometry->spacing_y,
                 geometry->thickness > 0 ? geometry->thickness : 1, meta->nifti.volume_interval_s },
-    .vox_offset = sizeof header + EXTENSION_FLAG_BYTES,
+    .vox_offset = sizeof header + FSC_NIFTI_EXTENSION_FLAG_BYTES,
     .scl_slope = writer->is_rescaled ? 1 : meta->slope,
     .scl_inter = writer->is_rescaled ? 0 : meta->intercept,
     .xyzt_units
@@ -165,13 +144,8 @@ make_header (const Writer *writer)
       header.cal_min = window->centre - window->width / 2;
       header.cal_max = window->centre + window->width / 2;
     }
-
-  gboolean is_even = describe_placement (writer, &header);
-  const char *derivation = meta->texts[FSC_TEXT_DERIVATION];
-  const char *description = derivation ? derivation : meta->texts[FSC_TEXT_SERIES_DESCRIPTION];
-
-  g_snprintf (header.descrip, sizeof header.descrip, "%s%s",
-              is_even ? "" : "Uneven slice gaps, mean given. ", description ? description : "");
+  describe_history (meta, describe_placement (writer, &header), header.descrip,
+                    sizeof header.descrip);
   return header;
 }
 
@@ -200,14 +174,6 @@ put (Writer *writer, const void *data, gsize size, GError **error)
   return TRUE;
 }
 
-static void
-pack_rescaled_row (const FscImage *image, int y, float *row)
-{
-  for (int x = 0; x < image->shape.width; x++)
-    row[x] = fsc_meta_rescale (image->meta,
-                               fsc_image_get_stored (image, (gsize)y * image->shape.width + x));
-}
-
 static gboolean
 put_frame (Writer *writer, FscImage *upright, GError **error)
 {
@@ -220,7 +186,7 @@ put_frame (Writer *writer, FscImage *upright, GError **error)
     return FALSE;
   for (int y = 0; y < writer->shape->height; y++)
     if (writer->is_rescaled)
-      pack_rescaled_row (image, y, (float *)(raw + y * row_bytes));
+      fsc_samples_pack_rescaled_row (writer->type, image, y, raw + y * row_bytes);
     else
       fsc_samples_pack_row (writer->type, image, y, raw + y * row_bytes);
   return put (writer, raw, row_bytes * writer->shape->height, error);
@@ -230,38 +196,93 @@ static gboolean
 plan (Writer *writer, GError **error)
 {
   const FscShape *shape = writer->shape = fsc_series_get_shape (writer->series);
-  int n_frames = fsc_series_get_n_frames (writer->series);
+  const FscMeta *first = writer->first
+      = fsc_meta_or_default (fsc_series_get_meta (writer->series, 0));
 
-  writer->first = get_meta (writer, 0);
-
-  int per_volume = writer->first->nifti.slices_per_volume;
-
-  writer->n_slices = per_volume > 0 && n_frames % per_volume == 0 ? per_volume : n_frames;
-  writer->n_volumes = n_frames / writer->n_slices;
-  writer->is_rescaled = shape->channels == 1 && !has_one_rescale (writer);
-  writer->type = writer->is_rescaled ? (FscSampleType){ FSC_SAMPLE_FLOAT, sizeof (float) }
-                                     : fsc_sample_type_choose (shape, writer->first);
+  writer->dimensions = fsc_series_get_dimensions (writer->series);
+  writer->is_rescaled = first->modality_lut.entries || fsc_export_needs_rescaled (writer->series);
+  writer->type = (writer->is_rescaled ? fsc_sample_type_choose_rescaled
+                                      : fsc_sample_type_choose) (shape, first);
   if (shape->channels == 3 && (writer->type.bytes > 1 || shape->lowest < 0))
     return fsc_fail (error, FSC_ERROR_REQUEST, "NIfTI holds colour of 8 bits only; use .tif");
-  if (MAX (shape->width, shape->height) > G_MAXINT16
-      || MAX (writer->n_slices, writer->n_volumes) > G_MAXINT16)
+  return TRUE;
+}
+
+static gboolean
+put_new_header (Writer *writer, GError **error)
+{
+  static const guint8 no_extensions[FSC_NIFTI_EXTENSION_FLAG_BYTES];
+
+  if (MAX (writer->shape->width, writer->shape->height) > G_MAXINT16
+      || MAX (writer->dimensions.slices, writer->dimensions.volumes) > G_MAXINT16)
     return fsc_fail (error, FSC_ERROR_REQUEST, "NIfTI holds at most %d voxels a side; use .tif",
                      G_MAXINT16);
-  return TRUE;
+
+  nifti_1_header header = make_header (writer);
+
+  return put (writer, &header, sizeof header, error)
+         && put (writer, no_extensions, sizeof no_extensions, error);
+}
+
+/* Copies the source's header if it describes these frames, and takes its data type. Returns its
+ * size without the extensions, or 0. */
+static gsize
+take_source_header (Writer *writer, FscNiftiHeader *source)
+{
+  const FscMeta *meta = writer->first;
+  gsize size = meta->header_format == FSC_HEADER_NIFTI ? g_bytes_get_size (meta->header) : 0;
+
+  if (size < sizeof source->one || writer->is_rescaled)
+    return 0;
+  memcpy (source, g_bytes_get_data (meta->header, NULL), MIN (size, sizeof *source));
+
+  gsize own_size
+      = source->one.sizeof_hdr == sizeof source->one ? sizeof source->one : sizeof source->two;
+  nifti_2_header header
+      = own_size == sizeof source->one ? fsc_nifti_widen_header (&source->one) : source->two;
+  FscSampleType type = writer->type;
+  double n_frames = 1;
+
+  for (int axis = 3; axis < (int)G_N_ELEMENTS (header.dim); axis++)
+    n_frames *= fsc_nifti_get_extent (&header, axis);
+  if (size <= own_size || fsc_nifti_find_type (header.datatype, &type) != writer->shape->channels
+      || fsc_sample_type_is_wide (type) != fsc_sample_type_is_wide (writer->type)
+      || fsc_nifti_get_extent (&header, 1) != writer->shape->width
+      || fsc_nifti_get_extent (&header, 2) != writer->shape->height
+      || n_frames != fsc_series_get_n_frames (writer->series))
+    return 0;
+  writer->type = type;
+  return own_size;
+}
+
+static gboolean
+put_header (Writer *writer, GError **error)
+{
+  FscNiftiHeader source = { 0 };
+  gsize size, own_size = take_source_header (writer, &source);
+
+  if (own_size == 0)
+    return put_new_header (writer, error);
+
+  const guint8 *whole = g_bytes_get_data (writer->first->header, &size);
+  gboolean is_first_version = own_size == sizeof source.one;
+
+  if (is_first_version)
+    source.one.vox_offset = size;
+  else
+    source.two.vox_offset = size;
+  if (writer->first->texts[FSC_TEXT_DERIVATION])
+    describe_history (writer->first, TRUE,
+                      is_first_version ? source.one.descrip : source.two.descrip,
+                      sizeof source.one.descrip);
+  return put (writer, &source, own_size, error)
+         && put (writer, whole + own_size, size - own_size, error);
 }
 
 static gboolean
 write_volume (Writer *writer, const FscProgress *progress, GError **error)
 {
-  static const guint8 no_extensions[EXTENSION_FLAG_BYTES];
-
-  if (!plan (writer, error))
-    return FALSE;
-
-  nifti_1_header header = make_header (writer);
-
-  if (!put (writer, &header, sizeof header, error)
-      || !put (writer, no_extensions, sizeof no_extensions, error))
+  if (!plan (writer, error) || !put_header (writer, error))
     return FALSE;
   for (int i = 0; i < fsc_series_get_n_frames (writer->series); i++)
     {

@@ -5,6 +5,8 @@
 #define RANGE_KEY "Fractoscope range:"
 #define SCALE_KEY "Fractoscope scale:"
 #define LOSSY_KEY "Fractoscope lossy:"
+#define RESCALE_KEY "Fractoscope rescale:"
+#define BURNED_IN_LINE "Fractoscope burned in annotation: YES"
 #define DERIVED_KEY "Fractoscope derived:"
 
 static void
@@ -30,6 +32,19 @@ fsc_note_write (const FscShape *shape, const FscMeta *meta, const FscShape *held
       append_number (note, "%.17g", meta->quantiser.step);
       g_string_append (note, meta->quantiser.is_float ? " float\n" : " integer\n");
     }
+  if (meta->slope != 1 || meta->intercept != 0)
+    {
+      const char *units = meta->texts[FSC_TEXT_UNITS];
+      g_autofree char *word = g_strcanon (g_strdup (units ? units : ""),
+                                          G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/%^", '_');
+
+      g_string_append (note, RESCALE_KEY);
+      append_number (note, "%.17g", meta->slope);
+      append_number (note, "%.17g", meta->intercept);
+      g_string_append_printf (note, " %s\n", word);
+    }
+  if (g_strcmp0 (meta->texts[FSC_TEXT_BURNED_IN], "YES") == 0)
+    g_string_append (note, BURNED_IN_LINE "\n");
   for (guint i = 0; i < meta->lossy_steps->len; i++)
     {
       const FscLossyStep *step = &g_array_index (meta->lossy_steps, FscLossyStep, i);
@@ -79,6 +94,22 @@ read_scale (char *text, FscFileLayout *layout)
 }
 
 static void
+read_rescale (char *text, FscFileLayout *layout)
+{
+  double slope = g_ascii_strtod (text, &text);
+  double intercept = g_ascii_strtod (text, &text);
+
+  if (!isnormal (slope) || !isfinite (intercept) || layout->shape.channels > 1)
+    return;
+
+  FscMeta *meta = fsc_file_layout_get_meta (layout);
+
+  meta->slope = slope;
+  meta->intercept = intercept;
+  fsc_meta_set_text (meta, FSC_TEXT_UNITS, text);
+}
+
+static void
 read_lossy (char *text, FscFileLayout *layout)
 {
   FscMeta *meta = fsc_file_layout_get_meta (layout);
@@ -101,10 +132,26 @@ fsc_note_read (const char *comment, FscFileLayout *layout)
         read_range (line + strlen (RANGE_KEY), layout);
       else if (g_str_has_prefix (line, SCALE_KEY) && !layout->is_wide)
         read_scale (line + strlen (SCALE_KEY), layout);
+      else if (g_str_has_prefix (line, RESCALE_KEY))
+        read_rescale (line + strlen (RESCALE_KEY), layout);
+      else if (g_str_equal (line, BURNED_IN_LINE))
+        fsc_meta_set_text (fsc_file_layout_get_meta (layout), FSC_TEXT_BURNED_IN, "YES");
       else if (g_str_has_prefix (line, LOSSY_KEY))
         read_lossy (line + strlen (LOSSY_KEY), layout);
       else if (g_str_has_prefix (line, DERIVED_KEY))
         fsc_meta_set_text (fsc_file_layout_get_meta (layout), FSC_TEXT_DERIVATION,
                            line + strlen (DERIVED_KEY));
     }
+}
+
+char *
+fsc_note_remove (const char *comment)
+{
+  g_auto (GStrv) lines = g_strsplit (comment, "\n", -1);
+  GString *rest = g_string_new (NULL);
+
+  for (char **line = lines; *line; line++)
+    if (!g_str_has_prefix (*line, "Fractoscope "))
+      g_string_append_printf (rest, "%s%s", *line, line[1] ? "\n" : "");
+  return g_string_free (rest, FALSE);
 }

@@ -14,4 +14,7 @@ char *fsc_note_write (const FscShape *shape, const FscMeta *meta, const FscShape
 /* Applies the lines that are ours to a layout that has its shape, and passes over all others. */
 void fsc_note_read (const char *comment, FscFileLayout *layout);
 
+/* The comment without our lines. */
+char *fsc_note_remove (const char *comment);
+
 G_END_DECLS

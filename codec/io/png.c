@@ -79,6 +79,8 @@ describe (Session *session, FscFileLayout *layout)
   int n_texts = png_get_text (session->png, session->info, &texts, NULL);
 
   layout->shape = get_shape (session);
+  if (png_get_color_type (session->png, session->info) & PNG_COLOR_MASK_ALPHA)
+    fsc_meta_add_notice (fsc_file_layout_get_meta (layout), FSC_ALPHA_NOTICE);
   for (int i = 0; i < n_texts; i++)
     fsc_note_read (texts[i].text, layout);
   if (!fsc_file_layout_check (layout, session->error))
@@ -208,9 +210,10 @@ write_guarded (Session *session, const FscImage *image, int bits, char *note)
                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_set_text (session->png, session->info, &comment, *note ? 1 : 0);
   png_write_info (session->png, session->info);
+  png_set_packing (session->png);
   for (int y = 0; y < shape->height; y++)
     {
-      fsc_samples_pack_offset_row (image, y, shape->channels, bits / 8, session->raster);
+      fsc_samples_pack_offset_row (image, y, shape->channels, (bits + 7) / 8, session->raster);
       png_write_row (session->png, session->raster);
     }
   png_write_end (session->png, NULL);
@@ -226,10 +229,11 @@ fsc_write_png (FscSeries *series, FscAtomicFile *file, const FscProgress *progre
     return FALSE;
 
   const FscShape *shape = &image->shape;
-  int bits = fsc_shape_get_bits (shape) > 8 ? 16 : 8;
+  gboolean is_mask = shape->channels == 1 && fsc_shape_get_bits (shape) == 1;
+  int bits = fsc_shape_get_bits (shape) > 8 ? 16 : is_mask ? 1 : 8;
   FscShape held = { .highest = (1 << bits) - 1 };
   g_autofree char *note = fsc_note_write (shape, image->meta, &held);
-  g_autofree guint8 *row = g_malloc ((gsize)shape->width * shape->channels * bits / 8);
+  g_autofree guint8 *row = g_malloc ((gsize)shape->width * shape->channels * ((bits + 7) / 8));
   Session session = { .error = error, .file = file, .raster = row };
 
   session.png

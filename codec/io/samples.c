@@ -30,6 +30,16 @@ fsc_sample_type_choose (const FscShape *shape, const FscMeta *meta)
   return (FscSampleType){ FSC_SAMPLE_FLOAT, fits_float ? 4 : 8 };
 }
 
+FscSampleType
+fsc_sample_type_choose_rescaled (const FscShape *shape, const FscMeta *meta)
+{
+  FscSampleType stored = fsc_sample_type_choose (shape, meta);
+
+  return (FscSampleType){ FSC_SAMPLE_FLOAT, stored.kind == FSC_SAMPLE_FLOAT
+                                                ? stored.bytes
+                                                : MAX (2 * stored.bytes, 4) };
+}
+
 void
 fsc_samples_swap (void *samples, int bytes, gsize count)
 {
@@ -73,7 +83,11 @@ store_wide (FscSampleType type, double value, guint8 *raw)
 {
   WideSample sample;
 
-  if (type.bytes == 8)
+  if (type.bytes == 8 && type.kind == FSC_SAMPLE_SIGNED)
+    sample.i64 = fmin (fmax (round (value), -0x1p63), nextafter (0x1p63, 0));
+  else if (type.bytes == 8 && type.kind == FSC_SAMPLE_UNSIGNED)
+    sample.u64 = fmin (fmax (round (value), 0), nextafter (0x1p64, 0));
+  else if (type.bytes == 8)
     sample.f64 = value;
   else if (type.kind == FSC_SAMPLE_FLOAT)
     sample.f32 = value;
@@ -149,6 +163,14 @@ fsc_samples_pack_row (FscSampleType type, const FscImage *image, int y, void *ra
         else
           store_wide (type, fsc_image_get_stored (image, row + x), target);
       }
+}
+
+void
+fsc_samples_pack_rescaled_row (FscSampleType type, const FscImage *image, int y, void *raw)
+{
+  for (gsize x = 0, row = find_row (&image->shape, 0, y); x < (gsize)image->shape.width; x++)
+    store_wide (type, fsc_meta_rescale (image->meta, fsc_image_get_stored (image, row + x)),
+                (guint8 *)raw + x * type.bytes);
 }
 
 void

@@ -28,6 +28,9 @@ fsc_sample_type_is_wide (FscSampleType type)
 /* The narrowest type that holds the true stored values of such frames. */
 FscSampleType fsc_sample_type_choose (const FscShape *shape, const FscMeta *meta);
 
+/* The floating-point type that holds their rescaled values. */
+FscSampleType fsc_sample_type_choose_rescaled (const FscShape *shape, const FscMeta *meta);
+
 /* Reverses the bytes of each of `count` samples. */
 void fsc_samples_swap (void *samples, int bytes, gsize count);
 
@@ -42,6 +45,9 @@ void fsc_samples_unpack_row (FscSampleType type, const void *raw, int stride, Fs
 
 /* The reverse, for the true stored values of a row. */
 void fsc_samples_pack_row (FscSampleType type, const FscImage *image, int y, void *raw);
+
+/* The same for the rescaled values of a grey row; `type` is a floating-point one. */
+void fsc_samples_pack_rescaled_row (FscSampleType type, const FscImage *image, int y, void *raw);
 
 /* A row as PNG and PGM hold it: samples less the shape's lowest, of 1 or 2 bytes, big-endian. */
 void fsc_samples_unpack_offset_row (const guint8 *raw, int bytes, FscImage *image, int y);

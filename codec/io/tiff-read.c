@@ -1,11 +1,12 @@
-/* TIFF and BigTIFF, a page a frame, in strips or tiles. */
+/* TIFF and BigTIFF, in strips or tiles. A page is a frame, or one for each of its channels. */
 #include "codec/base/limits.h"
-#include "codec/io/format.h"
 #include "codec/io/note.h"
-#include "codec/io/tiff-stream.h"
+#include "codec/io/tiff-header.h"
 
 #define MM_PER_CM 10.0
-#define MM_PER_MICRON 0.001
+
+/* The largest step between neighbouring entries of a table that colours intensities. */
+#define SMOOTH_STEP (32 << 8)
 
 /* Without padding, so that pages compare as memory. */
 typedef struct
@@ -13,6 +14,15 @@ typedef struct
   guint32 width, height;
   guint16 bits, samples_per_pixel, sample_format, photometric;
 } Page;
+
+typedef struct
+{
+  Page page;       /* what all pages are */
+  GArray *offsets; /* guint64, of each page */
+  FscTiffHeader *header;
+  gboolean has_intensities; /* under its colour map */
+  gboolean keeps_indices;
+} Details;
 
 /* A strip or a tile of one plane, or of all. */
 typedef struct
@@ -117,58 +127,159 @@ get_colours (TIFF *tiff, const Page *page, FscColours *colours)
   return TRUE;
 }
 
-/* Several samples a pixel are colour, also where a writer has called them grey, unless the second
- * is transparency. */
+/* ImageJ always maps intensities, and so does a table that changes gradually. Its ends may mark
+ * what is out of range. */
 static gboolean
-describe_samples (TIFF *tiff, const Page *page, FscFileLayout *layout, GError **error)
+maps_intensities (const FscTiffHeader *header)
+{
+  const guint16 *map = (const guint16 *)header->colour_map->data;
+
+  if (header->colour_map->len != 3 * FSC_PALETTE_SIZE)
+    return FALSE;
+  for (int i = 0; i < 3 * FSC_PALETTE_SIZE && !fsc_tiff_is_imagej (header->description); i++)
+    if (i % FSC_PALETTE_SIZE > 1 && i % FSC_PALETTE_SIZE < FSC_PALETTE_SIZE - 1
+        && abs (map[i] - map[i - 1]) > SMOOTH_STEP)
+      return FALSE;
+  return TRUE;
+}
+
+static void
+keep_private_tag (TIFF *tiff, ttag_t tag, TIFFDataType type, GArray *values)
+{
+  const TIFFField *field = TIFFFindField (tiff, tag, type);
+  guint32 count = 0;
+  const void *data = NULL;
+
+  if (field && TIFFFieldReadCount (field) == TIFF_VARIABLE2
+      && TIFFGetField (tiff, tag, &count, &data))
+    g_array_append_vals (values, data, count);
+}
+
+static FscTiffHeader *
+read_tags (TIFF *tiff, const Page *page)
+{
+  FscTiffHeader *header = fsc_tiff_header_new ();
+  const char *description = "";
+  float across = 0, down = 0;
+  guint16 n_extra = 0, *extra = NULL, *map[3];
+
+  header->samples_per_pixel = page->samples_per_pixel;
+  header->bits = page->bits;
+  header->photometric = page->photometric;
+  header->type = get_sample_type (page);
+  header->is_planar = get_short (tiff, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
+  TIFFGetField (tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
+  header->description = g_strdup (description);
+  if (TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &across)
+      && TIFFGetField (tiff, TIFFTAG_YRESOLUTION, &down) && across > 0 && down > 0)
+    header->resolution_unit = get_short (tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+  header->resolution[0] = across;
+  header->resolution[1] = down;
+  if (TIFFGetField (tiff, TIFFTAG_EXTRASAMPLES, &n_extra, &extra))
+    g_array_append_vals (header->extra_samples, extra, n_extra);
+  if (page->photometric == PHOTOMETRIC_PALETTE && !needs_conversion (page)
+      && TIFFGetField (tiff, TIFFTAG_COLORMAP, &map[0], &map[1], &map[2]))
+    for (int channel = 0; channel < 3; channel++)
+      g_array_append_vals (header->colour_map, map[channel], 1 << page->bits);
+  keep_private_tag (tiff, FSC_TIFFTAG_IMAGEJ_COUNTS, TIFF_LONG, header->imagej_counts);
+  keep_private_tag (tiff, FSC_TIFFTAG_IMAGEJ_DATA, TIFF_BYTE, header->imagej_data);
+  header->is_big_endian = header->imagej_data->len > 0 && TIFFIsBigEndian (tiff);
+  return header;
+}
+
+static gboolean
+has_alpha (const FscTiffHeader *header)
+{
+  return header->extra_samples->len == 1
+         && g_array_index (header->extra_samples, guint16, 0) != EXTRASAMPLE_UNSPECIFIED;
+}
+
+/* Three samples a pixel are colour, also where a writer has called them grey, and so are three with
+ * alpha. Any other number are channels of their own. */
+static gboolean
+describe_samples (TIFF *tiff, Details *details, FscFileLayout *layout, GError **error)
 {
   static const FscSampleType byte = { FSC_SAMPLE_UNSIGNED, 1 };
-  int channels = page->samples_per_pixel >= 3 ? 3 : 1;
+  const Page *page = &details->page;
+  FscTiffHeader *header = details->header;
   FscColours colours;
   char cause[1024];
 
   if (needs_conversion (page) && !TIFFRGBAImageOK (tiff, cause))
     return fsc_fail (error, FSC_ERROR_UNSUPPORTED, "This kind of TIFF is not supported: %s", cause);
-  if (!has_supported_samples (page) || page->samples_per_pixel > 4)
+  if (!has_supported_samples (page))
     return fsc_fail (error, FSC_ERROR_UNSUPPORTED,
                      "A TIFF pixel of %d samples of %d bits in format %d is not supported",
                      page->samples_per_pixel, page->bits, page->sample_format);
+  if (page->photometric == PHOTOMETRIC_PALETTE && page->samples_per_pixel > 1)
+    {
+      fsc_meta_add_notice (fsc_file_layout_get_meta (layout), FSC_ALPHA_NOTICE);
+      header->samples_per_pixel = 1;
+      g_array_set_size (header->extra_samples, 0);
+    }
+  details->has_intensities = maps_intensities (header);
+  header->frame_channels = header->samples_per_pixel == 3 + has_alpha (header) ? 3 : 1;
   if (needs_conversion (page))
-    fsc_file_layout_set_shape (layout, page->width, page->height, 3, byte);
-  else if (get_colours (tiff, page, &colours))
+    {
+      header->samples_per_pixel = header->frame_channels = 3;
+      g_array_set_size (header->extra_samples, 0);
+      fsc_file_layout_set_shape (layout, page->width, page->height, 3, byte);
+    }
+  else if (!details->has_intensities && get_colours (tiff, page, &colours))
     fsc_file_layout_set_shape (layout, page->width, page->height,
                                fsc_colours_count_channels (&colours), byte);
   else
     {
-      fsc_file_layout_set_shape (layout, page->width, page->height, channels,
-                                 get_sample_type (page));
+      fsc_file_layout_set_shape (layout, page->width, page->height, header->frame_channels,
+                                 header->type);
       if (is_packed (page))
         layout->shape.highest = (1 << page->bits) - 1;
     }
   return fsc_file_layout_check (layout, error);
 }
 
-/* A resolution in inches is a printer's. Instruments give centimetres, and ImageJ names its unit in
- * the description. */
+/* A resolution in inches is a printer's. Instruments give centimetres, and ImageJ and OME name
+ * their units in the description. */
 static void
-describe_spacing (TIFF *tiff, const char *description, FscFileLayout *layout)
+describe_spacing (const FscTiffHeader *header, const FscTiffAxes *axes, FscFileLayout *layout)
 {
-  float across = 0, down = 0;
-  double unit_mm = 0;
+  double unit_mm = header->resolution_unit == RESUNIT_CENTIMETER ? MM_PER_CM : axes->unit_mm;
+  FscGeometry *geometry = &fsc_file_layout_get_meta (layout)->geometry;
+  int x = layout->turn.transpose, y = !x;
 
-  if (get_short (tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE) == RESUNIT_CENTIMETER)
-    unit_mm = MM_PER_CM;
-  else if (strstr (description, "\nunit=micron") || strstr (description, "\nunit=um")
-           || strstr (description, "\nunit=\\u00B5m"))
-    unit_mm = MM_PER_MICRON;
-  else if (strstr (description, "\nunit=mm"))
-    unit_mm = 1;
-  TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &across);
-  TIFFGetField (tiff, TIFFTAG_YRESOLUTION, &down);
-  if (unit_mm > 0 && across > 0 && down > 0)
-    fsc_geometry_set_spacing (&fsc_file_layout_get_meta (layout)->geometry, FSC_SPACING_PATIENT,
-                              unit_mm / (layout->turn.transpose ? down : across),
-                              unit_mm / (layout->turn.transpose ? across : down));
+  if (!fsc_geometry_set_spacing (geometry, FSC_SPACING_PATIENT, axes->spacing_mm[x],
+                                 axes->spacing_mm[y])
+      && header->resolution_unit != 0)
+    fsc_geometry_set_spacing (geometry, FSC_SPACING_PATIENT, unit_mm / header->resolution[x],
+                              unit_mm / header->resolution[y]);
+  geometry->thickness = MAX (axes->spacing_mm[2], 0);
+}
+
+static void
+describe_colours (Details *details, gboolean is_turned, FscFileLayout *layout)
+{
+  const Page *page = &details->page;
+  const guint16 *map = (const guint16 *)details->header->colour_map->data;
+  FscMeta *meta = fsc_file_layout_get_meta (layout);
+  gboolean is_plain_grey = TRUE;
+
+  meta->inverted = page->photometric == PHOTOMETRIC_MINISWHITE;
+  if (needs_conversion (page) && page->photometric != PHOTOMETRIC_YCBCR)
+    fsc_meta_add_notice (meta, "The file's colours were converted to 8-bit RGB: only encode "
+                               "--exact keeps its own samples.");
+  details->keeps_indices
+      = map && !details->has_intensities && layout->shape.channels == 3 && !is_turned;
+  if (details->keeps_indices)
+    meta->unconverted = FSC_UNCONVERTED_INDICES;
+  for (int i = 0; details->has_intensities && i < 3 * FSC_PALETTE_SIZE; i++)
+    is_plain_grey &= map[i] >> 8 == i % FSC_PALETTE_SIZE;
+  if (is_plain_grey)
+    return;
+  meta->colours.use = FSC_COLOURS_PSEUDO;
+  for (gsize channel = 0; channel < 3; channel++)
+    meta->colours.tables[channel] = (FscLut){
+      0, 16, g_bytes_new (map + channel * FSC_PALETTE_SIZE, FSC_PALETTE_SIZE * sizeof *map)
+    };
 }
 
 static gboolean
@@ -218,80 +329,24 @@ list_pages (TIFF *tiff, const FscInput *input, GArray *offsets, GError **error)
     }
 }
 
-/* The number of images that ImageJ says a stack has, or 0. */
-static gint64
-count_imagej_images (const char *description)
-{
-  static const char key[] = "\nimages=";
-  const char *line = g_str_has_prefix (description, "ImageJ=") ? strstr (description, key) : NULL;
-
-  return line ? g_ascii_strtoll (line + strlen (key), NULL, 10) : 0;
-}
-
-static gboolean
-read_header (FscInput *input, FscFileLayout *layout, GError **error)
-{
-  g_autoptr (TIFF) tiff = fsc_tiff_open_stream (input->stream, "r");
-  const char *text = "";
-
-  if (!tiff)
-    return fail_damaged (error);
-  TIFFGetField (tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
-
-  g_autofree char *description = g_strdup (text);
-  Page page = get_page (tiff);
-  int compression = get_short (tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-  GArray *offsets = layout->details = g_array_new (FALSE, FALSE, sizeof (guint64));
-
-  layout->free_details = (GDestroyNotify)g_array_unref;
-  if (!TIFFIsCODECConfigured (compression))
-    return fsc_fail (error, FSC_ERROR_UNSUPPORTED, "TIFF compression %d is not supported",
-                     compression);
-  if (!describe_samples (tiff, &page, layout, error))
-    return FALSE;
-  layout->turn = fsc_orientation_from_tag (get_short (tiff, TIFFTAG_ORIENTATION, 0));
-  describe_spacing (tiff, description, layout);
-  fsc_note_read (description, layout);
-  if (page.photometric == PHOTOMETRIC_MINISWHITE)
-    fsc_file_layout_get_meta (layout)->inverted = TRUE;
-  if (compression == COMPRESSION_JPEG || compression == COMPRESSION_OJPEG)
-    fsc_meta_add_lossy_step (fsc_file_layout_get_meta (layout), 0, FSC_LOSSY_METHOD_JPEG);
-  if (!list_pages (tiff, input, offsets, error))
-    return FALSE;
-  layout->n_frames = offsets->len;
-  if (layout->n_frames == 1 && count_imagej_images (description) > 1
-      && input->size / 2
-             >= fsc_shape_get_area (&layout->shape) * page.samples_per_pixel * page.bits / 8)
-    return fsc_fail (error, FSC_ERROR_UNSUPPORTED,
-                     "This ImageJ stack lists only its first page; save it as BigTIFF");
-  return TRUE;
-}
-
 static void
-unpack_block (const Page *page, const Block *block, int channels, FscImage *image)
+unpack_block (const Page *page, const Block *block, int sample, int channel, FscImage *image)
 {
   gsize width = MIN (block->width, page->width - block->x);
-  gsize stride = block->plane < 0 ? page->samples_per_pixel : 1;
+  gsize stride = block->plane < 0 ? page->samples_per_pixel : 1,
+        skip = block->plane < 0 ? sample : 0;
   FscSampleType type = get_sample_type (page);
 
-  for (int channel = 0; channel < channels; channel++)
+  for (gsize y = 0; y < MIN (block->height, page->height - block->y); y++)
     {
-      gsize skip = block->plane < 0 ? channel : 0;
+      const guint8 *row = block->data + y * block->row_bytes;
+      gsize first = ((gsize)channel * page->height + block->y + y) * page->width + block->x;
 
-      if (block->plane >= 0 && block->plane != channel)
-        continue;
-      for (gsize y = 0; y < MIN (block->height, page->height - block->y); y++)
-        {
-          const guint8 *row = block->data + y * block->row_bytes;
-          gsize first = ((gsize)channel * page->height + block->y + y) * page->width + block->x;
-
-          if (!is_packed (page))
-            fsc_samples_unpack (type, row + skip * type.bytes, stride, width, image, first);
-          else
-            for (gsize x = 0; x < width; x++)
-              image->samples[first + x]
-                  = fsc_samples_get_packed (row, x * stride + skip, page->bits);
-        }
+      if (!is_packed (page))
+        fsc_samples_unpack (type, row + skip * type.bytes, stride, width, image, first);
+      else
+        for (gsize x = 0; x < width; x++)
+          image->samples[first + x] = fsc_samples_get_packed (row, x * stride + skip, page->bits);
     }
 }
 
@@ -308,7 +363,8 @@ read_block (TIFF *tiff, const Page *page, const Block *block)
 }
 
 static gboolean
-read_blocks (TIFF *tiff, const Page *page, int channels, FscImage *image, GError **error)
+read_blocks (TIFF *tiff, const Page *page, FscTiffSamples samples, int channels, FscImage *image,
+             GError **error)
 {
   gboolean is_tiled = TIFFIsTiled (tiff);
   gboolean is_planar = get_short (tiff, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
@@ -328,13 +384,16 @@ read_blocks (TIFF *tiff, const Page *page, int channels, FscImage *image, GError
   TIFFGetField (tiff, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &block.height);
   block.width = CLAMP (block.width, 1, page->width);
   block.height = CLAMP (block.height, 1, page->height);
-  for (block.plane = is_planar ? 0 : -1; block.plane < (is_planar ? channels : 0); block.plane++)
-    for (block.y = 0; block.y < page->height; block.y += block.height)
-      for (block.x = 0; block.x < page->width; block.x += block.width)
+  for (block.y = 0; block.y < page->height; block.y += block.height)
+    for (block.x = 0; block.x < page->width; block.x += block.width)
+      for (int channel = 0; channel < channels; channel++)
         {
-          if (!read_block (tiff, page, &block))
+          int sample = samples.first_sample + channel * samples.sample_step;
+
+          block.plane = is_planar ? sample : -1;
+          if ((is_planar || channel == 0) && !read_block (tiff, page, &block))
             return fail_damaged (error);
-          unpack_block (page, &block, channels, image);
+          unpack_block (page, &block, sample, channel, image);
         }
   return TRUE;
 }
@@ -362,31 +421,171 @@ read_converted (TIFF *tiff, const Page *page, FscImage *image, GError **error)
 }
 
 static gboolean
-read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
-            GError **error)
+turn_to_page (TIFF *tiff, const Details *details, guint32 index, GError **error)
 {
-  g_autoptr (TIFF) tiff = fsc_tiff_open_stream (input->stream, "r");
-  const GArray *offsets = layout->details;
-  FscFileLayout found = { .n_frames = 1 };
-  FscColours colours;
-
-  if (!tiff || !TIFFSetSubDirectory (tiff, g_array_index (offsets, guint64, index)))
+  if (!tiff || !TIFFSetSubDirectory (tiff, g_array_index (details->offsets, guint64, index)))
     return fail_damaged (error);
 
   Page page = get_page (tiff);
 
-  if (!describe_samples (tiff, &page, &found, error))
+  return memcmp (&page, &details->page, sizeof page) == 0 || fsc_fail_changed (error);
+}
+
+static gboolean
+read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
+            GError **error)
+{
+  g_autoptr (TIFF) tiff = fsc_tiff_open_stream (input->stream, "r");
+  const Details *details = layout->details;
+  const Page *page = &details->page;
+  FscTiffSamples samples = fsc_tiff_header_find_frame (details->header, index);
+  FscColours colours;
+
+  if (!turn_to_page (tiff, details, samples.page, error))
     return FALSE;
-  if (!fsc_shape_has_size (&found.shape, &image->shape) || found.is_wide != layout->is_wide)
-    return fsc_fail_changed (error);
-  if (needs_conversion (&page))
-    return read_converted (tiff, &page, image, error);
-  if (!get_colours (tiff, &page, &colours))
-    return read_blocks (tiff, &page, image->shape.channels, image, error);
-  if (!read_blocks (tiff, &page, 1, image, error))
+  if (needs_conversion (page))
+    return read_converted (tiff, page, image, error);
+  if (details->has_intensities || !get_colours (tiff, page, &colours))
+    return read_blocks (tiff, page, samples, MIN (image->shape.channels, page->samples_per_pixel),
+                        image, error);
+  if (!read_blocks (tiff, page, samples, 1, image, error))
     return FALSE;
+  if (details->keeps_indices)
+    {
+      FscShape shape = fsc_shape_make (page->width, page->height, 1, 8, FALSE);
+
+      image->unconverted = fsc_image_new (&shape, error);
+      if (!image->unconverted)
+        return FALSE;
+      memcpy (image->unconverted->samples, image->samples,
+              fsc_shape_get_area (&shape) * sizeof (gint32));
+    }
   fsc_colours_apply (&colours, image);
   return TRUE;
+}
+
+/* Alpha that is full everywhere says nothing, and is no channel. */
+static gboolean
+is_opaque (TIFF *tiff, const Details *details, const FscFileLayout *layout)
+{
+  const Page *page = &details->page;
+  FscShape shape = fsc_shape_make (page->width, page->height, 1, 16, FALSE);
+  g_autoptr (FscImage) alpha = layout->is_wide ? NULL : fsc_image_new (&shape, NULL);
+
+  for (guint i = 0; alpha && i < details->offsets->len; i++)
+    {
+      if (!turn_to_page (tiff, details, i, NULL)
+          || !read_blocks (tiff, page, (FscTiffSamples){ i, page->samples_per_pixel - 1 }, 1, alpha,
+                           NULL))
+        return FALSE;
+      for (gsize k = 0; k < fsc_shape_get_area (&shape); k++)
+        if (alpha->samples[k] != layout->shape.highest)
+          return FALSE;
+    }
+  return alpha != NULL;
+}
+
+static void
+name_channels (const FscTiffHeader *header, const FscTiffAxes *axes, FscFileLayout *layout)
+{
+  g_autoptr (FscMeta) common = fsc_meta_ref (fsc_file_layout_get_meta (layout));
+  int channels = common->dimensions.channels, per_page = fsc_tiff_header_count_page_frames (header);
+
+  g_ptr_array_set_size (layout->metas, 0);
+  for (int channel = 0; channel < channels; channel++)
+    {
+      g_autoptr (FscMeta) meta = fsc_meta_copy (common);
+
+      if (has_alpha (header) && channel % per_page == per_page - 1)
+        fsc_meta_set_text (meta, FSC_TEXT_VOLUME, "alpha");
+      else if ((guint)(channel / per_page) < axes->channel_names->len)
+        fsc_meta_set_text (meta, FSC_TEXT_VOLUME, axes->channel_names->pdata[channel / per_page]);
+      for (int i = 0; i < layout->n_frames / channels; i++)
+        g_ptr_array_add (layout->metas, fsc_meta_ref (meta));
+    }
+}
+
+static gboolean
+describe_frames (Details *details, FscFileLayout *layout, GError **error)
+{
+  FscTiffHeader *header = details->header;
+  gint64 per_page = fsc_tiff_header_count_page_frames (header);
+  gboolean is_turned = layout->turn.mirror_x || layout->turn.mirror_y || layout->turn.transpose;
+
+  layout->n_frames = MIN (per_page * details->offsets->len, FSC_MAX_FRAMES + 1);
+  if (!fsc_file_layout_check (layout, error))
+    return FALSE;
+
+  FscTiffAxes axes = fsc_tiff_header_read_axes (header, details->offsets->len);
+  FscMeta *meta = fsc_file_layout_get_meta (layout);
+  int channels = header->n_channels * per_page;
+
+  describe_spacing (header, &axes, layout);
+  describe_colours (details, is_turned, layout);
+  meta->dimensions = (FscDimensions){ axes.slices, axes.times * channels, channels };
+  meta->nifti.volume_interval_s = axes.interval_s;
+  if (axes.notice)
+    fsc_meta_add_notice (meta, axes.notice);
+  if (!is_turned && !needs_conversion (&details->page))
+    {
+      meta->header_format = FSC_HEADER_TIFF;
+      meta->header = fsc_tiff_header_pack (header);
+    }
+  if (channels > 1)
+    name_channels (header, &axes, layout);
+  g_ptr_array_unref (axes.channel_names);
+  return TRUE;
+}
+
+static void
+details_free (gpointer data)
+{
+  Details *details = data;
+
+  g_array_unref (details->offsets);
+  fsc_tiff_header_free (details->header);
+  g_free (details);
+}
+
+static gboolean
+read_header (FscInput *input, FscFileLayout *layout, GError **error)
+{
+  g_autoptr (TIFF) tiff = fsc_tiff_open_stream (input->stream, "r");
+
+  if (!tiff)
+    return fail_damaged (error);
+
+  Page page = get_page (tiff);
+  int compression = get_short (tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+  Details *details = layout->details = g_new (Details, 1);
+  FscTiffHeader *header = read_tags (tiff, &page);
+
+  *details = (Details){ page, g_array_new (FALSE, FALSE, sizeof (guint64)), header };
+  layout->free_details = details_free;
+  if (!TIFFIsCODECConfigured (compression))
+    return fsc_fail (error, FSC_ERROR_UNSUPPORTED, "TIFF compression %d is not supported",
+                     compression);
+  if (!describe_samples (tiff, details, layout, error))
+    return FALSE;
+  layout->turn = fsc_orientation_from_tag (get_short (tiff, TIFFTAG_ORIENTATION, 0));
+  fsc_note_read (header->description, layout);
+  if (compression == COMPRESSION_JPEG || compression == COMPRESSION_OJPEG)
+    fsc_meta_add_lossy_step (fsc_file_layout_get_meta (layout), 0, FSC_LOSSY_METHOD_JPEG);
+  if (!list_pages (tiff, input, details->offsets, error))
+    return FALSE;
+  if (details->offsets->len == 1
+      && fsc_tiff_get_imagej_number (header->description, "images", 0) > 1
+      && input->size / 2
+             >= fsc_shape_get_area (&layout->shape) * page.samples_per_pixel * page.bits / 8)
+    return fsc_fail (error, FSC_ERROR_UNSUPPORTED,
+                     "This ImageJ stack lists only its first page; save it as BigTIFF");
+  if (has_alpha (header) && !fsc_tiff_is_ome (header->description)
+      && is_opaque (tiff, details, layout))
+    {
+      header->samples_per_pixel--;
+      g_array_set_size (header->extra_samples, 0);
+    }
+  return describe_frames (details, layout, error);
 }
 
 const FscFormat fsc_format_tiff = { sniff, read_header, read_frame };

@@ -1,5 +1,5 @@
 dicom_maker = static_library('fsc-dicom-maker', 'dicom-maker.c',
-  dependencies: codec_dep.partial_dependency(compile_args: true, includes: true),
+  dependencies: imaging_dep.partial_dependency(compile_args: true, includes: true),
 )
 
 foreach name : ['atomic', 'corpus', 'dicom', 'formats', 'series']

@@ -193,9 +193,10 @@ write_file (Export *export, const GArray *frames, int number, FscAtomicFile *fil
 
   if (instance.metas[0]->tiling != FSC_TILING_NONE && fills_tiles (&map, &instance))
     instance.tiling = &map;
-  else if (instance.metas[0]->tiling != FSC_TILING_NONE)
+  else if (instance.metas[0]->tiling != FSC_TILING_NONE || !instance.metas[0]->attributes)
     {
-      /* The attributes describe tiles that a part or a crop does not have. */
+      /* A Secondary Capture: a part or a crop has none of the tiles that the attributes describe.
+       */
       for (guint i = 0; i < metas->len; i++)
         fsc_meta_forget_source (metas->pdata[i]);
       fsc_dataset_remove_range (fsc_dicom_get_dataset (dicom), 0, G_MAXUINT32);
