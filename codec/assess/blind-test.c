@@ -110,7 +110,7 @@ fsc_blind_score_describe (const FscBlindScore *score)
   const char *verdict
       = score->low > 0.5 ? "You can tell the two apart."
         : score->high < 0.5
-            ? "You can tell the two apart, and took the reconstruction for the original."
+            ? "You can tell the two apart, but mostly chose the wrong one."
             : "Guessing could give this score, which does not prove that the two look the same.";
 
   return g_strdup_printf ("That is %.0f%%, with a 95%% confidence interval of %.0f%% to %.0f%%. %s",

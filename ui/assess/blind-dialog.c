@@ -241,7 +241,7 @@ fsc_blind_dialog_init (FscBlindDialog *self)
 static cairo_rectangle_t
 get_visible_region (FscWorkspace *workspace)
 {
-  const FscShape *shape = fsc_series_get_shape (workspace->model->item->pair.original);
+  const FscShape *shape = fsc_series_get_shape (workspace->model->pair.original);
   cairo_rectangle_t frame = { 0, 0, shape->width, shape->height }, seen = { 0 };
   FscPane panes[FSC_MAX_PANES];
 
@@ -258,14 +258,18 @@ fsc_blind_dialog_new (FscWorkspace *workspace, int trials)
   FscBlindDialog *self
       = g_object_new (FSC_TYPE_BLIND_DIALOG, "transient-for", workspace->window, NULL);
   g_autofree char *subject
-      = g_strdup_printf ("Original against %s. One reader’s score is no clinical validation.",
+      = g_strdup_printf ("%s against %s. One reader’s score is no clinical validation.",
+                         item->reference ? item->names[0] : "Original",
                          item->names[1] ? item->names[1] : "its reconstruction");
+  g_autofree char *question
+      = g_strdup_printf ("Which Is %s?", item->reference ? item->names[0] : "the Original");
   int width, height;
 
+  gtk_header_bar_set_title (self->header_bar, question);
   gtk_window_get_size (GTK_WINDOW (workspace->window), &width, &height);
   gtk_window_set_default_size (GTK_WINDOW (self), SIZE_SHARE * width, SIZE_SHARE * height);
   gtk_label_set_text (self->subject_label, subject);
-  self->pair = fsc_series_pair_ref (&item->pair);
+  self->pair = fsc_series_pair_ref (&workspace->model->pair);
   self->display = fsc_view_state_get_display (workspace->view);
   self->orientation = fsc_view_state_get_orientation (workspace->view);
   self->region = get_visible_region (workspace);

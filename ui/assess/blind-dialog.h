@@ -1,5 +1,5 @@
-/* The blind test of codec/assess/blind-test.h, on the original and the reconstruction of the active
- * viewport: its visible region of random slices, in its window. */
+/* The blind test of codec/assess/blind-test.h, on the two series that the active viewport
+ * compares: its visible region of random slices, in its window. */
 #pragma once
 
 #include "ui/viewport/workspace.h"

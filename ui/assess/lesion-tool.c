@@ -154,6 +154,8 @@ go_to_lesion (GSimpleAction *action, GVariant *direction, gpointer data)
 
   const FscLesionSite *site = &self->result.lesions[self->current].site;
 
+  if (fsc_cut_is_resliced (tool->model->cut))
+    fsc_viewport_model_set_cut (tool->model, (FscCut){ 0 }, NULL);
   fsc_viewport_model_go_to (tool->model, site->frame);
   if (zoom > fsc_view_state_get_fit_zoom (tool->view))
     fsc_view_state_fly_to (tool->view, (FscCamera){ site->x + 0.5, site->y + 0.5, zoom },
@@ -191,6 +193,8 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
   FscLesionTool *self = FSC_LESION_TOOL (tool);
   gboolean any = FALSE;
 
+  if (fsc_cut_is_resliced (tool->model->cut))
+    return;
   for (int i = 0; self->scope && i < self->result.planted; i++)
     {
       const FscLesion *lesion = &self->result.lesions[i];
@@ -224,6 +228,13 @@ forget (FscLesionTool *self)
 }
 
 static void
+on_encoding_changed (FscLesionTool *self, FscStoreItem *item)
+{
+  if (item == self->parent.model->item)
+    forget (self);
+}
+
+static void
 clear_marks (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   forget (data);
@@ -233,7 +244,7 @@ static void
 attach (FscTool *tool)
 {
   fsc_follow (tool->model, "series-changed", forget, tool);
-  fsc_follow (tool->model, "encoding-changed", forget, tool);
+  fsc_follow (tool->model->store, "encoding-changed", on_encoding_changed, tool);
   fsc_tool_enable (tool, "next-lesion", FALSE);
 }
 

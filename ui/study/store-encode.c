@@ -13,7 +13,8 @@ typedef struct
   FscStoreItem *item; /* not for the worker */
   FscBackendLoader *loader;
   FscSetting setting;
-  gboolean is_recommended, as_reference;
+  FscEncodeFlags flags;
+  gboolean as_reference;
   FscRecommendation recommendation;
   int index;
 
@@ -30,7 +31,7 @@ encoding_new (FscStore *self, const Encoding *model)
   FscStoreItem *item = model->item;
   Encoding encoding = {
     g_object_ref (item), g_object_ref (self->loader),
-    model->setting,      model->is_recommended,
+    model->setting,      model->flags,
     model->as_reference, model->recommendation,
     item->index,         { fsc_series_ref (item->pair.original) },
   };
@@ -92,7 +93,8 @@ encode_work (gpointer data, const FscProgress *progress, GError **error)
     encoding->pair.reconstruction = fsc_jpeg_2000_code_series (
         encoding->pair.original, encoding->setting.options.target.value, &encoding->ratio, context,
         &part, error);
-  else if (encode_series (encoding, context, &part, error) && encoding->is_recommended
+  else if (encode_series (encoding, context, &part, error)
+           && encoding->flags & FSC_ENCODE_RECOMMENDED
            && fsc_recommendation_revise (&encoding->recommendation, &encoding->report->info))
     {
       follow_recommendation (encoding);
@@ -121,7 +123,8 @@ encode_done (gpointer owner, gpointer data, const GError *error)
     .report = g_steal_pointer (&encoding->report),
     .made_here = TRUE,
     .setting = encoding->setting,
-    .reason = encoding->is_recommended ? g_strdup (encoding->recommendation.reason) : NULL,
+    .reason
+    = encoding->flags & FSC_ENCODE_RECOMMENDED ? g_strdup (encoding->recommendation.reason) : NULL,
   };
   FscKeptEncode *kept = fsc_encode_list_add (item, &made);
 
@@ -143,15 +146,15 @@ preview_work (gpointer data, const FscProgress *progress, GError **error)
   FscProgress part = fsc_progress_part (progress, 0, PREVIEW_SHARE);
 
   if (!context
-      || (encoding->is_recommended
+      || (encoding->flags & FSC_ENCODE_RECOMMENDED
           && !fsc_recommendation_try_lossless (&encoding->recommendation, original, context, &part,
                                                error)))
     return FALSE;
-  if (encoding->is_recommended)
+  if (encoding->flags & FSC_ENCODE_RECOMMENDED)
     follow_recommendation (encoding);
 
   /* What one frame cannot meet, the series may; if not, its encode says why. */
-  if (fsc_series_get_n_frames (original) > 1)
+  if (encoding->flags & FSC_ENCODE_WITH_PREVIEW && fsc_series_get_n_frames (original) > 1)
     encoding->pair.reconstruction
         = fsc_encode_preview_new (original, &encoding->setting.options, encoding->index,
                                   &encoding->slice, context, &part, NULL);
@@ -206,15 +209,16 @@ start (FscStore *self, const Encoding *request)
 void
 fsc_store_encode (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options)
 {
-  start (self, &(Encoding){ item, .setting.options = *options });
+  fsc_store_encode_full (self, item, options, 0);
 }
 
 void
-fsc_store_encode_recommended (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options)
+fsc_store_encode_full (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options,
+                       FscEncodeFlags flags)
 {
   const FscMeta *meta = fsc_series_get_meta (fsc_store_item_get_series (item), 0);
 
-  start (self, &(Encoding){ item, .setting.options = *options, .is_recommended = TRUE,
+  start (self, &(Encoding){ item, .setting.options = *options, .flags = flags,
                             .recommendation = fsc_recommendation_make (meta) });
 }
 
