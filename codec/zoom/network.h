@@ -42,15 +42,15 @@ typedef struct
 typedef struct __attribute__ ((aligned (32)))
 {
   float lanes[FSC_LANES];
-} FscVector;
+} FscLanes;
 
 /* A matrix has a row for each input, and where it has one more, that is the bias. */
 typedef struct
 {
-  FscVector filters[FSC_NETWORK_SIGNALS * FSC_FILTER_VECTORS];
-  FscVector first[(FSC_NETWORK_FILTERS + FSC_BANDS + 1) * FSC_HIDDEN_VECTORS];
-  FscVector second[(FSC_NETWORK_HIDDEN + 1) * FSC_HIDDEN_VECTORS];
-  FscVector gains[(FSC_NETWORK_HIDDEN + 1) * FSC_FILTER_VECTORS];
+  FscLanes filters[FSC_NETWORK_SIGNALS * FSC_FILTER_VECTORS];
+  FscLanes first[(FSC_NETWORK_FILTERS + FSC_BANDS + 1) * FSC_HIDDEN_VECTORS];
+  FscLanes second[(FSC_NETWORK_HIDDEN + 1) * FSC_HIDDEN_VECTORS];
+  FscLanes gains[(FSC_NETWORK_HIDDEN + 1) * FSC_FILTER_VECTORS];
   FscDetail details[FSC_NETWORK_FILTERS];
 } FscNetwork;
 
@@ -59,18 +59,18 @@ const FscNetwork *fsc_network_for_level (int depth);
 
 /* Every back end adds the products in this order, and so gets the same bits. */
 FSC_INLINE void
-fsc_network_multiply (const float *inputs, int count, const FscVector *matrix, int vectors,
+fsc_network_multiply (const float *inputs, int count, const FscLanes *matrix, int vectors,
                       float *outputs)
 {
 #ifdef __CUDA_ARCH__
-  FscVector sums[FSC_FILTER_VECTORS] = {};
+  FscLanes sums[FSC_FILTER_VECTORS] = {};
 
-#pragma unroll 2
+#pragma unroll 3
   for (int i = 0; i < count; i++)
 #pragma unroll
     for (int k = 0; k < vectors; k++)
       {
-        FscVector weights = matrix[i * vectors + k];
+        FscLanes weights = matrix[i * vectors + k];
 
         for (int lane = 0; lane < FSC_LANES; lane++)
           sums[k].lanes[lane] += fsc_times (inputs[i], weights.lanes[lane]);
@@ -78,7 +78,7 @@ fsc_network_multiply (const float *inputs, int count, const FscVector *matrix, i
   for (int k = 0; k < vectors * FSC_LANES; k++)
     outputs[k] = sums[k / FSC_LANES].lanes[k % FSC_LANES];
 #else
-  typedef float Lanes __attribute__ ((vector_size (sizeof (FscVector)), may_alias));
+  typedef float Lanes __attribute__ ((vector_size (sizeof (FscLanes)), may_alias));
   Lanes sums[FSC_FILTER_VECTORS] = { { 0 } };
 
   for (int i = 0; i < count; i++)

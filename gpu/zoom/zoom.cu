@@ -8,7 +8,7 @@ namespace
 {
 /* Enough to fill the largest devices, with workspaces of 150 MB in all. */
 constexpr int TILES_PER_BATCH = 128;
-constexpr int STAGE_THREADS = 128;
+constexpr int STAGE_THREADS = 128, NETWORK_THREADS = 256;
 constexpr int BLOCK_WIDTH = 32, BLOCK_HEIGHT = 8;
 
 /* A level whose table of tiles is on the device. */
@@ -54,17 +54,35 @@ struct Batch
 };
 
 template <FscStage stage>
-__global__ void
-stage_kernel (Batch batch, int channel)
+__device__ __forceinline__ void
+run_place (const Batch &batch, const FscNetwork *network, int channel)
 {
   int margin = fsc_stage_get_margin (stage), side = FSC_TILE_SOURCE_SIDE + 2 * margin;
-  int place = blockIdx.x * STAGE_THREADS + threadIdx.x;
+  int place = blockIdx.x * blockDim.x + threadIdx.x;
   FscTile tile = batch.tiles[blockIdx.y];
-  FscDoubling doubling
-      = { &batch.source, &tile, batch.workspaces + blockIdx.y, batch.network, channel };
+  FscDoubling doubling = { &batch.source, &tile, batch.workspaces + blockIdx.y, network, channel };
 
   if (place < side * side)
     fsc_stage_run (stage, &doubling, place % side - margin, place / side - margin);
+}
+
+template <FscStage stage>
+__global__ void
+stage_kernel (Batch batch, int channel)
+{
+  run_place<stage> (batch, nullptr, channel);
+}
+
+/* Every thread reads every weight, so a block first copies them into shared memory. */
+__global__ void
+__launch_bounds__ (NETWORK_THREADS, 2) network_kernel (Batch batch, int channel)
+{
+  __shared__ FscNetwork network;
+
+  for (unsigned i = threadIdx.x; i < sizeof network / sizeof (float4); i += NETWORK_THREADS)
+    reinterpret_cast<float4 *> (&network)[i] = reinterpret_cast<const float4 *> (batch.network)[i];
+  __syncthreads ();
+  run_place<FSC_STAGE_NETWORK_OUTPUT> (batch, &network, channel);
 }
 
 /* Launches the stages from `stage` up to, but not, `end`. */
@@ -137,7 +155,12 @@ double_tiles (FscContext *context, const FscLevel *source, const FscNetwork *net
         launch_stages<FSC_STAGE_LOAD_CHANNEL, FSC_STAGE_DETAILS> (batch, channel);
       launch_stages<FSC_STAGE_DETAILS, FSC_STAGE_OUTPUT> (batch, channel);
       if (network)
-        launch_stages<FSC_STAGE_BANDS, FSC_STAGE_COUNT> (batch, channel);
+        {
+          dim3 blocks (FSC_TILE_SOURCE_SIDE * FSC_TILE_SOURCE_SIDE / NETWORK_THREADS, count);
+
+          launch_stages<FSC_STAGE_BANDS, FSC_STAGE_NETWORK_OUTPUT> (batch, channel);
+          network_kernel<<<blocks, NETWORK_THREADS, 0, fsc_cuda_stream ()>>> (batch, channel);
+        }
       else
         launch_stages<FSC_STAGE_OUTPUT, FSC_STAGE_BANDS> (batch, channel);
     }
