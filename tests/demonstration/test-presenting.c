@@ -128,6 +128,27 @@ get_mean_difference (cairo_surface_t *a, cairo_surface_t *b, int area)
   return sum / (3 * area);
 }
 
+/* What the screen shows once the window's next frame is painted. */
+static void
+capture (GtkWidget *window, cairo_surface_t *surface)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (window);
+  gint64 frame = gdk_frame_clock_get_frame_counter (clock);
+
+  FSC_WAIT_UNTIL (gdk_frame_clock_get_frame_counter (clock) > frame);
+  gdk_display_sync (gdk_display_get_default ());
+
+  g_autoptr (GdkPixbuf) screen = gdk_pixbuf_get_from_window (
+      gdk_get_default_root_window (), 0, 0, cairo_image_surface_get_width (surface),
+      cairo_image_surface_get_height (surface));
+  cairo_t *cr = cairo_create (surface);
+
+  gdk_cairo_set_source_pixbuf (cr, screen, 0, 0);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  cairo_surface_flush (surface);
+}
+
 /* The two differ only in how they filter. */
 static void
 compare_opengl_with_cairo (FscContext *context, int channels)
@@ -160,13 +181,10 @@ compare_opengl_with_cairo (FscContext *context, int channels)
     {
       FscSlide *slide
           = fsc_timeline_draw (demonstration, fsc_timeline_get_start (chapter) + 2.8, TRUE);
-      cairo_t *cr = cairo_create (actual);
 
       g_assert_true (fsc_slide_painter_draw (painter, slide, expected, NULL));
       fsc_slide_view_show (view, slide);
-      gtk_widget_draw (GTK_WIDGET (view), cr);
-      cairo_destroy (cr);
-      cairo_surface_flush (actual);
+      capture (window, actual);
       g_assert_cmpfloat (get_mean_difference (actual, expected, WIDTH * HEIGHT), <, 0.5);
     }
   gtk_widget_destroy (window);

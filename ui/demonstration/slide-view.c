@@ -105,6 +105,8 @@ fsc_slide_view_draw (GtkWidget *widget, cairo_t *cr)
   if (self->renderer)
     {
       GTK_WIDGET_CLASS (fsc_slide_view_parent_class)->draw (widget, cr);
+      /* Else GDK takes the area as drawn by OpenGL, and leaves out what cairo adds to it. */
+      gdk_window_mark_paint_from_clip (gtk_widget_get_window (widget), cr);
       fsc_slide_draw_marks (self->slide, cr, width, height);
     }
   else
