@@ -13,11 +13,11 @@
     <file>ui/export-dialog.ui</file>
     <file>ui/figures-page.ui</file>
     <file>ui/levels-page.ui</file>
+    <file>ui/measurement-page.ui</file>
     <file>ui/message-bar.ui</file>
     <file>ui/playback-bar.ui</file>
     <file>ui/preset-row.ui</file>
     <file>ui/report-view.ui</file>
-    <file>ui/series-row.ui</file>
     <file>ui/slice-bar.ui</file>
     <file>ui/status-line.ui</file>
     <file>ui/tags-page.ui</file>

@@ -59,7 +59,9 @@ fsc_roi_measure (const FscRoi *roi, const FscImage *image)
               || fsc_padding_contains (&image->padding, image->samples[index]))
             continue;
 
-          double value = fsc_meta_rescale (image->meta, fsc_image_get_stored (image, index));
+          const char *units;
+          double value
+              = fsc_meta_get_real_value (image->meta, fsc_image_get_stored (image, index), &units);
 
           if (isfinite (value))
             add_value (&statistics, &scatter, value);

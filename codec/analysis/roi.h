@@ -13,8 +13,8 @@ typedef struct
   gboolean is_ellipse; /* the one that fills the box */
 } FscRoi;
 
-/* Of rescaled values. Padding and values that are not finite stay out; the channels of a colour
- * image are pooled. All zero where nothing was counted. */
+/* Of the values that fsc_meta_get_real_value () gives. Padding and values that are not finite stay
+ * out; the channels of a colour image are pooled. All zero where nothing was counted. */
 typedef struct
 {
   guint64 count;

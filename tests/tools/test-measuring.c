@@ -131,11 +131,15 @@ assert_psnr_shown (FscFixture *fixture, int column, const FscRect *region)
   const FscSlice *slice = fixture->model->slice;
   FscDifference difference
       = fsc_difference_measure (slice->original, slice->reconstruction, region);
-  g_autofree char *expected = g_strdup_printf ("%.2f dB", fsc_difference_get_psnr (&difference));
-  GtkWidget *label
-      = gtk_grid_get_child_at (GTK_GRID (fsc_fixture_find (fixture, "figures_table")), column, 1);
+  g_autofree char *expected = g_strdup_printf ("%.1f dB", fsc_difference_get_psnr (&difference));
+  GtkGrid *table = GTK_GRID (fsc_fixture_find (fixture, "figures_table"));
+  int row = 1;
 
-  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (label)), ==, expected);
+  while (!g_str_equal (gtk_label_get_text (GTK_LABEL (gtk_grid_get_child_at (table, 0, row))),
+                       "PSNR as stored"))
+    row++;
+  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (gtk_grid_get_child_at (table, column, row))), ==,
+                   expected);
 }
 
 static void

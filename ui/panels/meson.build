@@ -5,6 +5,7 @@ ui_sources += files(
   'figures-page.c',
   'histogram-plot.c',
   'levels-page.c',
+  'measurement-page.c',
   'message-bar.c',
   'playback-bar.c',
   'plot.c',

@@ -1,89 +1,60 @@
 #include "ui/panels/series-row.h"
 
-#include "ui/resources.h"
+#include "ui/study/series-order.h"
 
-struct _FscSeriesRow
+#define QUIET "<span size='small' alpha='65%%'>%s</span>"
+#define WARNING "<span size='small' foreground='#f5b94a'>%s</span>"
+
+static char *
+join (const char *first, const char *second)
 {
-  GtkListBoxRow parent;
-  GtkImage *thumbnail;
-  GtkLabel *title_label, *detail_label;
-  FscStoreItem *item;
-};
-
-G_DEFINE_FINAL_TYPE (FscSeriesRow, fsc_series_row, GTK_TYPE_LIST_BOX_ROW)
-
-static void
-fsc_series_row_finalize (GObject *object)
-{
-  g_object_unref (FSC_SERIES_ROW (object)->item);
-  G_OBJECT_CLASS (fsc_series_row_parent_class)->finalize (object);
+  return g_strconcat (first, *first && *second ? " · " : "", second, NULL);
 }
 
-static void
-fsc_series_row_class_init (FscSeriesRowClass *class)
+static char *
+format_patient (const FscStoreItem *item, gboolean personal)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+  const char *name = fsc_series_order_get_text (item, FSC_TEXT_PATIENT_NAME);
+  g_autofree char *details = join (fsc_series_order_get_text (item, FSC_TEXT_PATIENT_ID),
+                                   fsc_series_order_get_text (item, FSC_TEXT_PATIENT_BIRTH_DATE));
 
-  G_OBJECT_CLASS (class)->finalize = fsc_series_row_finalize;
-  gtk_widget_class_set_template_from_resource (widget_class, FSC_TEMPLATE ("series-row"));
-  gtk_widget_class_bind_template_child (widget_class, FscSeriesRow, thumbnail);
-  gtk_widget_class_bind_template_child (widget_class, FscSeriesRow, title_label);
-  gtk_widget_class_bind_template_child (widget_class, FscSeriesRow, detail_label);
+  if (!*name && !*details)
+    return g_strdup ("<b>No patient</b>");
+  if (!personal)
+    return g_strdup ("<b>Patient</b>");
+  return g_markup_printf_escaped ("<b>%s</b>%s" QUIET, *name ? name : "No name",
+                                  *details ? "\n" : "", details);
 }
 
-static void
-fsc_series_row_init (FscSeriesRow *self)
+static char *
+format_study (const FscStoreItem *item, gboolean personal)
 {
-  gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_widget_set_size_request (GTK_WIDGET (self->thumbnail), FSC_THUMBNAIL_SIDE,
-                               FSC_THUMBNAIL_SIDE);
+  g_autofree char *text
+      = join (personal ? fsc_series_order_get_text (item, FSC_TEXT_STUDY_DATE) : "",
+              fsc_series_order_get_text (item, FSC_TEXT_STUDY_DESCRIPTION));
+
+  return g_markup_printf_escaped ("<span size='small' foreground='#59c7cc'>%s</span>",
+                                  *text ? text : "Study");
 }
 
-GtkWidget *
-fsc_series_row_new (FscStoreItem *item)
+static char *
+format_series (const FscStoreItem *item)
 {
-  FscSeriesRow *self = g_object_new (FSC_TYPE_SERIES_ROW, "tooltip-text", item->title, NULL);
+  const FscSeries *series = fsc_store_item_get_series (item);
+  const FscSeries *latest = item->pair.reconstruction ? item->pair.reconstruction : series;
+  int count = fsc_series_get_n_frames (series);
+  g_autofree char *images = g_strdup_printf ("%d %s", count, count == 1 ? "image" : "images");
+  g_autofree char *details = join (fsc_series_order_get_text (item, FSC_TEXT_MODALITY), images);
+  g_autofree char *lossy = fsc_meta_describe_lossy (fsc_series_get_meta (latest, 0));
 
-  self->item = g_object_ref (item);
-  gtk_label_set_text (self->title_label, item->title);
-  fsc_series_row_update (self);
-  return GTK_WIDGET (self);
+  return g_markup_printf_escaped ("%s%s\n" QUIET "%s" WARNING, item->unsaved ? "• " : "",
+                                  item->title, details, lossy ? "\n" : "", lossy ? lossy : "");
 }
 
-FscStoreItem *
-fsc_series_row_get_item (FscSeriesRow *self)
+char *
+fsc_series_row_format (FscSeriesRowKind kind, const FscStoreItem *item, gboolean personal)
 {
-  return self->item;
-}
-
-void
-fsc_series_row_update (FscSeriesRow *self)
-{
-  int count = fsc_series_get_n_frames (fsc_store_item_get_series (self->item));
-  g_autofree char *detail = g_strdup_printf ("%d %s%s", count, count == 1 ? "image" : "images",
-                                             self->item->unsaved ? " •" : "");
-
-  gtk_label_set_text (self->detail_label, detail);
-}
-
-void
-fsc_series_row_set_thumbnail (FscSeriesRow *self, GdkPixbuf *thumbnail)
-{
-  if (!thumbnail)
-    {
-      gtk_image_set_from_icon_name (self->thumbnail, "image-missing-symbolic", GTK_ICON_SIZE_MENU);
-      return;
-    }
-
-  cairo_surface_t *surface = gdk_cairo_surface_create_from_pixbuf (
-      thumbnail, gtk_widget_get_scale_factor (GTK_WIDGET (self)), NULL);
-
-  gtk_image_set_from_surface (self->thumbnail, surface);
-  cairo_surface_destroy (surface);
-}
-
-gboolean
-fsc_series_row_needs_thumbnail (FscSeriesRow *self)
-{
-  return gtk_image_get_storage_type (self->thumbnail) == GTK_IMAGE_EMPTY;
+  if (kind == FSC_SERIES_ROW_SERIES)
+    return format_series (item);
+  return (kind == FSC_SERIES_ROW_PATIENT ? format_patient : format_study) (item, personal);
 }

@@ -8,7 +8,7 @@
 typedef struct
 {
   GArray *measurements;
-  int slice; /* that the step changed */
+  FscMeasurement changed; /* by the step */
 } Revision;
 
 struct FscAnnotations
@@ -48,6 +48,48 @@ read_points (JsonNode *node, FscMeasurement *measurement)
   return TRUE;
 }
 
+static const char *const projection_names[] = {
+  [FSC_PROJECTION_MAXIMUM] = "maximum",
+  [FSC_PROJECTION_MINIMUM] = "minimum",
+  [FSC_PROJECTION_MEAN] = "mean",
+};
+
+/* These two give NULL or 0 for a member that is absent or of another type. */
+static const char *
+read_text (JsonObject *object, const char *key)
+{
+  JsonNode *node = json_object_get_member (object, key);
+
+  return node ? json_node_get_string (node) : NULL;
+}
+
+static double
+read_number (JsonObject *object, const char *key)
+{
+  JsonNode *node = json_object_get_member (object, key);
+
+  return node ? json_node_get_double (node) : 0;
+}
+
+static gboolean
+read_cut (JsonObject *object, FscMeasurement *measurement)
+{
+  const char *plane = read_text (object, "plane");
+  double volume = read_number (object, "volume");
+  FscCut *cut = &measurement->cut;
+
+  cut->thickness = read_number (object, "slab");
+  for (gsize i = 0; i < G_N_ELEMENTS (projection_names); i++)
+    if (g_strcmp0 (read_text (object, "projection"), projection_names[i]) == 0)
+      cut->projection = i;
+  if (!(volume >= 0 && volume <= FSC_MAX_FRAMES && cut->thickness >= 0
+        && cut->thickness <= FSC_MAX_SIDE))
+    return FALSE;
+  measurement->volume = MAX (volume - 1, 0);
+  cut->plane = fsc_anatomical_plane_from_name (plane);
+  return !plane || g_str_equal (plane, fsc_anatomical_plane_get_name (cut->plane));
+}
+
 static void
 read_measurement (JsonArray *array, guint index, JsonNode *node, gpointer measurements)
 {
@@ -55,16 +97,16 @@ read_measurement (JsonArray *array, guint index, JsonNode *node, gpointer measur
     return;
 
   JsonObject *object = json_node_get_object (node);
-  JsonNode *kind = json_object_get_member (object, "kind");
-  JsonNode *frame = json_object_get_member (object, "frame");
-  gint64 number = frame ? json_node_get_int (frame) : 0;
+  const char *name = read_text (object, "name");
+  double number = read_number (object, "frame");
   FscMeasurement measurement = { 0 };
 
-  if (kind && fsc_measurement_kind_from_name (json_node_get_string (kind), &measurement.kind)
-      && number >= 1 && number <= FSC_MAX_FRAMES
+  if (fsc_measurement_kind_from_name (read_text (object, "kind"), &measurement.kind)
+      && read_cut (object, &measurement) && number >= 1 && number <= FSC_MAX_FRAMES
       && read_points (json_object_get_member (object, "points"), &measurement))
     {
       measurement.slice = number - 1;
+      fsc_measurement_set_name (&measurement, name ? name : "");
       g_array_append_val (measurements, measurement);
     }
 }
@@ -126,6 +168,17 @@ write_measurement (const FscMeasurement *measurement)
   json_object_set_string_member (object, "kind", fsc_measurement_kind_to_name (measurement->kind));
   json_object_set_int_member (object, "frame", measurement->slice + 1);
   json_object_set_array_member (object, "points", points);
+  if (*measurement->name)
+    json_object_set_string_member (object, "name", measurement->name);
+  if (fsc_cut_is_resliced (measurement->cut))
+    {
+      json_object_set_string_member (object, "plane",
+                                     fsc_anatomical_plane_get_name (measurement->cut.plane));
+      json_object_set_int_member (object, "volume", measurement->volume + 1);
+      json_object_set_double_member (object, "slab", measurement->cut.thickness);
+      json_object_set_string_member (object, "projection",
+                                     projection_names[measurement->cut.projection]);
+    }
   return object;
 }
 
@@ -162,9 +215,9 @@ fsc_annotations_get (const FscAnnotations *annotations, int index)
 
 /* Drops what could be redone, and gives a copy of the measurements to change. */
 static GArray *
-add_revision (FscAnnotations *annotations, int slice)
+add_revision (FscAnnotations *annotations, FscMeasurement changed)
 {
-  Revision revision = { g_array_copy (get_revision (annotations)->measurements), slice };
+  Revision revision = { g_array_copy (get_revision (annotations)->measurements), changed };
 
   g_array_set_size (annotations->revisions, ++annotations->current);
   g_array_append_val (annotations->revisions, revision);
@@ -174,7 +227,7 @@ add_revision (FscAnnotations *annotations, int slice)
 void
 fsc_annotations_set (FscAnnotations *annotations, int index, const FscMeasurement *measurement)
 {
-  GArray *measurements = add_revision (annotations, measurement->slice);
+  GArray *measurements = add_revision (annotations, *measurement);
 
   g_array_set_size (measurements, MAX (measurements->len, index + 1U));
   g_array_index (measurements, FscMeasurement, index) = *measurement;
@@ -183,7 +236,7 @@ fsc_annotations_set (FscAnnotations *annotations, int index, const FscMeasuremen
 void
 fsc_annotations_remove (FscAnnotations *annotations, int index)
 {
-  g_array_remove_index (add_revision (annotations, fsc_annotations_get (annotations, index)->slice),
+  g_array_remove_index (add_revision (annotations, *fsc_annotations_get (annotations, index)),
                         index);
 }
 
@@ -191,7 +244,7 @@ void
 fsc_annotations_remove_all (FscAnnotations *annotations)
 {
   if (fsc_annotations_get_length (annotations) > 0)
-    g_array_set_size (add_revision (annotations, fsc_annotations_get (annotations, 0)->slice), 0);
+    g_array_set_size (add_revision (annotations, *fsc_annotations_get (annotations, 0)), 0);
 }
 
 gboolean
@@ -211,7 +264,7 @@ fsc_annotations_undo (FscAnnotations *annotations)
 {
   g_return_val_if_fail (fsc_annotations_can_undo (annotations), 0);
 
-  return g_array_index (annotations->revisions, Revision, annotations->current--).slice;
+  return g_array_index (annotations->revisions, Revision, annotations->current--).changed.slice;
 }
 
 int
@@ -219,5 +272,11 @@ fsc_annotations_redo (FscAnnotations *annotations)
 {
   g_return_val_if_fail (fsc_annotations_can_redo (annotations), 0);
 
-  return g_array_index (annotations->revisions, Revision, ++annotations->current).slice;
+  return g_array_index (annotations->revisions, Revision, ++annotations->current).changed.slice;
+}
+
+FscMeasurement
+fsc_annotations_get_changed (const FscAnnotations *annotations)
+{
+  return get_revision (annotations)->changed;
 }

@@ -34,6 +34,9 @@ gboolean fsc_annotations_can_redo (const FscAnnotations *annotations);
 int fsc_annotations_undo (FscAnnotations *annotations);
 int fsc_annotations_redo (FscAnnotations *annotations);
 
+/* The measurement that the step to be undone next has changed. */
+FscMeasurement fsc_annotations_get_changed (const FscAnnotations *annotations);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscAnnotations, fsc_annotations_free)
 
 G_END_DECLS

@@ -1,7 +1,5 @@
 #include "ui/study/measurement.h"
 
-#include "ui/study/units.h"
-
 #include <math.h>
 
 static const char *const kind_names[] = { "ruler", "angle", "ellipse", "rectangle" };
@@ -25,6 +23,48 @@ fsc_measurement_kind_from_name (const char *name, FscMeasurementKind *kind)
     if (g_strcmp0 (name, kind_names[*kind]) == 0)
       return TRUE;
   return FALSE;
+}
+
+gboolean
+fsc_measurement_lies_in (const FscMeasurement *measurement, FscCut cut, int volume)
+{
+  return measurement->cut.plane == cut.plane
+         && fsc_cut_is_resliced (measurement->cut) == fsc_cut_is_resliced (cut)
+         && (!fsc_cut_is_resliced (cut) || measurement->volume == volume);
+}
+
+void
+fsc_measurement_set_name (FscMeasurement *measurement, const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+
+  g_utf8_strncpy (measurement->name, g_strstrip (g_strdelimit (valid, "\t\n\r", ' ')),
+                  FSC_MEASUREMENT_NAME_LENGTH);
+}
+
+char *
+fsc_measurement_get_title (const FscMeasurement *measurement, int index)
+{
+  const char *kind = kind_names[measurement->kind];
+
+  if (*measurement->name)
+    return g_strdup (measurement->name);
+  return g_strdup_printf ("%c%s %d", g_ascii_toupper (*kind), kind + 1, index + 1);
+}
+
+FscGeometry
+fsc_measurement_get_geometry (const FscMeasurement *measurement, const FscMeta *meta)
+{
+  FscSpot least = measurement->points[0], most = least;
+
+  for (int i = 1; i < fsc_measurement_get_n_points (measurement); i++)
+    {
+      FscSpot point = measurement->points[i];
+
+      least = (FscSpot){ MIN (least.x, point.x), MIN (least.y, point.y) };
+      most = (FscSpot){ MAX (most.x, point.x), MAX (most.y, point.y) };
+    }
+  return fsc_meta_get_geometry_between (meta, least.x, least.y, most.x, most.y);
 }
 
 int
@@ -91,12 +131,23 @@ fsc_measurement_move (FscMeasurement *measurement, FscSpot offset, const FscShap
     *point = (FscSpot){ point->x + offset.x, point->y + offset.y };
 }
 
+const char *
+fsc_measurement_get_value_unit (const FscMeta *meta)
+{
+  const GArray *mappings = fsc_meta_or_default (meta)->value_mappings;
+  const char *units;
+
+  fsc_meta_get_real_value (
+      meta, mappings->len ? g_array_index (mappings, FscValueMapping, 0).first : 0, &units);
+  return units;
+}
+
 char *
 fsc_measurement_describe_size (const FscMeasurement *measurement, const FscMeta *meta)
 {
-  const FscGeometry *geometry = &fsc_meta_or_default (meta)->geometry;
-  FscSpacing spacing = fsc_spacing_get (geometry);
-  double size = fsc_measurement_get_size (measurement, geometry);
+  FscGeometry geometry = fsc_measurement_get_geometry (measurement, meta);
+  FscSpacing spacing = fsc_spacing_get (&geometry);
+  double size = fsc_measurement_get_size (measurement, &geometry);
 
   if (measurement->kind == FSC_MEASUREMENT_ANGLE)
     return g_strdup_printf ("%.1f°", size);
@@ -113,14 +164,15 @@ fsc_measurement_describe (const FscMeasurement *measurement, const FscImage *ori
   const FscImage *images[] = { original, reconstruction };
   const FscMeta *meta = (original ? original : reconstruction)->meta;
   g_autofree char *size = fsc_measurement_describe_size (measurement, meta);
+  GString *text = g_string_new (measurement->name);
 
+  g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", size);
   if (!fsc_measurement_is_region (measurement))
-    return g_steal_pointer (&size);
+    return g_string_free (text, FALSE);
 
-  const char *units = fsc_meta_get_text (meta, FSC_TEXT_UNITS);
+  const char *units = fsc_measurement_get_value_unit (meta);
   FscRoi roi = fsc_measurement_to_roi (measurement);
   FscRoiStatistics all[G_N_ELEMENTS (images)] = { 0 };
-  GString *text = g_string_new (size);
 
   g_string_append_printf (text, "\n%s", units ? units : "");
   for (gsize i = 0; i < G_N_ELEMENTS (images); i++)

@@ -31,6 +31,34 @@ is_new (FscMeasurer *self)
   return self->selected == fsc_annotations_get_length (self->annotations);
 }
 
+static gboolean
+lies_on (FscMeasurer *self, const FscMeasurement *measurement, int slice)
+{
+  const FscViewportModel *model = self->parent.model;
+
+  return measurement->slice == slice
+         && fsc_measurement_lies_in (measurement, model->cut, model->volume);
+}
+
+static void
+bring_into_view (FscMeasurer *self, const FscMeasurement *measurement)
+{
+  FscViewportModel *model = self->parent.model;
+  FscCut cut = measurement->cut;
+  g_autoptr (GError) error = NULL;
+
+  if ((cut.plane != model->cut.plane || cut.thickness != model->cut.thickness
+       || (cut.thickness > 0 && cut.projection != model->cut.projection))
+      && !fsc_viewport_model_set_cut (model, cut, &error))
+    {
+      fsc_workspace_show_message (self->parent.workspace, GTK_MESSAGE_ERROR, error->message);
+      return;
+    }
+  if (fsc_cut_is_resliced (cut))
+    fsc_viewport_model_go_to_volume (model, measurement->volume);
+  fsc_viewport_model_go_to (model, measurement->slice);
+}
+
 /* Ends any drag, without keeping it. */
 static void
 select_index (FscMeasurer *self, int index)
@@ -94,7 +122,7 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
       const FscMeasurement *measurement = fsc_annotations_get (self->annotations, i);
       gpointer *label = &g_ptr_array_index (self->labels, i);
 
-      if (measurement->slice != slice->index || (dragging && i == self->selected))
+      if (!lies_on (self, measurement, slice->index) || (dragging && i == self->selected))
         continue;
       if (!*label)
         *label = fsc_measurement_describe (measurement, slice->original, slice->reconstruction);
@@ -160,7 +188,11 @@ start_new (FscMeasurer *self, const FscSlice *slice, FscSpot pointer)
       {
         select_index (self, -1);
         self->selected = fsc_annotations_get_length (self->annotations);
-        self->dragged = (FscMeasurement){ kind, slice->index, { start, start, start } };
+        self->dragged = (FscMeasurement){ kind,
+                                          slice->index,
+                                          { start, start, start },
+                                          self->parent.model->cut,
+                                          self->parent.model->volume };
         self->grip = 1;
         return TRUE;
       }
@@ -175,8 +207,9 @@ find_under (FscMeasurer *self, const FscPane *pane, int slice, FscSpot pointer, 
     {
       const FscMeasurement *measurement = fsc_annotations_get (self->annotations, i);
 
-      *grip = measurement->slice == slice ? fsc_outline_find_grip (pane, measurement, pointer)
-                                          : FSC_GRIP_NONE;
+      *grip = lies_on (self, measurement, slice)
+                  ? fsc_outline_find_grip (pane, measurement, pointer)
+                  : FSC_GRIP_NONE;
       if (*grip != FSC_GRIP_NONE)
         return i;
     }
@@ -251,11 +284,16 @@ step_history (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FscMeasurer *self = data;
   gboolean back = g_str_equal (g_action_get_name (G_ACTION (action)), "undo");
-  int slice
-      = back ? fsc_annotations_undo (self->annotations) : fsc_annotations_redo (self->annotations);
 
+  if (!back)
+    fsc_annotations_redo (self->annotations);
+
+  FscMeasurement changed = fsc_annotations_get_changed (self->annotations);
+
+  if (back)
+    fsc_annotations_undo (self->annotations);
   publish (self, -1);
-  fsc_viewport_model_go_to (self->parent.model, slice);
+  bring_into_view (self, &changed);
 }
 
 /* While a tool is in hand, Escape puts it down and leaves the view alone. */
@@ -299,7 +337,7 @@ refresh (FscTool *tool, const FscSlice *slice)
                                        : NULL;
 
   forget_labels (self);
-  if (selected && !(slice && selected->slice == slice->index))
+  if (selected && !lies_on (self, selected, tool->model->index))
     select_index (self, -1);
 }
 
@@ -317,7 +355,6 @@ static void
 fsc_measurer_class_init (FscMeasurerClass *class)
 {
   static const GActionEntry actions[] = {
-
     { "delete-measurement", delete_selected },
     { "clear-measurements", delete_all },
     { "undo", step_history },
@@ -342,6 +379,38 @@ fsc_measurer_init (FscMeasurer *self)
   self->labels = g_ptr_array_new_with_free_func (g_free);
 }
 
+int
+fsc_measurer_get_selected (FscMeasurer *self)
+{
+  return is_new (self) ? -1 : self->selected;
+}
+
+void
+fsc_measurer_go_to (FscMeasurer *self, int index)
+{
+  g_return_if_fail (index >= 0 && index < fsc_annotations_get_length (self->annotations));
+
+  FscMeasurement measurement = *fsc_annotations_get (self->annotations, index);
+
+  bring_into_view (self, &measurement);
+  select_index (self, index);
+}
+
+void
+fsc_measurer_rename (FscMeasurer *self, const char *name)
+{
+  int index = fsc_measurer_get_selected (self);
+
+  if (index < 0)
+    return;
+
+  FscMeasurement measurement = *fsc_annotations_get (self->annotations, index);
+
+  fsc_measurement_set_name (&measurement, name);
+  fsc_annotations_set (self->annotations, index, &measurement);
+  publish (self, index);
+}
+
 FscRect
 fsc_measurer_get_region (FscMeasurer *self)
 {
@@ -354,7 +423,7 @@ fsc_measurer_get_region (FscMeasurer *self)
     {
       const FscMeasurement *measurement = fsc_annotations_get (self->annotations, i);
 
-      if (measurement->slice != slice->index || !fsc_measurement_is_region (measurement))
+      if (!lies_on (self, measurement, slice->index) || !fsc_measurement_is_region (measurement))
         continue;
       roi = fsc_measurement_to_roi (measurement);
       if (i == self->selected)

@@ -14,4 +14,13 @@ G_DECLARE_FINAL_TYPE (FscMeasurer, fsc_measurer, FSC, MEASURER, FscTool)
  * there is none. */
 FscRect fsc_measurer_get_region (FscMeasurer *self);
 
+/* The index of the selected measurement among those of the item, or -1. */
+int fsc_measurer_get_selected (FscMeasurer *self);
+
+/* Selects one, and brings its plane and slice into view. */
+void fsc_measurer_go_to (FscMeasurer *self, int index);
+
+/* Renames the selected one, if there is one. */
+void fsc_measurer_rename (FscMeasurer *self, const char *name);
+
 G_END_DECLS

@@ -6,5 +6,6 @@ ui_sources += files(
   'file-actions.c',
   'file-dialog.c',
   'layout-actions.c',
+  'measurement-actions.c',
   'window.c',
 )

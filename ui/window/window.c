@@ -19,6 +19,7 @@
 #include "ui/tools/reformat-actions.h"
 #include "ui/tools/texture-view.h"
 #include "ui/tools/view-actions.h"
+#include "ui/window/measurement-actions.h"
 
 /* A job that ends sooner than this shows no progress. */
 #define PATIENCE_MS 500
@@ -347,6 +348,7 @@ add_panels (FscWindow *self)
   fsc_window_add_page (self, "figures", "Figures", fsc_figures_page_new (workspace));
   fsc_window_add_page (self, "levels", "Levels", fsc_levels_page_new (workspace));
   fsc_window_add_page (self, "tags", "Tags", fsc_tags_page_new (workspace));
+  fsc_window_add_measurement_list (self);
 
   fsc_follow (workspace, "series-changed", on_series_changed, self);
   fsc_follow (workspace->store, "list-changed", on_list_changed, self);
