@@ -3,8 +3,7 @@
  * estimates the spread, the mean size of the error. Weights have 24 fractional bits. */
 #pragma once
 
-#include "codec/bounded/stream.h"
-#include "codec/bounded/warp.h"
+#include "codec/bounded/least-squares.h"
 
 #define FSC_TAP_VECTORS (FSC_TAPS / FSC_WARP_SIZE)
 #define FSC_MAX_SPREAD (1 << 20)
@@ -38,6 +37,7 @@ fsc_error_filter_scale (const FscErrorFilter *filter, int value, int limit)
 FSC_WARP_INLINE int
 fsc_error_filter_predict (FscErrorFilter *filter, const gint32 *here, int activity, int tolerance)
 {
+  gint32 sizes[FSC_TAP_VECTORS][FSC_VECTOR_SLOTS];
   gint64 spread = 0;
   int correction = 0;
 
@@ -50,8 +50,11 @@ fsc_error_filter_predict (FscErrorFilter *filter, const gint32 *here, int activi
                   + (tap == FSC_TAPS - 1 ? 16 : 0);
 
       FSC_AT (filter->inputs[v], j) = input;
-      spread += (guint64)(guint32)FSC_AT (filter->spread_weights[v], j) * (guint32)ABS (input);
+      FSC_AT (sizes[v], j) = ABS (input);
     }
+  FSC_UNROLLED
+  for (int v = 0; v < FSC_TAP_VECTORS; v++)
+    spread += fsc_vector_multiply_wide (filter->spread_weights[v], sizes[v]);
   spread = fsc_warp_sum_wide (spread) >> 24;
   filter->spread = MIN (spread, FSC_MAX_SPREAD);
   filter->scale = filter->spread + 8 * tolerance + 12;

@@ -12,6 +12,20 @@
 #define FSC_PREDICTOR_RIDGE 8192
 #define FSC_PREDICTOR_DAMPING 16384
 
+FSC_WARP_INLINE gint64
+fsc_predictor_dot (const gint32 *a, const gint32 *b)
+{
+  return fsc_warp_sum_wide (fsc_vector_multiply_wide (a, b));
+}
+
+/* All ones for a feature, and 0 for the target. A condition would keep a loop from being
+ * vectorised. */
+FSC_WARP_INLINE int
+fsc_predictor_mask_features (int term)
+{
+  return (term - (FSC_TERMS - 1)) >> 31;
+}
+
 /* Scales a vector, which is below 2^31, so that its largest element has 11 bits. */
 FSC_WARP_INLINE void
 fsc_predictor_normalise (gint32 *scaled, const gint32 *vector)
@@ -42,7 +56,7 @@ fsc_predictor_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TER
 
   FSC_FOR_VECTOR (j)
     {
-      FSC_AT (start, j) = j == FSC_TERMS - 1 ? -4096 : FSC_AT (weights, j);
+      FSC_AT (start, j) = FSC_AT (weights, j) - (4096 & ~fsc_predictor_mask_features (j));
       FSC_AT (exact, j) = (gint64)FSC_PREDICTOR_RIDGE * FSC_AT (start, j);
       FSC_AT (change, j) = 0;
     }
@@ -53,16 +67,16 @@ fsc_predictor_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TER
 
   fsc_predictor_scale_matrix (&matrix, shift);
   FSC_FOR_VECTOR (j)
-    FSC_AT (residual, j)
-        = j == FSC_TERMS - 1 ? 0 : fsc_clamp_wide (-FSC_AT (exact, j) >> shift, 1 << 29);
+    FSC_AT (residual, j) = (int)fsc_clamp_wide (-FSC_AT (exact, j) >> shift, 1 << 29)
+                           & fsc_predictor_mask_features (j);
   fsc_predictor_normalise (direction, residual);
 
   for (int step = 1;; step++)
     {
       fsc_predictor_multiply (product, &matrix, direction, shared);
       FSC_FOR_VECTOR (j)
-        FSC_AT (product, j)
-            = j == FSC_TERMS - 1 ? 0 : FSC_AT (product, j) + diagonal * FSC_AT (direction, j);
+        FSC_AT (product, j) = (FSC_AT (product, j) + diagonal * FSC_AT (direction, j))
+                              & fsc_predictor_mask_features (j);
 
       gint64 curvature = fsc_predictor_dot (direction, product),
              slope = fsc_predictor_dot (direction, residual);
@@ -76,9 +90,7 @@ fsc_predictor_solve (gint32 *weights, const gint32 (*moments)[FSC_TERMS][FSC_TER
         FSC_AT (change, j) += length * FSC_AT (direction, j) >> 8;
       if (step == FSC_PREDICTOR_STEPS)
         break;
-      FSC_FOR_VECTOR (j)
-        FSC_AT (residual, j) = fsc_clamp_wide (
-            FSC_AT (residual, j) - ((gint64)length * FSC_AT (product, j) >> 16), 1 << 29);
+      fsc_predictor_subtract (residual, product, length);
       fsc_predictor_normalise (start, residual);
 
       int overlap
@@ -131,7 +143,7 @@ fsc_predictor_keep (gint32 *kept, gint32 *terms, int target, int inverse_scale)
 
   FSC_FOR_VECTOR (j)
     {
-      FSC_AT (terms, j) = j == FSC_TERMS - 1 ? target : FSC_AT (terms, j);
+      FSC_AT (terms, j) += target & ~fsc_predictor_mask_features (j);
       largest = MAX (largest, ABS (FSC_AT (terms, j)));
     }
 

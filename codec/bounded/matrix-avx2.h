@@ -21,7 +21,7 @@ typedef struct
 #define fsc_get_odd(a) _mm256_srli_epi64 ((__m256i)(a), 32)
 
 FSC_INLINE gint64
-fsc_predictor_dot (const gint32 *a, const gint32 *b)
+fsc_vector_multiply_wide (const gint32 *a, const gint32 *b)
 {
   __m256i sum = { 0 };
 
@@ -100,6 +100,24 @@ fsc_predictor_multiply (gint32 *product, const FscMomentMatrix *matrix, const gi
     FSC_FOR_ROW_VECTORS (v)
       sums[v] += fsc_pairs_multiply (matrix->scaled[i][v], fsc_pairs_repeat (shared[i]));
   memcpy (product, sums, sizeof sums);
+}
+
+/* Doubles hold these products exactly. */
+FSC_INLINE void
+fsc_predictor_subtract (gint32 *residual, const gint32 *product, int length)
+{
+  __m256d factor = _mm256_set1_pd (length / 65536.0), limit = _mm256_set1_pd (1 << 29);
+
+  FSC_UNROLLED
+  for (int j = 0; j < FSC_TERMS; j += 4)
+    {
+      __m256d taken = _mm256_floor_pd (
+          factor * _mm256_cvtepi32_pd (_mm_loadu_si128 ((const __m128i *)&product[j])));
+      __m256d left = _mm256_cvtepi32_pd (_mm_loadu_si128 ((const __m128i *)&residual[j])) - taken;
+
+      _mm_storeu_si128 ((__m128i *)&residual[j],
+                        _mm256_cvtpd_epi32 (_mm256_max_pd (_mm256_min_pd (left, limit), -limit)));
+    }
 }
 
 FSC_INLINE void

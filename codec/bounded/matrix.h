@@ -9,14 +9,15 @@ typedef struct
   gint32 rows[FSC_TERMS][FSC_VECTOR_SLOTS];
 } FscMomentMatrix;
 
+/* The dot product, which fsc_warp_sum_wide () completes. */
 FSC_WARP_INLINE gint64
-fsc_predictor_dot (const gint32 *a, const gint32 *b)
+fsc_vector_multiply_wide (const gint32 *a, const gint32 *b)
 {
   gint64 sum = 0;
 
   FSC_FOR_VECTOR (j)
     sum += (gint64)FSC_AT (a, j) * FSC_AT (b, j);
-  return fsc_warp_sum_wide (sum);
+  return sum;
 }
 
 /* Lets every lane read all of a vector. */
@@ -82,6 +83,15 @@ fsc_predictor_multiply (gint32 *product, const FscMomentMatrix *matrix, const gi
       }
   FSC_FOR_VECTOR (j)
     FSC_AT (product, j) += FSC_AT (odd, j);
+}
+
+/* Takes `length` / 2^16 times `product` from `residual`, and holds it within 2^29. */
+FSC_WARP_INLINE void
+fsc_predictor_subtract (gint32 *residual, const gint32 *product, int length)
+{
+  FSC_FOR_VECTOR (j)
+    FSC_AT (residual, j) = fsc_clamp_wide (
+        FSC_AT (residual, j) - ((gint64)length * FSC_AT (product, j) >> 16), 1 << 29);
 }
 
 /* Takes `ageing` sixteenths from a cell's moments, and adds those of the samples kept. */

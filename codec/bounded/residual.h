@@ -109,8 +109,7 @@ FSC_WARP_INLINE int
 fsc_residual_update (int model, int miss, int first_shift)
 {
   int experience = model & 4095;
-  int shift = first_shift + (experience >= 64) + (experience >= 192) + (experience >= 448)
-              + (experience >= 960) + (experience >= 1984);
+  int shift = first_shift + fsc_count_bits_in_vector (MIN (experience, 1984) + 64) - 7;
   int logit = fsc_clamp ((model >> 12) + (((miss >> (shift - 1)) + 1) >> 1), -FSC_MAX_LOGIT,
                          FSC_MAX_LOGIT);
 
@@ -126,16 +125,17 @@ fsc_residual_code_place (FscStreamCoder *coder, gboolean reading, gint32 (*model
   gint32 held[FSC_CONTEXT_SETS][FSC_VECTOR_SLOTS], ones[FSC_VECTOR_SLOTS], misses[FSC_VECTOR_SLOTS];
   int high = 0, low = 0;
 
+  FSC_UNROLLED
+  for (int set = 0; set < FSC_CONTEXT_SETS; set++)
+    FSC_FOR_HALF_VECTOR (j)
+      FSC_AT (held[set], j) = models[contexts[set]][j];
   FSC_FOR_HALF_VECTOR (j)
     {
       int logit = 0;
 
       FSC_UNROLLED
       for (int set = 0; set < FSC_CONTEXT_SETS; set++)
-        {
-          FSC_AT (held[set], j) = models[contexts[set]][j];
-          logit += FSC_AT (held[set], j) >> 12;
-        }
+        logit += FSC_AT (held[set], j) >> 12;
       FSC_AT (ones, j) = fsc_residual_squash (logit);
     }
   while (high < FSC_UNARY_DECISIONS

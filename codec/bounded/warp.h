@@ -59,6 +59,7 @@ fsc_divide_within (gint64 dividend, gint64 divisor, int limit)
 
 #define fsc_count_bits(value) (32 - __clz (value))
 #define fsc_count_bits_wide(value) (64 - __clzll (value))
+#define fsc_count_bits_in_vector(value) fsc_count_bits (value)
 
 #else
 
@@ -100,6 +101,19 @@ fsc_divide_within (gint64 dividend, gint64 divisor, int limit)
 /* The length in bits of a positive number. */
 #define fsc_count_bits(value) (32 - __builtin_clz (value))
 #define fsc_count_bits_wide(value) (64 - __builtin_clzll (value))
+
+/* The same below 2^24, which a float holds exactly, in a form that is vectorised. */
+FSC_INLINE int
+fsc_count_bits_in_vector (int value)
+{
+  union
+  {
+    float real;
+    gint32 bits;
+  } number = { value };
+
+  return (number.bits >> 23) - 126;
+}
 
 #endif
 
