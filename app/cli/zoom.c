@@ -2,6 +2,10 @@
 #include "app/cli/command.h"
 #include "app/cli/framing.h"
 
+#include <math.h>
+
+#define DOUBLING_NS 1200 /* for a sample, on one core */
+
 #define SYNTHESISED "Fractal magnification: the added detail is synthesised, not measured."
 
 static struct
@@ -39,6 +43,9 @@ run (FscInvocation *invocation, GError **error)
   if (!fsc_framing_parse (&framing, given.region, given.scale, error))
     return FALSE;
 
+  /* Each doubling has four times the samples of the one before. */
+  invocation->sample_ns = DOUBLING_NS * fmax ((pow (4, ceil (log2 (framing.scale))) - 1) / 3, 0.01);
+
   g_autoptr (FscSeries) input = fsc_invocation_open (invocation, 0, error);
 
   if (!input)
@@ -59,7 +66,7 @@ run (FscInvocation *invocation, GError **error)
 const FscSubcommand fsc_command_zoom = {
   .name = "zoom",
   .synopsis = "IN -o OUT --scale S",
-  .summary = "Magnify any image by its likeness to itself",
+  .summary = "Magnify any image with the fractal magnifier",
   .least_inputs = 1,
   .most_inputs = 1,
   .writes = TRUE,
