@@ -80,6 +80,36 @@ test_remote_steps_and_pauses (FscFixture *fixture)
 }
 
 static void
+test_one_key_demonstrates_the_sample (FscFixture *fixture)
+{
+  fsc_fixture_press_key (fixture, "<Shift>F11");
+  FSC_WAIT_UNTIL (fsc_fixture_find_toplevel (FSC_TYPE_DEMONSTRATION_WINDOW));
+  g_assert_cmpint (fsc_slice_get_image (fixture->model->slice)->shape.width, ==, 181);
+}
+
+static void
+test_burnt_in_text_needs_consent (FscFixture *fixture)
+{
+  g_autoptr (FscImage) image = make_image (1);
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+
+  fsc_meta_set_text (meta, FSC_TEXT_BURNED_IN, "YES");
+  fsc_image_set_meta (image, meta);
+
+  g_autofree char *path = fsc_fixture_write_image (fixture, "named.dcm", image);
+
+  fsc_fixture_open (fixture, path);
+  for (gboolean consent = FALSE; consent <= TRUE; consent++)
+    {
+      fsc_fixture_activate (fixture, "demonstrate");
+      gtk_dialog_response (GTK_DIALOG (fsc_fixture_find_toplevel (GTK_TYPE_MESSAGE_DIALOG)),
+                           consent ? GTK_RESPONSE_ACCEPT : GTK_RESPONSE_CANCEL);
+      g_assert_cmpint (fsc_fixture_find_toplevel (FSC_TYPE_DEMONSTRATION_WINDOW) != NULL, ==,
+                       consent);
+    }
+}
+
+static void
 choose_chapter (GtkWidget *button, gpointer title)
 {
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button),
@@ -202,6 +232,9 @@ main (int argc, char **argv)
 {
   fsc_fixture_init (&argc, &argv);
   fsc_fixture_add ("/presenting/remote-steps-and-pauses", test_remote_steps_and_pauses);
+  fsc_fixture_add ("/presenting/one-key-demonstrates-the-sample",
+                   test_one_key_demonstrates_the_sample);
+  fsc_fixture_add ("/presenting/burnt-in-text-needs-consent", test_burnt_in_text_needs_consent);
   fsc_fixture_add ("/presenting/dialog-exports", test_dialog_exports);
   fsc_test_add_fast_backends ("/presenting/opengl-draws-as-cairo", test_opengl_draws_as_cairo);
   return g_test_run ();

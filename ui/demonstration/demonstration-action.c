@@ -18,6 +18,37 @@ open_demonstration (FscWindow *window)
 }
 
 static void
+on_answer (GtkWidget *question, int response, FscWindow *window)
+{
+  gtk_widget_destroy (question);
+  if (response == GTK_RESPONSE_ACCEPT)
+    open_demonstration (window);
+}
+
+/* Text in the pixels is the one thing that the demonstration cannot hide. */
+static void
+open_or_ask (FscWindow *window, const FscSlice *slice)
+{
+  if (g_strcmp0 (fsc_meta_get_text (fsc_slice_get_image (slice)->meta, FSC_TEXT_BURNED_IN), "YES")
+      != 0)
+    {
+      open_demonstration (window);
+      return;
+    }
+
+  GtkWidget *question = gtk_message_dialog_new (
+      GTK_WINDOW (window), GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT, GTK_MESSAGE_WARNING,
+      GTK_BUTTONS_CANCEL, "This image may show who the patient is");
+
+  gtk_message_dialog_format_secondary_text (
+      GTK_MESSAGE_DIALOG (question),
+      "Its file says that text is burnt into the pixels, which the demonstration cannot hide.");
+  gtk_dialog_add_button (GTK_DIALOG (question), "_Show It Anyway", GTK_RESPONSE_ACCEPT);
+  g_signal_connect (question, "response", G_CALLBACK (on_answer), window);
+  gtk_window_present (GTK_WINDOW (question));
+}
+
+static void
 on_first_slice (FscWindow *window)
 {
   FscWorkspace *workspace = fsc_window_get_workspace (window);
@@ -25,7 +56,7 @@ on_first_slice (FscWindow *window)
   if (!workspace->model->slice)
     return;
   g_signal_handlers_disconnect_by_func (workspace, on_first_slice, window);
-  g_action_group_activate_action (G_ACTION_GROUP (window), "demonstrate", NULL);
+  open_or_ask (window, workspace->model->slice);
 }
 
 static void
@@ -33,14 +64,17 @@ demonstrate (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FscWindow *window = data;
   FscWorkspace *workspace = fsc_window_get_workspace (window);
+  gboolean was_waiting
+      = g_signal_handlers_disconnect_by_func (workspace, on_first_slice, window) > 0;
 
   if (workspace->model->slice)
-    open_demonstration (window);
-  else if (g_signal_handlers_disconnect_by_func (workspace, on_first_slice, window) == 0
-           && !workspace->model->item)
+    {
+      open_or_ask (window, workspace->model->slice);
+      return;
+    }
+  fsc_follow (workspace, "slice-changed", on_first_slice, window);
+  if (!was_waiting && !workspace->model->item)
     fsc_store_open_sample (workspace->store, FALSE);
-  if (!workspace->model->slice)
-    fsc_follow (workspace, "slice-changed", on_first_slice, window);
 }
 
 void

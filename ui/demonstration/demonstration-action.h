@@ -6,7 +6,7 @@
 G_BEGIN_DECLS
 
 /* Adds the action "win.demonstrate" and its command. It shows the slice in view, under the current
- * window; with nothing open, it opens the sample first. */
+ * window; with nothing open, it opens the sample first. It asks before it shows burnt-in text. */
 void fsc_demonstration_attach (FscWindow *window);
 
 G_END_DECLS

@@ -27,7 +27,12 @@ const int fsc_demonstration_steps[FSC_DEMONSTRATION_STEPS] = { 0, 1, 2, 3, 4, 5,
 static FscImage *
 render_for_screen (const FscImage *image, const FscDisplay *display, GError **error)
 {
-  FscImage *shown = fsc_display_render (display, image, error);
+  FscDisplay bare = *display;
+
+  /* An overlay plane may name the patient. */
+  bare.hide_overlays = TRUE;
+
+  FscImage *shown = fsc_display_render (&bare, image, error);
 
   if (!shown)
     return NULL;

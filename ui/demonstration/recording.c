@@ -97,7 +97,7 @@ fsc_recording_write (const FscRecording *recording, const FscImage *image,
     .height = recording->height,
     .rate = recording->rate,
     .digits = 4,
-    .colour = image->shape.channels > 1,
+    .colour = fsc_display_count_channels (&image->shape, image->meta) > 1,
     .background = FSC_SLIDE_BACKGROUND,
     .inks = { FSC_SLIDE_AMBER, FSC_SLIDE_BLUE, FSC_SLIDE_PINK },
   };

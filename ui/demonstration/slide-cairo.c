@@ -109,6 +109,14 @@ draw_line (cairo_t *cr, const FscSlide *slide, const FscSlideLine *line)
 {
   const FscSlidePoint *points = &g_array_index (slide->points, FscSlidePoint, line->first);
 
+  double width = line->pen.width, unused = 0;
+
+  /* A wide line along the pixel grid needs no antialiasing, and is drawn much faster without. */
+  cairo_user_to_device_distance (cr, &width, &unused);
+  cairo_set_antialias (cr, line->count == 2 && width >= 2
+                                   && (points[0].x == points[1].x || points[0].y == points[1].y)
+                               ? CAIRO_ANTIALIAS_NONE
+                               : CAIRO_ANTIALIAS_DEFAULT);
   for (guint i = 0; i < line->count; i++)
     cairo_line_to (cr, points[i].x, points[i].y);
   if (line->closed)
@@ -167,6 +175,7 @@ fsc_slide_draw_marks (const FscSlide *slide, cairo_t *cr, int width, int height)
 
   for (guint i = 0; i < slide->lines->len; i++)
     draw_line (cr, slide, &g_array_index (slide->lines, FscSlideLine, i));
+  cairo_set_antialias (cr, CAIRO_ANTIALIAS_DEFAULT);
   for (guint i = 0; i < slide->texts->len; i++)
     draw_text (cr, layout, &g_array_index (slide->texts, FscSlideText, i));
   if (slide->brightness < 1)

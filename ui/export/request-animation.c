@@ -108,8 +108,9 @@ fsc_export_request_animation (const FscExportRequest *request, const FscProgress
   g_autoptr (FscAtomicFile) file
       = player ? fsc_animation_create_file (format, request->path, request->overwrite, error)
                : NULL;
-  FscAnimation animation = { file, .rate = FRAMES_A_SECOND, .digits = 3,
-                             .colour = request->image->shape.channels > 1 };
+  FscAnimation animation
+      = { file, .rate = FRAMES_A_SECOND, .digits = 3,
+          .colour = fsc_display_count_channels (&request->image->shape, request->image->meta) > 1 };
   gpointer writer = NULL;
   gboolean written = file != NULL;
 
