@@ -1,4 +1,5 @@
 #include "codec/analysis/difference.h"
+#include "tests/support/support.h"
 #include "tests/ui/fixture.h"
 #include "ui/study/annotations.h"
 #include "ui/viewport/paint.h"
@@ -155,6 +156,45 @@ test_figures_follow_the_region (FscFixture *fixture)
   assert_psnr_shown (fixture, 2, &(FscRect){ 20, 30, 40, 20 });
 }
 
+static void
+test_rulers_follow_ultrasound_regions (void)
+{
+  static const FscUltrasoundRegion regions[]
+      = { { { 0, 0, 50, 50 }, 0.1, 0.1 }, { { 50, 0, 50, 50 }, 0.4, 0.4 } };
+  static const struct
+  {
+    double from;
+    const char *size;
+  } cases[] = { { 10, "2 mm" }, { 60, "8 mm" }, { 40, "20 px" } };
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+
+  g_array_append_vals (meta->ultrasound_regions, regions, G_N_ELEMENTS (regions));
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      FscMeasurement ruler
+          = { FSC_MEASUREMENT_RULER, 0, { { cases[i].from, 5 }, { cases[i].from + 20, 5 } } };
+      g_autofree char *size = fsc_measurement_describe_size (&ruler, meta);
+
+      g_assert_true (g_str_has_prefix (size, cases[i].size));
+    }
+}
+
+static void
+test_regions_read_suv (void)
+{
+  g_autoptr (FscImage) image = fsc_test_flat_image (fsc_shape_make (8, 8, 1, 12, FALSE), 1000);
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+  FscMeasurement box = { FSC_MEASUREMENT_RECTANGLE, 0, { { 0, 0 }, { 4, 4 } } };
+
+  meta->slope = 2;
+  meta->suv_factor = 1.0 / 500;
+  fsc_image_set_meta (image, meta);
+
+  g_autofree char *text = fsc_measurement_describe (&box, image, NULL);
+
+  g_assert_nonnull (strstr (text, "SUVbw\tOriginal\nMean\t4\n"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -167,5 +207,8 @@ main (int argc, char **argv)
                    test_escape_drops_an_unfinished_one);
   fsc_fixture_add ("/measuring/protected-region-is-exact", test_protected_region_is_exact);
   fsc_fixture_add ("/measuring/figures-follow-the-region", test_figures_follow_the_region);
+  g_test_add_func ("/measuring/rulers-follow-ultrasound-regions",
+                   test_rulers_follow_ultrasound_regions);
+  g_test_add_func ("/measuring/regions-read-suv", test_regions_read_suv);
   return g_test_run ();
 }

@@ -89,7 +89,7 @@ fsc_transfer_retrieve (FscWorkspace *workspace, FscPacsServer *server, const cha
   g_autofree char *chosen = g_settings_get_string (workspace->settings, "pacs-folder");
   g_autofree char *usual = fsc_transfer_get_default_folder ();
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
-  g_autofree char *name = g_date_time_format (now, "%F-%H%M%S-%f");
+  g_autofree char *name = g_date_time_format (now, "PACS-%F-%H%M%S-%f");
   Fetch fetch = { server, g_strdup (study_uid), g_strdup (series_uid),
                   g_build_filename (*chosen ? chosen : usual, name, NULL) };
 
