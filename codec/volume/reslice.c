@@ -80,11 +80,7 @@ make_common_meta (const FscReslicer *self)
   fsc_meta_forget_source (meta);
   fsc_meta_set_text (meta, FSC_TEXT_ROW_LETTERS, NULL);
   fsc_meta_set_text (meta, FSC_TEXT_COLUMN_LETTERS, NULL);
-  g_array_set_size (meta->overlays, 0);
-  g_array_set_size (meta->ultrasound_regions, 0);
-  g_clear_pointer (&meta->shutter.polygon, g_bytes_unref);
-  meta->shutter = (FscShutter){ 0 };
-  meta->dimensions = (FscDimensions){ 0 };
+  fsc_meta_forget_grid (meta);
   meta->frame_time_ms = 0;
   meta->nifti = (FscNiftiLayout){ 0 };
   return meta;

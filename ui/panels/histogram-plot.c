@@ -20,15 +20,23 @@ struct _FscHistogramPlot
 
 G_DEFINE_FINAL_TYPE (FscHistogramPlot, fsc_histogram_plot, GTK_TYPE_DRAWING_AREA)
 
+static guint
+count_fullest (const FscHistogram *histogram)
+{
+  guint most = 1;
+
+  for (int bin = 0; bin < histogram->n_bins; bin++)
+    most = MAX (most, histogram->counts[bin]);
+  return most;
+}
+
 /* Adds the outline of `histogram`, at the scale on which `bars` fills the plot. */
 static void
 add_outline (FscHistogramPlot *self, cairo_t *cr, const FscHistogram *histogram, double width,
              double height)
 {
-  guint most = 1;
+  guint most = count_fullest (&self->bars);
 
-  for (int bin = 0; bin < self->bars.n_bins; bin++)
-    most = MAX (most, self->bars.counts[bin]);
   cairo_move_to (cr, 0, height);
   for (int bin = 0; bin < histogram->n_bins; bin++)
     {
@@ -70,7 +78,7 @@ draw_axis (FscHistogramPlot *self, cairo_t *cr, const FscMeta *meta, double widt
       fsc_paint_text (cr, fsc_number_format (fsc_meta_rescale_sample (meta, sample)).text,
                       FSC_INK_QUIET, (FscAnchor){ end * width, y, end, 1 });
     }
-  fsc_paint_text (cr, fsc_meta_get_text (meta, FSC_TEXT_UNITS), FSC_INK_QUIET,
+  fsc_paint_text (cr, fsc_amount_make (meta, 0).units, FSC_INK_QUIET,
                   (FscAnchor){ width / 2, y, 0.5, 1 });
 }
 
@@ -98,6 +106,9 @@ fsc_histogram_plot_draw (GtkWidget *widget, cairo_t *cr)
       cairo_stroke (cr);
     }
   draw_curve (self, cr, image, width, height);
+  g_autofree char *legend = g_strdup_printf ("0 to %u pixels, log", count_fullest (&self->bars));
+
+  fsc_paint_text (cr, legend, FSC_INK_QUIET, (FscAnchor){ width - FSC_PAINT_PADDING, FSC_PAINT_PADDING, 1, 0 });
   draw_axis (self, cr, image->meta, width, height + AXIS_HEIGHT);
   return GDK_EVENT_PROPAGATE;
 }

@@ -58,17 +58,27 @@ show_points (gpointer owner, GArray *points)
   FscPlaybackBar *self = owner;
   int count = points ? (int)points->len : 0;
   g_autofree double *error = g_new (double, count), *change = g_new (double, count);
+  double top = 0;
+
+  for (int i = 0; i < count; i++)
+    top = fmax (top, fmax (g_array_index (points, FscConvergencePoint, i).error, g_array_index (points, FscConvergencePoint, i).change));
 
   for (int i = 0; i < count; i++)
     {
       FscConvergencePoint point = g_array_index (points, FscConvergencePoint, i);
 
       /* Both fall by a factor at each iteration, which a logarithm shows as a line. */
-      error[i] = log1p (point.error);
-      change[i] = i > 0 ? log1p (point.change) : NAN;
+      error[i] = log1p (point.error) / log1p (fmax (top, 1));
+      change[i] = i > 0 ? log1p (point.change) / log1p (fmax (top, 1)) : NAN;
     }
-  fsc_plot_set_curve (self->convergence_plot, 0, error, count, 0);
-  fsc_plot_set_curve (self->convergence_plot, 1, change, count, 0);
+  fsc_plot_set_curve (self->convergence_plot, 0, error, count);
+  fsc_plot_set_curve (self->convergence_plot, 1, change, count);
+  
+  const FscSlice *slice = self->workspace->model->slice;
+  FscAmount amount = fsc_amount_make (slice ? fsc_slice_get_image (slice)->meta : NULL, fmax (top, 1));
+  g_autofree char *legend = g_strdup_printf ("0 to %s %s, log · steps 0 to %d", fsc_number_format (fabs (amount.value)).text, amount.units, count - 1);
+
+  fsc_plot_set_legend (self->convergence_plot, count > 0 ? legend : NULL);
   g_clear_pointer (&self->points, g_array_unref);
   self->points = points ? g_array_ref (points) : NULL;
   show_figures (self);
@@ -93,6 +103,18 @@ stop_measuring (FscPlaybackBar *self)
   g_clear_pointer (&self->points, g_array_unref);
 }
 
+/* It stays while any viewport can play, so that choosing another does not resize them. */
+static void
+update_visible (FscPlaybackBar *self)
+{
+  gboolean any = FALSE;
+
+  for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
+    any |= fsc_playback_get_length (fsc_viewport_get_playback (self->workspace->viewports[i])) > 0;
+  gtk_widget_set_visible (GTK_WIDGET (self), any);
+  gtk_widget_set_sensitive (GTK_WIDGET (self), fsc_playback_get_length (self->workspace->playback) > 0);
+}
+
 static void
 on_animation_changed (FscPlaybackBar *self)
 {
@@ -100,7 +122,7 @@ on_animation_changed (FscPlaybackBar *self)
 
   stop_measuring (self);
   show_points (self, NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self), length > 0);
+  update_visible (self);
   if (length > 0)
     self->rest_timer = g_timeout_add (REST_MS, on_rest, self);
 }
@@ -174,6 +196,8 @@ fsc_playback_bar_bind (FscPlaybackBar *self, FscWorkspace *workspace)
   self->workspace = workspace;
 
   fsc_follow (workspace, "animation-changed", on_animation_changed, self);
+  for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
+    fsc_follow (fsc_viewport_get_playback (workspace->viewports[i]), "animation-changed", update_visible, self);
   fsc_follow (workspace, "playback-changed", on_playback_changed, self);
   on_playback_changed (self);
   fsc_follow (self->speed, "value-changed", on_speed_changed, self);

@@ -2,6 +2,7 @@
 
 #include "ui/panels/plot.h"
 #include "ui/resources.h"
+#include "ui/study/units.h"
 
 #include <math.h>
 
@@ -19,6 +20,19 @@ struct _FscSliceBar
 
 G_DEFINE_FINAL_TYPE (FscSliceBar, fsc_slice_bar, GTK_TYPE_BOX)
 
+static gboolean
+any_has_errors (FscWorkspace *workspace)
+{
+  for (int i = 0; i < workspace->n_viewports; i++)
+    {
+      const FscViewportModel *model = fsc_workspace_get_model (workspace, i);
+
+      if (model->item && model->item->report && model->item->report->difference.largest_error > 0 && !fsc_cut_is_resliced (model->cut))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 plot_errors (FscSliceBar *self)
 {
@@ -27,15 +41,26 @@ plot_errors (FscSliceBar *self)
       = model->item && !fsc_cut_is_resliced (model->cut) ? model->item->report : NULL;
   int count = report && report->frame_differences ? model->n_slices : 0;
   g_autofree double *typical = g_new (double, count);
+  double top = 0;
 
   for (int i = 0; i < count; i++)
     {
       const FscDifference *errors = &report->frame_differences[model->first + i];
 
       typical[i] = sqrt (errors->squared_error / MAX (errors->samples, 1));
+      top = fmax (top, typical[i]);
     }
-  fsc_plot_set_curve (self->error_plot, 1, typical, count, 0);
-  gtk_widget_set_visible (GTK_WIDGET (self->error_plot), count > 0);
+  for (int i = 0; top > 0 && i < count; i++)
+    typical[i] /= top;
+  fsc_plot_set_curve (self->error_plot, 1, typical, count);
+
+  FscAmount amount = fsc_amount_make (count ? fsc_series_get_meta (fsc_store_item_get_series (model->item), 0) : NULL, top);
+  g_autofree char *legend = g_strdup_printf ("RMS error of each slice, 0 to %s %s", fsc_number_format (fabs (amount.value)).text, amount.units);
+
+  fsc_plot_set_legend (self->error_plot, top > 0 ? legend : NULL);
+  /* Among several viewports it keeps its room, so that choosing another does not resize them. */
+  gtk_widget_set_visible (GTK_WIDGET (self->error_plot), top > 0 || (self->workspace->n_viewports > 1 && any_has_errors (self->workspace)));
+  gtk_widget_set_opacity (GTK_WIDGET (self->error_plot), top > 0);
   self->plotted_first = model->first;
 }
 
@@ -110,6 +135,7 @@ fsc_slice_bar_bind (FscSliceBar *self, FscWorkspace *workspace)
   self->workspace = workspace;
   fsc_follow (workspace, "series-changed", on_index_changed, self);
   fsc_follow (workspace, "layout-changed", on_index_changed, self);
+  fsc_follow (workspace, "layout-changed", plot_errors, self);
   fsc_follow (workspace, "damage-changed", gtk_widget_queue_draw, self);
   g_signal_connect_object (self->slice_slider, "draw", G_CALLBACK (mark_damage), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);

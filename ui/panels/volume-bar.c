@@ -42,8 +42,14 @@ update (FscVolumeBar *self)
 {
   const FscViewportModel *model = self->workspace->model;
   int times = count_times (model);
+  gboolean any = FALSE;
 
-  gtk_widget_set_visible (GTK_WIDGET (self), model->n_volumes > 1);
+  /* It stays while any viewport has volumes, so that choosing another does not resize them. */
+  for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
+    any |= fsc_workspace_get_model (self->workspace, i)->n_volumes > 1;
+  gtk_widget_set_visible (GTK_WIDGET (self), any);
+  gtk_widget_set_sensitive (GTK_WIDGET (self), model->n_volumes > 1);
+  gtk_label_set_text (self->volume_label, "");
   if (model->n_volumes < 2)
     return;
 
@@ -111,5 +117,6 @@ fsc_volume_bar_bind (FscVolumeBar *self, FscWorkspace *workspace)
 {
   self->workspace = workspace;
   fsc_follow (workspace, "series-changed", update, self);
+  fsc_follow (workspace, "layout-changed", update, self);
   fsc_follow (workspace, "index-changed", update, self);
 }

@@ -1,6 +1,7 @@
 /* The store's jobs that read files: the preview, the opening and the pairing. */
 #include "ui/study/store.h"
 
+#include "codec/archive/verify.h"
 #include "codec/base/error.h"
 #include "codec/file/source.h"
 #include "ui/resources.h"
@@ -15,6 +16,7 @@ typedef struct
   FscSeriesPair pair;
   int index;
   FscSlice *slice;
+  GError *mismatch; /* why a series of the right shape is not the original, or NULL */
   FscStoreItem *item; /* that waits for its original; not for the worker */
 } Opening;
 
@@ -39,6 +41,7 @@ opening_free (gpointer data)
   fsc_series_pair_clear (&opening->pair);
   g_clear_pointer (&opening->slice, fsc_slice_unref);
   g_clear_object (&opening->item);
+  g_clear_error (&opening->mismatch);
   g_free (opening);
 }
 
@@ -60,21 +63,22 @@ scan (Opening *opening, const FscProgress *progress, GError **error)
   return opening->catalogue && fsc_catalogue_check (opening->catalogue, error);
 }
 
-static const char *
-get_series_uid (const FscSeries *series)
-{
-  return fsc_meta_get_text (fsc_series_get_meta (series, 0), FSC_TEXT_SERIES_UID);
-}
-
 static gboolean
 could_be_original (FscSeries *series, const FscSeries *reconstruction)
 {
-  const char *uid = get_series_uid (reconstruction);
-
   return !fsc_series_get_archive (series)
          && fsc_series_get_n_frames (series) == fsc_series_get_n_frames (reconstruction)
-         && fsc_shape_equal (fsc_series_get_shape (series), fsc_series_get_shape (reconstruction))
-         && (!uid || !get_series_uid (series) || g_str_equal (uid, get_series_uid (series)));
+         && fsc_shape_equal (fsc_series_get_shape (series), fsc_series_get_shape (reconstruction));
+}
+
+/* By content. It keeps the first reason against. */
+static gboolean
+is_original (Opening *opening, FscSeries *series, FscSeries *reconstruction,
+             const FscProgress *progress)
+{
+  return could_be_original (series, reconstruction)
+         && fsc_archive_check_original (fsc_series_get_archive (reconstruction), series, progress,
+                                        opening->mismatch ? NULL : &opening->mismatch);
 }
 
 static gboolean
@@ -123,7 +127,7 @@ open_work (gpointer data, const FscProgress *progress, GError **error)
     opening->pair.reconstruction = fsc_series_ref (first);
   else
     opening->pair.original = fsc_series_ref (first);
-  if (series->len == 2 && fsc_series_get_archive (last) && could_be_original (first, last))
+  if (series->len == 2 && fsc_series_get_archive (last) && is_original (opening, first, last, progress))
     opening->pair.reconstruction = fsc_series_ref (last);
 
   /* Among other images, one that cannot be read is reported when it is asked for. */
@@ -197,6 +201,8 @@ open_done (gpointer owner, gpointer data, const GError *error)
   g_signal_emit_by_name (self, "list-changed");
   if (g_strv_length (opening->paths) == 1)
     g_signal_emit_by_name (self, "opened", opening->paths[0]);
+  if (opening->mismatch)
+    g_signal_emit_by_name (self, "warned", opening->mismatch->message);
   if (opening->catalogue)
     tell_what_was_left (self, opening->catalogue);
 }
@@ -252,11 +258,16 @@ pair_work (gpointer data, const FscProgress *progress, GError **error)
   GPtrArray *series = opening->catalogue->series;
 
   for (guint i = 0; i < series->len; i++)
-    if (could_be_original (series->pdata[i], opening->pair.reconstruction))
+    if (is_original (opening, series->pdata[i], opening->pair.reconstruction, progress))
       {
         opening->pair.original = fsc_series_ref (series->pdata[i]);
         return read_slice (opening, error);
       }
+  if (opening->mismatch)
+    {
+      g_propagate_error (error, g_steal_pointer (&opening->mismatch));
+      return FALSE;
+    }
   return fsc_fail (error, FSC_ERROR_REQUEST,
                    "That is not the original, which is the same series: %dx%d pixels of %d bits, "
                    "in %d slice(s)",

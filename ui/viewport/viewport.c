@@ -101,11 +101,17 @@ on_update_idle (gpointer data)
 
 /* The workers hear of a change once all the models have, and need not wait for the next frame. */
 static void
+queue_update (FscViewport *self)
+{
+  if (!self->update_idle && self->scene)
+    self->update_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, on_update_idle, self, NULL);
+}
+
+static void
 refresh (FscViewport *self)
 {
   self->undrawn = TRUE;
-  if (!self->update_idle && self->scene)
-    self->update_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, on_update_idle, self, NULL);
+  queue_update (self);
   gtk_gl_area_queue_render (GTK_GL_AREA (self));
 }
 
@@ -415,7 +421,7 @@ fsc_viewport_new (FscStore *store)
   self->view = fsc_view_state_new (self->model);
   self->playback = fsc_playback_new (self->model);
   self->actions = g_simple_action_group_new ();
-  fsc_follow (self->model, "index-changed", refresh, self);
+  fsc_follow (self->model, "index-changed", queue_update, self);
   fsc_follow (self->view, "changed", refresh, self);
   fsc_follow (self->playback, "notify", refresh, self);
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (note_size), NULL);
@@ -489,7 +495,7 @@ fsc_viewport_is_settled (FscViewport *self)
 {
   if (gtk_gl_area_get_error (GTK_GL_AREA (self)) || !gtk_widget_get_visible (GTK_WIDGET (self)))
     return TRUE;
-  return self->scene && !self->undrawn && !is_animating (self)
+  return self->scene && !self->undrawn && !self->update_idle && !is_animating (self)
          && fsc_scene_is_settled (self->scene);
 }
 
