@@ -12,7 +12,6 @@
 
 #define PATIENCE_US G_TIME_SPAN_MINUTE
 #define INK_TOLERANCE 24
-#define DRAG_THRESHOLD 20
 #define WAKE_MS 20
 #define WHEEL_UP 4
 #define WHEEL_DOWN 5
@@ -289,20 +288,6 @@ fsc_fixture_double_click (FscFixture *self, GdkPoint at)
   for (int i = 0; i < 4; i++)
     XTestFakeButtonEvent (get_display (), GDK_BUTTON_PRIMARY, i % 2 == 0, CurrentTime);
   handle_events (self);
-}
-
-void
-fsc_fixture_drag_widget (FscFixture *self, GtkWidget *widget, GdkPoint to)
-{
-  GdkPoint middle = { gtk_widget_get_allocated_width (widget) / 2,
-                      gtk_widget_get_allocated_height (widget) / 2 };
-
-  move_in (self, widget, middle);
-  fake_button (self, GDK_BUTTON_PRIMARY, TRUE);
-  move_in (self, widget, (GdkPoint){ middle.x + DRAG_THRESHOLD, middle.y });
-  for (int step = 3; step >= 0; step--)
-    fsc_fixture_move (self, (GdkPoint){ to.x - step, to.y });
-  fake_button (self, GDK_BUTTON_PRIMARY, FALSE);
 }
 
 void

@@ -57,9 +57,6 @@ void fsc_fixture_click_widget (FscFixture *self, GtkWidget *widget);
 
 void fsc_fixture_double_click (FscFixture *self, GdkPoint at);
 
-/* Drags from the middle of a widget, and drops on the viewport. */
-void fsc_fixture_drag_widget (FscFixture *self, GtkWidget *widget, GdkPoint to);
-
 /* Makes the viewport at this place the fixture's. It does not activate it. */
 void fsc_fixture_turn_to (FscFixture *self, int place);
 

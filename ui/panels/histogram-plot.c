@@ -108,7 +108,8 @@ fsc_histogram_plot_draw (GtkWidget *widget, cairo_t *cr)
   draw_curve (self, cr, image, width, height);
   g_autofree char *legend = g_strdup_printf ("0 to %u pixels, log", count_fullest (&self->bars));
 
-  fsc_paint_text (cr, legend, FSC_INK_QUIET, (FscAnchor){ width - FSC_PAINT_PADDING, FSC_PAINT_PADDING, 1, 0 });
+  fsc_paint_text (cr, legend, FSC_INK_QUIET,
+                  (FscAnchor){ width - FSC_PAINT_PADDING, FSC_PAINT_PADDING, 1, 0 });
   draw_axis (self, cr, image->meta, width, height + AXIS_HEIGHT);
   return GDK_EVENT_PROPAGATE;
 }

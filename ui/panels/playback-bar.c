@@ -61,7 +61,8 @@ show_points (gpointer owner, GArray *points)
   double top = 0;
 
   for (int i = 0; i < count; i++)
-    top = fmax (top, fmax (g_array_index (points, FscConvergencePoint, i).error, g_array_index (points, FscConvergencePoint, i).change));
+    top = fmax (top, fmax (g_array_index (points, FscConvergencePoint, i).error,
+                           g_array_index (points, FscConvergencePoint, i).change));
 
   for (int i = 0; i < count; i++)
     {
@@ -73,10 +74,13 @@ show_points (gpointer owner, GArray *points)
     }
   fsc_plot_set_curve (self->convergence_plot, 0, error, count);
   fsc_plot_set_curve (self->convergence_plot, 1, change, count);
-  
+
   const FscSlice *slice = self->workspace->model->slice;
-  FscAmount amount = fsc_amount_make (slice ? fsc_slice_get_image (slice)->meta : NULL, fmax (top, 1));
-  g_autofree char *legend = g_strdup_printf ("0 to %s %s, log · steps 0 to %d", fsc_number_format (fabs (amount.value)).text, amount.units, count - 1);
+  FscAmount amount
+      = fsc_amount_make (slice ? fsc_slice_get_image (slice)->meta : NULL, fmax (top, 1));
+  g_autofree char *legend
+      = g_strdup_printf ("0 to %s %s, log · steps 0 to %d",
+                         fsc_number_format (fabs (amount.value)).text, amount.units, count - 1);
 
   fsc_plot_set_legend (self->convergence_plot, count > 0 ? legend : NULL);
   g_clear_pointer (&self->points, g_array_unref);
@@ -112,7 +116,8 @@ update_visible (FscPlaybackBar *self)
   for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
     any |= fsc_playback_get_length (fsc_viewport_get_playback (self->workspace->viewports[i])) > 0;
   gtk_widget_set_visible (GTK_WIDGET (self), any);
-  gtk_widget_set_sensitive (GTK_WIDGET (self), fsc_playback_get_length (self->workspace->playback) > 0);
+  gtk_widget_set_sensitive (GTK_WIDGET (self),
+                            fsc_playback_get_length (self->workspace->playback) > 0);
 }
 
 static void
@@ -197,7 +202,8 @@ fsc_playback_bar_bind (FscPlaybackBar *self, FscWorkspace *workspace)
 
   fsc_follow (workspace, "animation-changed", on_animation_changed, self);
   for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
-    fsc_follow (fsc_viewport_get_playback (workspace->viewports[i]), "animation-changed", update_visible, self);
+    fsc_follow (fsc_viewport_get_playback (workspace->viewports[i]), "animation-changed",
+                update_visible, self);
   fsc_follow (workspace, "playback-changed", on_playback_changed, self);
   on_playback_changed (self);
   fsc_follow (self->speed, "value-changed", on_speed_changed, self);

@@ -15,7 +15,7 @@
 struct _FscPlot
 {
   GtkDrawingArea parent;
-  GtkRange *slider;                /* a sibling, destroyed with the plot */
+  GtkRange *slider; /* a sibling, destroyed with the plot */
   char *legend;
   GArray *curves[FSC_PLOT_CURVES]; /* heights from 0 to 1 */
 };
@@ -38,7 +38,9 @@ get_axes (FscPlot *self)
 
   gtk_range_get_range_rect (self->slider, &trough);
   if (gtk_orientable_get_orientation (GTK_ORIENTABLE (self->slider)) == GTK_ORIENTATION_VERTICAL)
-    return (Axes){ trough.height, width - 2 * INSET - LEGEND_HEIGHT, { 0, 1, -1, 0, width - INSET, trough.y } };
+    return (Axes){ trough.height,
+                   width - 2 * INSET - LEGEND_HEIGHT,
+                   { 0, 1, -1, 0, width - INSET, trough.y } };
   return (Axes){ trough.width, height - 2 * INSET, { 1, 0, 0, -1, trough.x, height - INSET } };
 }
 
@@ -105,7 +107,7 @@ draw_legend (FscPlot *self, cairo_t *cr, const Axes *axes)
   pango_layout_set_width (text, axes->length * PANGO_SCALE);
   pango_layout_set_ellipsize (text, PANGO_ELLIPSIZE_END);
   pango_layout_set_alignment (text, PANGO_ALIGN_RIGHT);
-  
+
   cairo_matrix_transform_point (&axes->to_widget, &x, &y);
   cairo_move_to (cr, x, y);
   cairo_rotate (cr, upright ? -G_PI_2 : 0);

@@ -10,8 +10,8 @@ G_DECLARE_FINAL_TYPE (FscPlot, fsc_plot, FSC, PLOT, GtkDrawingArea)
 
 #define FSC_PLOT_CURVES 2
 
-/* Copies `values`, which run from 0 at the plot's foot to 1 at its top. The first may be NAN to leave
- * it out. */
+/* Copies `values`, which run from 0 at the plot's foot to 1 at its top. The first may be NAN to
+ * leave it out. */
 void fsc_plot_set_curve (FscPlot *self, int curve, const double *values, int count);
 
 /* What the axes span, with their units; it is written along the plot. May be NULL. */

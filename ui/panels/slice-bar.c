@@ -27,7 +27,8 @@ any_has_errors (FscWorkspace *workspace)
     {
       const FscViewportModel *model = fsc_workspace_get_model (workspace, i);
 
-      if (model->item && model->item->report && model->item->report->difference.largest_error > 0 && !fsc_cut_is_resliced (model->cut))
+      if (model->item && model->item->report && model->item->report->difference.largest_error > 0
+          && !fsc_cut_is_resliced (model->cut))
         return TRUE;
     }
   return FALSE;
@@ -54,12 +55,17 @@ plot_errors (FscSliceBar *self)
     typical[i] /= top;
   fsc_plot_set_curve (self->error_plot, 1, typical, count);
 
-  FscAmount amount = fsc_amount_make (count ? fsc_series_get_meta (fsc_store_item_get_series (model->item), 0) : NULL, top);
-  g_autofree char *legend = g_strdup_printf ("RMS error of each slice, 0 to %s %s", fsc_number_format (fabs (amount.value)).text, amount.units);
+  FscAmount amount = fsc_amount_make (
+      count ? fsc_series_get_meta (fsc_store_item_get_series (model->item), 0) : NULL, top);
+  g_autofree char *legend
+      = g_strdup_printf ("RMS error of each slice, 0 to %s %s",
+                         fsc_number_format (fabs (amount.value)).text, amount.units);
 
   fsc_plot_set_legend (self->error_plot, top > 0 ? legend : NULL);
   /* Among several viewports it keeps its room, so that choosing another does not resize them. */
-  gtk_widget_set_visible (GTK_WIDGET (self->error_plot), top > 0 || (self->workspace->n_viewports > 1 && any_has_errors (self->workspace)));
+  gtk_widget_set_visible (
+      GTK_WIDGET (self->error_plot),
+      top > 0 || (self->workspace->n_viewports > 1 && any_has_errors (self->workspace)));
   gtk_widget_set_opacity (GTK_WIDGET (self->error_plot), top > 0);
   self->plotted_first = model->first;
 }

@@ -16,7 +16,7 @@ typedef struct
   FscSeriesPair pair;
   int index;
   FscSlice *slice;
-  GError *mismatch; /* why a series of the right shape is not the original, or NULL */
+  GError *mismatch;   /* why a series of the right shape is not the original, or NULL */
   FscStoreItem *item; /* that waits for its original; not for the worker */
 } Opening;
 
@@ -127,7 +127,8 @@ open_work (gpointer data, const FscProgress *progress, GError **error)
     opening->pair.reconstruction = fsc_series_ref (first);
   else
     opening->pair.original = fsc_series_ref (first);
-  if (series->len == 2 && fsc_series_get_archive (last) && is_original (opening, first, last, progress))
+  if (series->len == 2 && fsc_series_get_archive (last)
+      && is_original (opening, first, last, progress))
     opening->pair.reconstruction = fsc_series_ref (last);
 
   /* Among other images, one that cannot be read is reported when it is asked for. */

@@ -1,5 +1,6 @@
 #include "ui/tools/corner-text.h"
 
+#include "ui/tools/patient-mark.h"
 #include "ui/viewport/captions.h"
 #include "ui/viewport/paint.h"
 
@@ -95,6 +96,7 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
   const FscViewportModel *model = tool->model;
   const FscSeries *series = fsc_store_item_get_series (model->item);
 
+  write_paragraph (cr, fsc_patient_mark_describe (tool), FSC_INK_ALARM, &top_left);
   if (personal)
     write_paragraph (cr, fsc_caption_patient (image->meta), FSC_INK_TEXT, &top_left);
   if (shown)

@@ -1,7 +1,6 @@
 #include "ui/tools/patient-mark.h"
 
 #define FRAME_WIDTH 4
-#define LABEL_TOP 60 /* below the viewport's own label */
 
 struct _FscPatientMark
 {
@@ -10,31 +9,41 @@ struct _FscPatientMark
 
 G_DEFINE_FINAL_TYPE (FscPatientMark, fsc_patient_mark, FSC_TYPE_TOOL)
 
+static int
+find_number (const FscTool *tool, int *count)
+{
+  int numbers[FSC_MAX_VIEWPORTS];
+
+  *count = fsc_workspace_count_patients (tool->workspace, numbers);
+  return numbers[fsc_workspace_get_place (tool->workspace, tool->viewport)];
+}
+
+char *
+fsc_patient_mark_describe (const FscTool *tool)
+{
+  int count, number = find_number (tool, &count);
+
+  if (count < 2)
+    return NULL;
+  return number ? g_strdup_printf ("PATIENT %d OF %d", number, count)
+                : g_strdup ("PATIENT NOT NAMED");
+}
+
 static void
 draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
 {
   /* Solid, and three kinds of dashes, so that the frames differ without an eye for hue. */
   static const double dashes[FSC_MAX_VIEWPORTS][2] = { { 1, 0 }, { 16, 10 }, { 4, 6 }, { 40, 10 } };
   const cairo_rectangle_t *area = &pane->area;
-  int numbers[FSC_MAX_VIEWPORTS], count = fsc_workspace_count_patients (tool->workspace, numbers);
-  int place = 0;
+  int count, number = find_number (tool, &count);
 
-  while (tool->workspace->viewports[place] != tool->viewport)
-    place++;
   if (count < 2)
     return;
-
-  int number = numbers[place];
-  g_autofree char *text = number ? g_strdup_printf ("PATIENT %d OF %d", number, count)
-                                 : g_strdup ("PATIENT NOT NAMED");
-
   cairo_rectangle (cr, area->x, area->y, area->width, area->height);
   cairo_set_line_width (cr, 2 * FRAME_WIDTH);
   cairo_set_dash (cr, dashes[MAX (number - 1, 0)], number > 1 ? 2 : 0, 0);
   fsc_paint_set_ink (cr, FSC_INK_ALARM, 1);
   cairo_stroke (cr);
-  fsc_paint_label (cr, text, FSC_INK_ALARM,
-                   (FscAnchor){ area->x + area->width / 2, area->y + LABEL_TOP, 0.5 }, area);
 }
 
 static void

@@ -274,6 +274,16 @@ fsc_workspace_set_enlarged (FscWorkspace *self, gboolean enlarged)
   arrange (self);
 }
 
+int
+fsc_workspace_get_place (FscWorkspace *self, const FscViewport *viewport)
+{
+  int place = 0;
+
+  while (place < FSC_MAX_VIEWPORTS - 1 && self->viewports[place] != viewport)
+    place++;
+  return place;
+}
+
 FscViewportModel *
 fsc_workspace_get_model (FscWorkspace *self, int place)
 {

@@ -46,6 +46,9 @@ void fsc_workspace_activate (FscWorkspace *self, FscViewport *viewport);
 void fsc_workspace_set_layout (FscWorkspace *self, int n_viewports);
 void fsc_workspace_set_enlarged (FscWorkspace *self, gboolean enlarged);
 
+/* Where a viewport stands in the layout, row by row from 0. */
+int fsc_workspace_get_place (FscWorkspace *self, const FscViewport *viewport);
+
 /* The model of a viewport, by its place in the layout. */
 FscViewportModel *fsc_workspace_get_model (FscWorkspace *self, int place);
 

@@ -27,10 +27,8 @@ static void
 activate_next (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FscWorkspace *workspace = FSC_WINDOW (data)->workspace;
-  int place = 0;
+  int place = fsc_workspace_get_place (workspace, workspace->viewport);
 
-  while (workspace->viewports[place] != workspace->viewport)
-    place++;
   fsc_workspace_activate (workspace, workspace->viewports[(place + 1) % workspace->n_viewports]);
 }
 
