@@ -150,14 +150,14 @@ add_row (Contest *contest, const char *name, Method method, FscContext *context,
   running = contest;
 
   g_autoptr (FscContext) timed_context = fsc_context_new (&timed, 0);
-  g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (contest->image, &settings, timed_context, NULL, error);
+  g_autoptr (FscEncoded) encoded = fsc_fractal_encode ((FscImage *const *)&contest->image, 1,
+                                                       &settings, 0, timed_context, NULL, error);
 
   running = NULL;
   if (!encoded)
     return FALSE;
 
-  FscDifference difference = fsc_difference_measure (contest->image, encoded->decoded, NULL);
+  FscDifference difference = fsc_difference_measure (contest->image, encoded->decoded[0], NULL);
   double share = (double)g_bytes_get_size (encoded->bytes) / (double)fsc_shape_get_area (shape);
 
   fsc_bench_add_row (bench, context, shape->width, shape->height, contest->milliseconds, "%s",

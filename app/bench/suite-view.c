@@ -16,7 +16,7 @@
 #define SIDE 1024
 #define BITS 12
 #define SLICES FSC_STACK_MAX_SLICES
-#define STACK_STEP 64
+#define STEP 64
 
 /* The first iterations follow fewer maps back, and are quicker. */
 #define FIRST_ITERATION 8
@@ -85,8 +85,8 @@ make_group (FscImage *image, FscContext *context, GError **error)
   for (int i = 0; i < SLICES; i++)
     frames[i] = image;
 
-  g_autoptr (GBytes) bytes = fsc_stack_encode (
-      frames, SLICES, (FscTarget){ FSC_TARGET_STEP, STACK_STEP }, context, NULL, NULL, error);
+  g_autoptr (GBytes) bytes = fsc_stack_encode (frames, SLICES, (FscTarget){ FSC_TARGET_STEP, STEP },
+                                               context, NULL, NULL, error);
 
   return bytes ? fsc_stack_group_parse (bytes, &image->shape, SLICES, context, error) : NULL;
 }
@@ -113,9 +113,10 @@ measure (FscBench *bench, FscImage *image, FscContext *context, GError **error)
   static const double scales[] = { 2, 2.1, 4, 16, FSC_MAX_SCALE };
   g_autoptr (FscOffscreen) offscreen = context->device ? fsc_offscreen_new (NULL) : NULL;
   g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (image, &(FscEncodeOptions){ 0 }, context, NULL, error);
-  g_autoptr (FscCode) code
-      = encoded ? fsc_code_parse (encoded->bytes, &image->shape, context, error) : NULL;
+      = fsc_fractal_encode (&image, 1, &(FscEncodeOptions){ 0 }, STEP, context, NULL, error);
+  g_autoptr (FscGroup) parsed
+      = encoded ? fsc_group_parse (encoded->bytes, &image->shape, 1, context, error) : NULL;
+  g_autoptr (FscCode) code = parsed ? fsc_group_get_code (parsed, 0, error) : NULL;
   g_autoptr (FscPlayer) player = code ? fsc_player_new (code, NULL, context, error) : NULL;
   g_autoptr (FscStackGroup) group = player ? make_group (image, context, error) : NULL;
   Run run = { bench, context, image, player, group, .interop = offscreen != NULL };

@@ -9,7 +9,8 @@ G_BEGIN_DECLS
 typedef struct FscContext FscContext;
 
 typedef struct FscSearchOps FscSearchOps;
-typedef struct FscOperatorOps FscOperatorOps;
+typedef struct FscFractalOps FscFractalOps;
+typedef struct FscV1OperatorOps FscV1OperatorOps;
 typedef struct FscZoomOps FscZoomOps;
 typedef struct FscAnalysisOps FscAnalysisOps;
 typedef struct FscStackOps FscStackOps;
@@ -31,7 +32,8 @@ typedef struct
   const char *name;
   const FscMemoryOps *memory;
   const FscSearchOps *search;
-  const FscOperatorOps *fractal;
+  const FscFractalOps *(*get_fractal) (void); /* the CPU's depend on the processor */
+  const FscV1OperatorOps *version_1;
   const FscZoomOps *zoom;
   const FscAnalysisOps *analysis;
   const FscStackOps *stack;

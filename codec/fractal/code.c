@@ -1,27 +1,47 @@
-/* What a code holds, and what can be asked of it. */
-#include "codec/fractal/code-private.h"
+/* What can be asked of one frame's code, in either version. */
+#include "codec/fractal/group-private.h"
 
-static void
-strip_clear (gpointer data)
+FscCode *
+fsc_code_parse (GBytes *bytes, const FscShape *shape, FscContext *context, GError **error)
 {
-  FscStrip *strip = data;
+  FscV1Code *parsed = fsc_v1_code_parse (bytes, shape, context, error);
+  FscCode *code = parsed ? g_atomic_rc_box_new0 (FscCode) : NULL;
 
-  g_clear_pointer (&strip->bytes, g_bytes_unref);
+  if (code)
+    *code = (FscCode){ .version_1 = parsed, .summary = parsed->summary };
+  return code;
+}
+
+static gboolean
+copy_tree (FscCode *code, const FscTree *tree, GError **error)
+{
+  const guint8 *memory = fsc_buffer_get (&tree->memory, guint8);
+
+  code->tree = fsc_host_allocate (tree->memory.count, error);
+  if (!code->tree)
+    return FALSE;
+  code->roots = (const FscRoot *)code->tree;
+  code->leaves = (const FscLeaf *)(code->tree + ((const guint8 *)tree->leaves - memory));
+  if (tree->contrasts)
+    code->contrasts = (const float *)(code->tree + ((const guint8 *)tree->contrasts - memory));
+  return fsc_buffer_download (&tree->memory, 0, tree->memory.count, code->tree, error);
 }
 
 FscCode *
-fsc_code_new (const FscShape *shape)
+fsc_code_new_for_slice (FscGroup *group, int slice, GError **error)
 {
-  FscCode *code = g_atomic_rc_box_new0 (FscCode);
+  const FscGroupHeader *header = &group->header;
+  g_autoptr (FscCode) code = g_atomic_rc_box_new0 (FscCode);
 
-  code->shape = *shape;
-  code->summary.max_error = -1;
-  for (gsize channel = 0; channel < G_N_ELEMENTS (code->strips); channel++)
-    {
-      code->strips[channel] = g_array_new (FALSE, TRUE, sizeof (FscStrip));
-      g_array_set_clear_func (code->strips[channel], strip_clear);
-    }
-  return code;
+  code->group = fsc_group_ref (group);
+  code->slice = slice;
+  code->version_1 = group->classic ? fsc_v1_code_ref (group->classic) : NULL;
+  code->summary = group->classic ? group->classic->summary : group->decoder.summaries[slice];
+  fsc_group_header_summarise (header, group->size, 1, &code->summary);
+  if (fsc_group_header_has_quadtrees (header)
+      && !copy_tree (code, &group->decoder.trees[(gsize)slice * header->shape.channels], error))
+    return NULL;
+  return g_steal_pointer (&code);
 }
 
 FscCode *
@@ -35,14 +55,9 @@ code_clear (gpointer data)
 {
   FscCode *code = data;
 
-  for (gsize channel = 0; channel < G_N_ELEMENTS (code->planes); channel++)
-    {
-      fsc_plane_clear (&code->planes[channel]);
-      g_array_unref (code->strips[channel]);
-    }
-  g_clear_pointer (&code->padding_bytes, g_bytes_unref);
-  g_clear_pointer (&code->padding, fsc_padding_mask_free);
-  g_clear_pointer (&code->bounded_bytes, g_bytes_unref);
+  g_clear_pointer (&code->group, fsc_group_unref);
+  g_clear_pointer (&code->version_1, fsc_v1_code_unref);
+  g_free (code->tree);
 }
 
 void
@@ -51,53 +66,10 @@ fsc_code_unref (FscCode *code)
   g_atomic_rc_box_release_full (code, code_clear);
 }
 
-static double
-measure_map_share (const FscPlane *plane, const FscShape *shape)
-{
-  gint64 mapped = 0;
-
-  for (const FscLeaf *leaf = plane->leaves; leaf < plane->leaves + plane->n_leaves; leaf++)
-    if (leaf->contrast)
-      mapped += (gint64)fsc_clamp (shape->width - leaf->x, 0, 1 << leaf->level)
-                * fsc_clamp (shape->height - leaf->y, 0, 1 << leaf->level);
-  return (double)mapped / fsc_shape_get_area (shape);
-}
-
-void
-fsc_code_summarise (FscCode *code, gsize size)
-{
-  FscCodeSummary *summary = &code->summary;
-
-  summary->classic = code->layout.classic;
-  summary->detail = code->layout.detail;
-  summary->blocks = code->planes[0].n_leaves;
-  summary->map_share = measure_map_share (&code->planes[0], &code->shape);
-  summary->map_bytes = summary->cosine_bytes = 0;
-  for (int channel = 0; channel < code->shape.channels; channel++)
-    for (guint i = 0; i < code->strips[channel]->len; i++)
-      {
-        const FscStrip *strip = &g_array_index (code->strips[channel], FscStrip, i);
-
-        summary->map_bytes += strip->map_bits / 8.0;
-        summary->cosine_bytes += strip->cosine_bits / 8.0;
-      }
-  summary->bounded_bytes = (code->padding_bytes ? g_bytes_get_size (code->padding_bytes) : 0)
-                           + (code->bounded_bytes ? g_bytes_get_size (code->bounded_bytes) : 0);
-  summary->frame_bytes = size - summary->map_bytes - summary->cosine_bytes - summary->bounded_bytes;
-}
-
-FscV1Bound
-fsc_code_get_bound (const FscCode *code)
-{
-  return (FscV1Bound){ .max_error = code->summary.max_error,
-                       .protect = code->summary.protect,
-                       .skip = code->padding ? code->padding->skip : NULL };
-}
-
 const FscShape *
 fsc_code_get_shape (const FscCode *code)
 {
-  return &code->shape;
+  return code->group ? &code->group->header.shape : &code->version_1->shape;
 }
 
 const FscCodeSummary *
@@ -109,57 +81,93 @@ fsc_code_get_summary (const FscCode *code)
 gsize
 fsc_code_get_n_blocks (const FscCode *code)
 {
-  return code->planes[0].n_leaves;
+  return code->summary.blocks;
+}
+
+static void
+add_domains (FscBlockInfo *info, const FscCode *code, gsize index)
+{
+  const FscLeaf *leaf = &code->leaves[index];
+  const FscMotion *motion = &leaf->motion;
+
+  for (int side = 0; side < 2; side++)
+    if (motion->references >> side & 1)
+      info->domains[info->n_domains++] = (FscDomainInfo){
+        { info->range.x + motion->vectors[side][0] / 2,
+          info->range.y + motion->vectors[side][1] / 2, info->range.width, info->range.height },
+        fsc_group_header_get_reference (&code->group->header, code->slice, side) - code->slice,
+        .contrast = fsc_motion_get_contrast (motion) / (motion->references == 3 ? 8.0 : 4.0),
+      };
+  for (int i = 0; i < leaf->n_maps; i++)
+    {
+      FscDomainInfo *domain = &info->domains[info->n_domains++];
+
+      fsc_map_locate (leaf->maps[i], leaf->level, info->range.x & -FSC_ROOT_SIZE,
+                      info->range.y & -FSC_ROOT_SIZE, &domain->rect.x, &domain->rect.y);
+      domain->rect.width = domain->rect.height = 2 << leaf->level;
+      domain->isometry = leaf->maps[i].domain % FSC_ISOMETRIES;
+      domain->contrast = code->contrasts[index * FSC_MAX_MAPS + i];
+    }
+}
+
+static FscBlockInfo
+describe_leaf (const FscCode *code, gsize root, gsize index)
+{
+  const FscLeaf *leaf = &code->leaves[index];
+  int columns = code->group->header.columns, size = 1 << leaf->level;
+  FscBlockInfo info = {
+    .range = { root % columns * FSC_ROOT_SIZE + fsc_cell_get_x (leaf->cell),
+               root / columns * FSC_ROOT_SIZE + fsc_cell_get_y (leaf->cell), size, size },
+    .cosine_terms = code->summary.detail ? leaf->n_nonzero : 0,
+  };
+
+  add_domains (&info, code, index);
+  info.domain = info.domains[0].rect;
+  info.isometry = info.domains[0].isometry;
+  info.contrast = info.domains[0].contrast;
+  info.slice_offset = info.domains[0].slice_offset;
+  return info;
 }
 
 FscBlockInfo
 fsc_code_get_block (const FscCode *code, gsize index)
 {
   g_return_val_if_fail (index < fsc_code_get_n_blocks (code), (FscBlockInfo){ 0 });
+  if (code->version_1)
+    return fsc_v1_code_get_block (code->version_1, index);
 
-  const FscPlane *plane = &code->planes[0];
-  const FscLeaf *leaf = &plane->leaves[index];
-  int size = 1 << leaf->level, side = leaf->contrast ? size << code->layout.shrink_bits : 0;
-  FscBlockInfo info = {
-    .range = { leaf->x, leaf->y, size, size },
-    .domain = { leaf->domain_x, leaf->domain_y, side, side },
-    .isometry = leaf->isometry,
-    .contrast = (double)leaf->contrast / (1 << code->layout.contrast_bits),
-  };
-
-  for (gsize y = leaf->y; y < (gsize)leaf->y + leaf->rows; y++)
-    for (gsize x = leaf->x; x < (gsize)leaf->x + leaf->columns; x++)
-      info.cosine_terms += plane->terms[y * code->layout.width + x] != 0;
-  return info;
-}
-
-/* A number that rises in the order in which pixels are coded. */
-static guint64
-get_coding_rank (const FscLayout *layout, int x, int y)
-{
-  guint64 rank = (guint64)(y >> layout->root_level) * layout->width + (x >> layout->root_level);
-
-  for (int bit = layout->root_level - 1; bit >= 0; bit--)
-    rank = rank << 2 | (y >> bit & 1) << 1 | (x >> bit & 1);
-  return rank;
-}
-
-FscBlockInfo
-fsc_code_find_block (const FscCode *code, int x, int y)
-{
-  const FscLeaf *leaves = code->planes[0].leaves;
-  guint64 wanted = get_coding_rank (&code->layout, fsc_clamp (x, 0, code->shape.width - 1),
-                                    fsc_clamp (y, 0, code->shape.height - 1));
-  gsize low = 0, high = fsc_code_get_n_blocks (code);
+  gsize low = 0, high = fsc_group_header_count_roots (&code->group->header);
 
   while (high - low > 1)
     {
       gsize middle = (low + high) / 2;
 
-      if (get_coding_rank (&code->layout, leaves[middle].x, leaves[middle].y) <= wanted)
+      if (code->roots[middle].first <= index)
         low = middle;
       else
         high = middle;
     }
-  return fsc_code_get_block (code, low);
+  return describe_leaf (code, low, index);
+}
+
+FscBlockInfo
+fsc_code_find_block (const FscCode *code, int x, int y)
+{
+  const FscShape *shape = fsc_code_get_shape (code);
+
+  if (code->version_1)
+    return fsc_v1_code_find_block (code->version_1, x, y);
+  if (!code->tree)
+    return (FscBlockInfo){ .range = { 0, 0, shape->width, shape->height } };
+  return fsc_code_get_block (code, fsc_leaf_find (code->roots, code->leaves, shape->width,
+                                                  fsc_clamp (x, 0, shape->width - 1),
+                                                  fsc_clamp (y, 0, shape->height - 1)));
+}
+
+FscImage *
+fsc_code_decode (const FscCode *code, FscContext *context, const FscProgress *progress,
+                 GError **error)
+{
+  return code->group ? fsc_group_decode (code->group, code->slice, progress, error)
+                     : fsc_v1_code_decode (code->version_1, context, progress, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codec/backend/context.h"
+#include "codec/base/code-info.h"
 #include "codec/base/progress.h"
 #include "codec/image/image.h"
 
@@ -9,31 +10,8 @@ G_BEGIN_DECLS
 
 typedef struct FscCode FscCode;
 
-typedef struct
-{
-  gboolean classic, detail;
-  int max_error;   /* -1 without a bound */
-  FscRect protect; /* empty for none */
-  int iterations;
-  gsize blocks;
-  double map_share; /* of the area, from 0 to 1 */
-  /* Where the bytes go: headers, tree and means; maps; cosine terms; the bounded layer with the
-   * protected region and the padding. */
-  double frame_bytes, map_bytes, cosine_bytes, bounded_bytes;
-} FscCodeSummary;
-
-/* One range block of the first plane (grey, or luma), in pixels. A block may overhang the right
- * and bottom edges of the frame. */
-typedef struct
-{
-  FscRect range;
-  FscRect domain; /* empty where the block has no map */
-  int isometry;   /* as fsc_isometry_apply () takes it */
-  double contrast;
-  int cosine_terms;
-} FscBlockInfo;
-
-/* Safe on any bytes. */
+/* A frame of a version 1 file; fsc_group_get_code () gives those of later ones. Safe on any bytes.
+ */
 FscCode *fsc_code_parse (GBytes *bytes, const FscShape *shape, FscContext *context, GError **error);
 
 FscCode *fsc_code_ref (FscCode *code);
@@ -45,10 +23,11 @@ const FscCodeSummary *fsc_code_get_summary (const FscCode *code);
 gsize fsc_code_get_n_blocks (const FscCode *code);
 FscBlockInfo fsc_code_get_block (const FscCode *code, gsize index);
 
-/* The block that holds a pixel of the frame. */
+/* The block that holds a pixel of the frame; the whole frame where the code has no blocks. */
 FscBlockInfo fsc_code_find_block (const FscCode *code, int x, int y);
 
-/* The finished frame at its own size, the same on every back end. It has no metadata. */
+/* The finished frame at its own size, the same on every back end. It has no metadata. A slice of
+ * a group is decoded on that group's context. */
 FscImage *fsc_code_decode (const FscCode *code, FscContext *context, const FscProgress *progress,
                            GError **error);
 

@@ -1,352 +1,256 @@
-/* The order in which a draft's stages run to meet a goal. */
+/* The layers of a group: its fractal code, its padding, and the bounded layer. */
 #include "codec/fractal/encoder.h"
 
 #include "codec/analysis/difference.h"
-#include "codec/backend/picture.h"
-#include "codec/fractal/colour.h"
-#include "codec/fractal/draft.h"
-#include "codec/fractal/rate.h"
+#include "codec/base/error.h"
+#include "codec/bounded/bound.h"
+#include "codec/fractal/encode/classic.h"
+#include "codec/fractal/encode/padding-fill.h"
+#include "codec/fractal/encode/quadtrees.h"
+#include "codec/fractal/group-private.h"
 
-#include <math.h>
+/* What an estimate allows for the header. */
+#define HEADER_BYTES_A_PLANE 12
 
-#define AUTO_RATIO 10
-#define AUTO_MIN_BYTES 256
+struct FscEncoder
+{
+  FscEncodeOptions options;
+  FscContext *context;
+  FscGroupHeader header;
+  FscImage *frames[FSC_GROUP_MAX_SLICES];
+  FscPaddingMask *masks[FSC_GROUP_MAX_SLICES];
+  FscQuadtreeEncoder quadtrees; /* made when it is first needed */
+};
 
-/* Under a bound the attractor is only a guide, and its bytes are seldom won back. */
-#define BOUNDED_BITS_PER_PIXEL 0.02
-#define BOUNDED_MIN_BYTES 24
-
-/* In grey levels. The finest step is all but lossless in Detail; with no goal, finer than the
- * second is not worth its bytes. */
-#define MIN_STEP 0.25
-#define AUTO_MIN_STEP 1.5
-
-/* The presets' offsets come in steps of a grey level, or of this share of the range if larger. */
-#define OFFSET_LEVELS 1024
-
-/* The presets search in full, unless they are to be fast: then this share, of most contrast. */
-#define FAST_KEEP_PERCENT 25
-
-/* The coder adapts to the frame, and so needs fewer bits than its priors predict; refitting then
- * spends most of those. */
-#define ADAPTED_SHARE 0.99
-
-#define ROUGH_TOLERANCE 0.08
-#define ROUGH_TRIALS 4
-#define EXACT_TRIALS 14
-#define PROTECT_TRIALS 5
-
-/* What is left free for the smoothing filter. */
-#define FILTER_SHARE 0.012
-#define FILTER_MAX_BYTES 300
-
-/* The search's share of the progress bar, and that of the bounded layer where there is one. */
-#define SEARCH_SHARE 0.75
-#define LAYER_SHARE 0.5
-
-/* A measure is accepted between `least` and `most`, and the search aims between the two. */
+/* The frames as the fractal code sees them. */
 typedef struct
 {
-  FscTargetKind kind;
-  double least, most;
-  double max_size; /* with the filter */
-  double min_step;
-} Target;
-
-typedef struct
-{
-  FscDraft draft;
-  const FscEncodeOptions *settings;
-  FscProgress progress;
-  double level; /* a grey level in work units */
-  double slope; /* of the goal's measure against the step, as last seen */
-  FscImage *decoded;
-} Encoder;
+  FscImage *frames[FSC_GROUP_MAX_SLICES];
+} Frames;
 
 static void
-encoder_clear (Encoder *encoder)
+frames_clear (Frames *frames)
 {
-  fsc_draft_clear (&encoder->draft);
-  g_clear_pointer (&encoder->decoded, fsc_image_unref);
+  for (int i = 0; i < FSC_GROUP_MAX_SLICES; i++)
+    g_clear_pointer (&frames->frames[i], fsc_image_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Encoder, encoder_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Frames, frames_clear)
 
-static Target
-aim_at_size (const Encoder *encoder, double bytes)
+gboolean
+fsc_fractal_check_options (const FscEncodeOptions *options, GError **error)
 {
-  double most = bytes - MIN (FILTER_SHARE * bytes, FILTER_MAX_BYTES);
-
-  return (Target){ FSC_TARGET_BYTES, 0.97 * most, most, bytes, MIN_STEP * encoder->level };
+  if (options->bounded && (options->max_error < 0 || options->max_error > G_MAXUINT16))
+    return fsc_fail (error, FSC_ERROR_REQUEST, "The largest error is from 0 to %d, not %d",
+                     G_MAXUINT16, options->max_error);
+  if (options->target.kind != FSC_TARGET_NONE && !(options->target.value >= 0))
+    return fsc_fail (error, FSC_ERROR_REQUEST, "A size, error or step cannot be negative");
+  if (options->preset != FSC_PRESET_NONE)
+    return fsc_classic_check_options (options, error);
+  if (options->range || options->domain || options->step)
+    return fsc_fail (error, FSC_ERROR_REQUEST,
+                     "Range, domain and step belong to the presets: choose paper or cmu");
+  return TRUE;
 }
 
-static Target
-get_target (const Encoder *encoder)
+int
+fsc_fractal_get_group_length (const FscShape *shape, const FscEncodeOptions *options)
 {
-  const FscShape *shape = &encoder->draft.code->shape;
-  FscTarget goal = encoder->settings->target;
-  double samples = (double)fsc_shape_get_n_samples (shape);
-  double min_step = MIN_STEP * encoder->level;
-
-  if (goal.kind == FSC_TARGET_BYTES)
-    return aim_at_size (encoder, goal.value);
-  if (goal.kind == FSC_TARGET_ERROR)
-    return (Target){ goal.kind, 0.96 * goal.value * samples, goal.value * samples, INFINITY,
-                     min_step };
-  if (goal.kind == FSC_TARGET_STEP)
-    return (Target){ goal.kind, .max_size = INFINITY, .min_step = min_step };
-
-  double bytes = encoder->settings->bounded
-                     ? MAX (samples * BOUNDED_BITS_PER_PIXEL / 8, BOUNDED_MIN_BYTES)
-                     : MAX (samples * fsc_shape_get_bits (shape) / 8 / AUTO_RATIO, AUTO_MIN_BYTES);
-
-  return (Target){ FSC_TARGET_BYTES, 0.9 * bytes, 1.05 * bytes, INFINITY,
-                   AUTO_MIN_STEP * encoder->level };
+  return options && options->preset != FSC_PRESET_NONE ? 1 : fsc_group_get_max_length (shape);
 }
 
-static double
-get_aim (const Target *target)
+static void
+find_padding (int slice, gpointer data)
 {
-  return (target->least + target->most) / 2;
+  FscEncoder *encoder = data;
+
+  encoder->masks[slice] = fsc_padding_mask_new (encoder->frames[slice]);
+  if (encoder->masks[slice])
+    encoder->header.padding[slice] = fsc_padding_mask_encode (encoder->masks[slice]);
 }
 
-/* Squared work units of all planes for each squared grey level of all samples. */
-static double
-get_error_unit (const Encoder *encoder)
+FscEncoder *
+fsc_encoder_new (FscImage *const *frames, int count, const FscEncodeOptions *options,
+                 FscContext *context, GError **error)
 {
-  return encoder->level * encoder->level / encoder->draft.code->shape.channels;
+  g_return_val_if_fail (
+      count >= 1 && count <= fsc_fractal_get_group_length (&frames[0]->shape, options), NULL);
+  if (!fsc_fractal_check_options (options, error)
+      || (options->protect.width != 0
+          && !fsc_region_check (&options->protect, &frames[0]->shape, error)))
+    return NULL;
+
+  FscEncoder *encoder = g_new0 (FscEncoder, 1);
+
+  encoder->options = *options;
+  encoder->context = context;
+  memcpy (encoder->frames, frames, count * sizeof *frames);
+  fsc_group_header_init (&encoder->header, &frames[0]->shape, count);
+  fsc_context_for_each (context, count, find_padding, encoder);
+  return encoder;
+}
+
+void
+fsc_encoder_free (FscEncoder *encoder)
+{
+  for (int i = 0; i < FSC_GROUP_MAX_SLICES; i++)
+    g_clear_pointer (&encoder->masks[i], fsc_padding_mask_free);
+  fsc_quadtree_encoder_clear (&encoder->quadtrees);
+  fsc_group_header_clear (&encoder->header);
+  g_free (encoder);
 }
 
 static gboolean
-search_maps (Encoder *encoder, double step, GError **error)
+fill_padding (const FscEncoder *encoder, Frames *filled, GError **error)
 {
-  FscDraft *draft = &encoder->draft;
-  FscProgress part = fsc_progress_part (&encoder->progress, 0, SEARCH_SHARE);
-
-  return encoder->settings->without_maps
-         || fsc_draft_search (draft, fsc_step_get_lambda (step), 100, &part, error);
-}
-
-/* Brings `*step` near the target by the partition's own estimates, which need no coding. */
-static gboolean
-estimate_step (Encoder *encoder, const Target *target, double *step, GError **error)
-{
-  FscStepSearch search = fsc_step_search_make (target->min_step, encoder->slope);
-  GBytes *padding = encoder->draft.code->padding_bytes;
-
-  for (int trial = 0; trial < ROUGH_TRIALS; trial++)
+  for (int i = 0; i < encoder->header.count; i++)
     {
-      FscEstimate estimate;
-
-      if (!fsc_draft_choose (&encoder->draft, *step, &estimate, error))
+      filled->frames[i] = encoder->masks[i]
+                              ? fsc_padding_fill (encoder->frames[i], encoder->masks[i], error)
+                              : fsc_image_ref (encoder->frames[i]);
+      if (!filled->frames[i])
         return FALSE;
-      if (target->kind == FSC_TARGET_STEP)
-        break;
-
-      double measure
-          = target->kind == FSC_TARGET_ERROR
-                ? estimate.error / get_error_unit (encoder)
-                : estimate.bits * ADAPTED_SHARE / 8 + (padding ? g_bytes_get_size (padding) : 0);
-      double tried = *step;
-
-      *step = fsc_step_search_next (&search, tried, measure, get_aim (target));
-      encoder->slope = search.slope;
-      if (*step == tried || fabs (measure / get_aim (target) - 1) < ROUGH_TOLERANCE)
-        break;
     }
   return TRUE;
 }
 
 static gboolean
-decode_draft (Encoder *encoder, const Target *target, GError **error)
+load_frames (FscEncoder *encoder, GError **error)
 {
-  if (!encoder->decoded)
-    encoder->decoded = fsc_draft_decode (&encoder->draft, target->max_size, error);
-  return encoder->decoded != NULL;
-}
+  g_auto (Frames) filled = { 0 };
 
-/* Codes the frame at `step`, and measures what the target is about. */
-static gboolean
-try_step (Encoder *encoder, const Target *target, double step, double *measure, GError **error)
-{
-  FscDraft *draft = &encoder->draft;
-  FscEstimate estimate;
-
-  g_clear_pointer (&encoder->decoded, fsc_image_unref);
-  if (!fsc_draft_choose (draft, step, &estimate, error))
-    return FALSE;
-  fsc_draft_write (draft);
-  *measure = fsc_draft_get_size (draft);
-  if (target->kind != FSC_TARGET_ERROR)
+  if (encoder->quadtrees.sources.data
+      || (fill_padding (encoder, &filled, error)
+          && fsc_quadtree_encoder_init (&encoder->quadtrees, &encoder->header, filled.frames,
+                                        &encoder->options, encoder->context, error)))
     return TRUE;
-  if (!decode_draft (encoder, target, error))
+  fsc_quadtree_encoder_clear (&encoder->quadtrees);
+  return FALSE;
+}
+
+static gboolean
+encode_classic (FscEncoder *encoder, FscEncoded *encoded, const FscProgress *progress,
+                GError **error)
+{
+  g_auto (Frames) filled = { 0 };
+
+  if (!fill_padding (encoder, &filled, error))
     return FALSE;
-  *measure = fsc_difference_measure (draft->image, encoder->decoded, NULL).squared_error;
+
+  g_autoptr (FscV1Code) code
+      = fsc_classic_encode (filled.frames[0], &encoder->options, encoder->context, progress, error);
+
+  if (!code)
+    return FALSE;
+  g_bytes_unref (encoder->header.classic);
+  encoder->header.form = FSC_FORM_CLASSIC;
+  encoder->header.classic = fsc_v1_code_to_bytes (code);
+  fsc_v1_code_summarise (code, g_bytes_get_size (encoder->header.classic));
+  encoded->summary = code->summary;
+  encoded->decoded[0] = fsc_v1_code_decode (code, encoder->context, NULL, error);
+  return encoded->decoded[0] != NULL;
+}
+
+static gboolean
+encode_attractors (FscEncoder *encoder, double step, FscEncoded *encoded,
+                   const FscProgress *progress, GError **error)
+{
+  if (encoder->options.preset != FSC_PRESET_NONE
+          ? !encode_classic (encoder, encoded, progress, error)
+          : !load_frames (encoder, error)
+                || !fsc_quadtree_encoder_encode (&encoder->quadtrees, step, encoded, progress,
+                                                 error))
+    return FALSE;
+  for (int i = 0; i < encoder->header.count; i++)
+    if (encoder->masks[i])
+      fsc_padding_mask_apply (encoder->masks[i], encoded->decoded[i]);
   return TRUE;
 }
 
-/* Leaves the draft written at the best step that it finds, starting from `step`. */
+/* Replaces the decoded frames, where there are any, by those that keep the bound. */
 static gboolean
-meet_target (Encoder *encoder, const Target *target, double step, GError **error)
+encode_bounded (FscEncoder *encoder, FscEncoded *encoded, const FscProgress *progress,
+                GError **error)
 {
-  FscStepSearch search = fsc_step_search_make (target->min_step, encoder->slope);
-  double best_step = 0, best = -1, measure;
+  FscGroupHeader *header = &encoder->header;
+  g_auto (Frames) attractors = { 0 };
+  FscBoundedGroup group = { header->shape, header->count,
+                            encoded->decoded[0] ? attractors.frames : NULL, encoder->masks };
 
-  for (int trial = 0; trial < EXACT_TRIALS; trial++)
-    {
-      if (!try_step (encoder, target, step, &measure, error)
-          || !fsc_progress_report (&encoder->progress, 1 - (1 - SEARCH_SHARE) / (trial + 2), error))
-        return FALSE;
-      if (target->kind == FSC_TARGET_STEP || (measure >= target->least && measure <= target->most))
-        return TRUE;
-      if (measure <= target->most && measure > best)
-        {
-          best = measure;
-          best_step = step;
-        }
-
-      double tried = step;
-
-      step = fsc_step_search_next (&search, tried, measure, get_aim (target));
-      if (step == tried)
-        break;
-    }
-  if (best < 0)
-    best_step = target->kind == FSC_TARGET_BYTES ? FSC_MAX_STEP : search.min_step;
-  return best_step == encoder->draft.step || try_step (encoder, target, best_step, &measure, error);
-}
-
-static gboolean
-encode_quadtree (Encoder *encoder, const Target *target, GError **error)
-{
-  FscDraft *draft = &encoder->draft;
-  FscTarget goal = { target->kind, get_aim (target) };
-  /* Cosine terms correct a map against the original, and leave nothing to refit. */
-  gboolean refits = !encoder->settings->without_maps && !encoder->settings->detail;
-
-  if (goal.kind == FSC_TARGET_ERROR)
-    goal.value *= get_error_unit (encoder);
-
-  double step
-      = goal.kind == FSC_TARGET_STEP
-            ? encoder->settings->target.value * encoder->level
-            : fsc_step_guess (draft->surveys, draft->code->shape.channels, goal, &encoder->slope);
-
-  step = CLAMP (step, target->min_step, FSC_MAX_STEP);
-  if (!search_maps (encoder, step, error))
-    return FALSE;
-  if (refits
-      && !(estimate_step (encoder, target, &step, error)
-           && fsc_draft_refit (draft, fsc_step_get_lambda (step), error)))
-    return FALSE;
-  return meet_target (encoder, target, step, error) && decode_draft (encoder, target, error);
-}
-
-static gboolean
-encode_classic (Encoder *encoder, GError **error)
-{
-  int keep_percent = encoder->settings->effort == FSC_EFFORT_FAST ? FAST_KEEP_PERCENT : 100;
-  FscDraft *draft = &encoder->draft;
-  double offset_step
-      = MAX (encoder->level, (double)(draft->surveys->high - draft->surveys->low) / OFFSET_LEVELS);
-
-  if (!encoder->settings->without_maps
-      && !fsc_draft_search (draft, 0, keep_percent, &encoder->progress, error))
-    return FALSE;
-  fsc_draft_take_matches (draft, lround (offset_step) << draft->code->layout.root_level);
-  fsc_draft_write (draft);
-  encoder->decoded = fsc_draft_decode (draft, INFINITY, error);
-  return encoder->decoded != NULL;
-}
-
-static gboolean
-add_layer (Encoder *encoder, const FscProgress *progress, GError **error)
-{
-  FscCode *code = encoder->draft.code;
-
-  code->summary.max_error = encoder->settings->bounded ? encoder->settings->max_error : -1;
-  code->summary.protect = encoder->settings->protect;
-
-  FscV1Bound bound = fsc_code_get_bound (code);
-
-  code->bounded_bytes = fsc_v1_bounded_encode (encoder->draft.image, encoder->decoded, &bound,
-                                               encoder->draft.context, progress, error);
-  return code->bounded_bytes != NULL;
-}
-
-/* A protected region's bytes count towards a size, but are known only once the rest is coded. */
-static gboolean
-make_room_for_layer (Encoder *encoder, GError **error)
-{
-  FscDraft *draft = &encoder->draft;
-  double bytes = encoder->settings->target.value;
-  double room = bytes;
-
-  for (int trial = 0; trial < PROTECT_TRIALS && room > 0; trial++)
-    {
-      double size = fsc_draft_get_size (draft);
-
-      if (size <= bytes)
-        break;
-      g_clear_pointer (&draft->code->bounded_bytes, g_bytes_unref);
-      room = fsc_draft_get_size (draft) - (size - bytes) - 0.01 * bytes * (1 << trial);
-
-      Target target = aim_at_size (encoder, MAX (room, 0));
-
-      if (!meet_target (encoder, &target, draft->step, error)
-          || !decode_draft (encoder, &target, error) || !add_layer (encoder, NULL, error))
-        return FALSE;
-    }
-  return TRUE;
-}
-
-static gboolean
-encode (Encoder *encoder, const FscProgress *progress, GError **error)
-{
-  const FscEncodeOptions *settings = encoder->settings;
-  double share = settings->bounded ? 1 - LAYER_SHARE : 1;
-  FscProgress rest = fsc_progress_part (progress, share, 1);
-  Target target = get_target (encoder);
-
-  encoder->progress = fsc_progress_part (progress, 0, share);
-  if (settings->preset != FSC_PRESET_NONE ? !encode_classic (encoder, error)
-                                          : !encode_quadtree (encoder, &target, error))
-    return FALSE;
-  if (!settings->bounded && settings->protect.width == 0)
-    return TRUE;
-  return add_layer (encoder, &rest, error)
-         && (settings->target.kind != FSC_TARGET_BYTES || make_room_for_layer (encoder, error));
+  for (int i = 0; i < header->count; i++)
+    attractors.frames[i] = g_steal_pointer (&encoded->decoded[i]);
+  header->max_error = encoder->options.bounded ? encoder->options.max_error : -1;
+  header->protect = encoder->options.protect;
+  g_bytes_unref (header->bounded);
+  header->bounded = fsc_bounded_encode (&group, encoder->frames, &encoder->options,
+                                        encoded->decoded, encoder->context, progress, error);
+  return header->bounded != NULL;
 }
 
 FscEncoded *
-fsc_fractal_encode (const FscImage *image, const FscEncodeOptions *settings, FscContext *context,
-                    const FscProgress *progress, GError **error)
+fsc_encoder_encode (FscEncoder *encoder, double step, const FscProgress *progress, GError **error)
 {
-  g_auto (Encoder) encoder = { .settings = settings };
+  g_autoptr (FscEncoded) encoded = g_new0 (FscEncoded, 1);
+  gboolean bounded = fsc_bound_is_wanted (&encoder->options);
+  gboolean fractal
+      = step > 0 || encoder->options.preset != FSC_PRESET_NONE || !encoder->options.bounded;
+  double share = !bounded ? 1 : fractal ? 0.6 : 0;
+  FscProgress first = fsc_progress_part (progress, 0, share),
+              rest = fsc_progress_part (progress, share, 1);
 
-  encoder.level = 1 << fsc_colour_get_fraction_bits (&image->shape);
-  if (!fsc_settings_check (settings, error)
-      || (settings->protect.width != 0
-          && !fsc_region_check (&settings->protect, &image->shape, error))
-      || !fsc_draft_init (&encoder.draft, image, settings, context, progress, error)
-      || !encode (&encoder, progress, error) || !fsc_progress_report (progress, 1, error))
+  encoder->header.form = FSC_FORM_BOUNDED;
+  if ((fractal && !encode_attractors (encoder, step, encoded, &first, error))
+      || (bounded && !encode_bounded (encoder, encoded, &rest, error))
+      || !fsc_progress_report (progress, 1, error))
     return NULL;
+  encoded->bytes = fsc_group_header_write (&encoder->header);
+  fsc_group_header_summarise (&encoder->header, g_bytes_get_size (encoded->bytes),
+                              encoder->header.count, &encoded->summary);
+  return g_steal_pointer (&encoded);
+}
 
-  FscCode *code = encoder.draft.code;
-  FscEncoded *encoded = g_new (FscEncoded, 1);
+gboolean
+fsc_encoder_estimate (FscEncoder *encoder, double step, FscEstimate *estimate,
+                      const FscProgress *progress, GError **error)
+{
+  const FscGroupHeader *header = &encoder->header;
 
-  encoded->bytes = fsc_code_to_bytes (code);
-  fsc_code_summarise (code, g_bytes_get_size (encoded->bytes));
-  encoded->decoded = g_steal_pointer (&encoder.decoded);
-  encoded->step = encoder.draft.step / encoder.level;
-  encoded->summary = code->summary;
-  return encoded;
+  if (!fsc_bound_is_wanted (&encoder->options) && encoder->options.preset == FSC_PRESET_NONE)
+    {
+      if (!load_frames (encoder, error)
+          || !fsc_quadtree_encoder_estimate (&encoder->quadtrees, step, estimate, progress, error))
+        return FALSE;
+      estimate->bytes += HEADER_BYTES_A_PLANE * header->count * header->shape.channels
+                         + fsc_group_header_count_padding_bytes (header);
+      return TRUE;
+    }
+
+  /* What the bounded layer takes is known only once the rest is coded. */
+  g_autoptr (FscEncoded) encoded = fsc_encoder_encode (encoder, step, progress, error);
+
+  if (!encoded)
+    return FALSE;
+  *estimate = (FscEstimate){ g_bytes_get_size (encoded->bytes) };
+  for (int i = 0; i < header->count; i++)
+    estimate->squared_error
+        += fsc_difference_measure (encoder->frames[i], encoded->decoded[i], NULL).squared_error;
+  return TRUE;
+}
+
+FscEncoded *
+fsc_fractal_encode (FscImage *const *frames, int count, const FscEncodeOptions *options,
+                    double step, FscContext *context, const FscProgress *progress, GError **error)
+{
+  g_autoptr (FscEncoder) encoder = fsc_encoder_new (frames, count, options, context, error);
+
+  return encoder ? fsc_encoder_encode (encoder, step, progress, error) : NULL;
 }
 
 void
 fsc_encoded_free (FscEncoded *encoded)
 {
   g_bytes_unref (encoded->bytes);
-  fsc_image_unref (encoded->decoded);
+  for (int i = 0; i < FSC_GROUP_MAX_SLICES; i++)
+    g_clear_pointer (&encoded->decoded[i], fsc_image_unref);
   g_free (encoded);
 }

@@ -1,292 +1,178 @@
 #include "codec/fractal/player.h"
 
 #include "codec/base/error.h"
-#include "codec/fractal/canvas.h"
-#include "codec/fractal/code-private.h"
-#include "codec/fractal/colour.h"
-#include "codec/fractal/orbit.h"
+#include "codec/fractal/decode/iterator.h"
+#include "codec/fractal/group-private.h"
+#include "codec/fractal/stages/frames.h"
+#include "codec/image/colour.h"
+#include "codec/version-1/fractal/player.h"
 
 #include <math.h>
-
-/* One plane's buffers, in the back end's memory; each is made when it is first needed. */
-typedef struct
-{
-  FscOrbit orbit;
-  gint32 *owners;
-  gint32 *finished, *finish;
-  /* The iterations after the orbit's own are run only for their domain means. */
-  gint32 *scratch;
-  gint32 *domain_means[FSC_MAX_DEPTH];
-  int means_after, means_depth;
-} Track;
 
 struct FscPlayer
 {
   FscCode *code;
-  FscContext *context;
-  FscCanvases start; /* empty for the fixed start */
-  FscImage *finished;
-  Track tracks[3];
+  FscV1Player *version_1; /* which does all the work, where there is one */
+  FscImage *start;        /* NULL for grey, until that is needed */
+  FscIterator iterator;
+  FscBuffer finished;
 };
 
-typedef struct
+/* The darkest and the brightest value that an iterate can have. */
+static void
+get_range (const FscCode *code, int *darkest, int *brightest)
 {
-  guint32 *owners;
-  gsize stride;
-} Owning;
+  const FscShape *shape = fsc_code_get_shape (code);
+  int bits = fsc_colour_get_fraction_bits (shape);
 
-static gsize
-get_canvas_bytes (const FscPlayer *player)
-{
-  return fsc_layout_get_area (&player->code->layout) * sizeof (gint32);
+  *darkest
+      = shape->lowest
+        + ((code->version_1 ? code->version_1->planes[0].low : code->group->header.low) >> bits);
+  *brightest
+      = shape->lowest
+        + ((code->version_1 ? code->version_1->planes[0].high : code->group->header.high) >> bits);
+  *brightest = code->version_1 || code->tree ? MIN (*brightest, shape->highest) : shape->highest;
+  *darkest = MIN (*darkest, *brightest);
 }
 
-static gboolean
-set_start (FscPlayer *player, const FscImage *start, GError **error)
+static FscImage *
+stretch (const FscCode *code, const FscImage *start, GError **error)
 {
-  const FscCode *code = player->code;
-  int bits = fsc_colour_get_fraction_bits (&code->shape);
-  g_autoptr (FscImage) stretched = fsc_start_image_stretch (
-      start, &code->shape, code->shape.lowest + (code->planes[0].low >> bits),
-      code->shape.lowest + (code->planes[0].high >> bits), error);
+  int darkest, brightest;
 
-  return stretched
-         && fsc_canvases_init (&player->start, stretched, &code->layout, player->context, error);
+  get_range (code, &darkest, &brightest);
+  return fsc_start_image_stretch (start, fsc_code_get_shape (code), darkest, brightest, error);
 }
 
 FscPlayer *
 fsc_player_new (FscCode *code, const FscImage *start, FscContext *context, GError **error)
 {
   g_autoptr (FscPlayer) player = g_new0 (FscPlayer, 1);
+  g_autoptr (FscImage) finished = NULL;
 
   player->code = fsc_code_ref (code);
-  player->context = context;
-  if (start && !set_start (player, start, error))
+  player->start = start ? stretch (code, start, error) : NULL;
+  if (start && !player->start)
     return NULL;
-  for (int channel = 0; channel < code->shape.channels; channel++)
-    if (!fsc_orbit_init (&player->tracks[channel].orbit, &code->layout, &code->planes[channel],
-                         NULL, context, error))
-      return NULL;
-  return context->backend->fractal->wait (context, error) ? g_steal_pointer (&player) : NULL;
+  if (!code->version_1)
+    {
+      fsc_iterator_init (&player->iterator, &code->group->decoder, code->slice);
+      return g_steal_pointer (&player);
+    }
+  if (code->group && (code->group->header.bounded || code->group->header.padding[0]))
+    {
+      finished = fsc_code_decode (code, context, NULL, error);
+      if (!finished)
+        return NULL;
+    }
+  player->version_1 = fsc_v1_player_new (code->version_1, player->start, finished, context, error);
+  return player->version_1 ? g_steal_pointer (&player) : NULL;
 }
 
 void
 fsc_player_free (FscPlayer *player)
 {
-  for (Track *track = player->tracks; track < player->tracks + G_N_ELEMENTS (player->tracks);
-       track++)
-    {
-      fsc_orbit_clear (&track->orbit);
-      fsc_context_release (player->context, track->owners);
-      fsc_context_release (player->context, track->finished);
-      fsc_context_release (player->context, track->finish);
-      fsc_context_release (player->context, track->scratch);
-      for (int i = 0; i < FSC_MAX_DEPTH; i++)
-        fsc_context_release (player->context, track->domain_means[i]);
-    }
-  fsc_canvases_clear (&player->start);
-  g_clear_pointer (&player->finished, fsc_image_unref);
+  g_clear_pointer (&player->version_1, fsc_v1_player_free);
+  g_clear_pointer (&player->start, fsc_image_unref);
+  fsc_iterator_clear (&player->iterator);
+  fsc_buffer_clear (&player->finished);
   fsc_code_unref (player->code);
   g_free (player);
 }
 
 static gboolean
-seek (Track *track, const gint32 *start, int iteration, const FscProgress *progress, GError **error)
+load_start (FscPlayer *player, GError **error)
 {
-  if (track->orbit.start != start)
-    {
-      track->orbit.start = start;
-      track->orbit.iteration = -1;
-      track->means_depth = 0;
-    }
-  return fsc_orbit_seek (&track->orbit, iteration, progress, error);
-}
+  FscGroup *group = player->code->group;
 
-static void
-own_cells (const FscLeaf *leaf, gsize index, gpointer data)
-{
-  const Owning *job = data;
-  int cells = 1 << (leaf->level - 1);
-
-  for (int y = leaf->y / 2; y < leaf->y / 2 + cells; y++)
-    for (int x = leaf->x / 2; x < leaf->x / 2 + cells; x++)
-      job->owners[y * job->stride + x] = index;
-}
-
-static gboolean
-ensure_owners (FscPlayer *player, int channel, GError **error)
-{
-  Track *track = &player->tracks[channel];
-  gsize size = get_canvas_bytes (player) / 4;
-
-  if (track->owners)
+  if (player->iterator.start.data)
     return TRUE;
-
-  g_autofree guint32 *owners = fsc_host_allocate (size, error);
-  Owning job = { owners, player->code->layout.width / 2 };
-
-  if (!owners)
-    return FALSE;
-  fsc_plane_for_each_leaf (&player->code->planes[channel], player->context, own_cells, &job);
-  track->owners = fsc_context_copy_in (player->context, owners, size, error);
-  return track->owners != NULL;
-}
-
-static gboolean
-ensure (FscPlayer *player, gint32 **values, gsize size, GError **error)
-{
-  if (!*values)
-    *values = fsc_context_allocate (player->context, size, error);
-  return *values != NULL;
-}
-
-static gboolean
-ensure_domain_means (FscPlayer *player, Track *track, int depth, const FscProgress *progress,
-                     GError **error)
-{
-  const FscOrbit *orbit = &track->orbit;
-  const gint32 *from = orbit->current;
-
-  if (track->means_after == orbit->iteration && track->means_depth >= depth)
-    return TRUE;
-  track->means_depth = 0;
-  if (!ensure (player, &track->scratch, get_canvas_bytes (player), error))
-    return FALSE;
-  for (int i = 0; i < depth; i++)
+  if (!player->start)
     {
-      gint32 *to = i % 2 ? track->scratch : orbit->spare;
+      g_autoptr (FscImage) grey = fsc_start_image_new ("grey", &(FscShape){ 1, 1, 1, 0, 254 });
 
-      if (!fsc_progress_report (progress, 1, error)
-          || !ensure (player, &track->domain_means[i], orbit->op.n_leaves * sizeof (gint32), error)
-          || !player->context->backend->fractal->iterate (player->context, &orbit->op, from, to,
-                                                          track->domain_means[i], error))
-        return FALSE;
-      from = to;
+      player->start = stretch (player->code, grey, error);
     }
-  track->means_after = orbit->iteration;
-  track->means_depth = depth;
-  return TRUE;
+  if (player->start
+      && fsc_frames_upload (&group->header, &player->start, 1, &player->iterator.start, NULL,
+                            group->decoder.context, error))
+    return TRUE;
+  fsc_buffer_clear (&player->iterator.start);
+  return FALSE;
 }
 
+/* Padding and the bounded layer are applied on the host. Any other slice stays where it is. */
 static gboolean
-ensure_finished_frame (FscPlayer *player, const FscProgress *progress, GError **error)
-{
-  if (!player->finished)
-    player->finished = fsc_code_decode (player->code, player->context, progress, error);
-  return player->finished != NULL;
-}
-
-/* Uploads the finished frame's plane to `*uploaded`, less the last iterate if `difference`. */
-static gboolean
-ensure_finished_plane (FscPlayer *player, int channel, gboolean difference, gint32 **uploaded,
-                       const FscProgress *progress, GError **error)
+load_finished (FscPlayer *player, const FscProgress *progress, GError **error)
 {
   const FscCode *code = player->code;
-  g_auto (FscCanvases) canvases = { 0 };
+  const FscGroupHeader *header = &code->group->header;
+  const FscDecoder *decoder = &code->group->decoder;
+  gboolean loaded = player->finished.data != NULL;
 
-  if (*uploaded)
-    return TRUE;
-  if (!ensure_finished_frame (player, progress, error)
-      || !fsc_canvases_init (&canvases, player->finished, &code->layout, player->context, error))
-    return FALSE;
-
-  gint32 *canvas = canvases.planes[channel];
-
-  if (difference)
+  if (!loaded && (header->bounded || header->padding[code->slice]))
     {
-      g_autofree gint32 *last
-          = fsc_plane_iterate (&code->planes[channel], &code->layout, code->summary.iterations,
-                               player->context, progress, error);
+      g_autoptr (FscImage) frame = fsc_group_decode (code->group, code->slice, progress, error);
 
-      if (!last)
-        return FALSE;
-      for (gsize i = 0; i < fsc_layout_get_area (&code->layout); i++)
-        canvas[i] -= last[i];
+      loaded = frame
+               && fsc_frames_upload (header, &frame, 1, &player->finished, NULL, decoder->context,
+                                     error);
     }
-  *uploaded = fsc_context_copy_in (player->context, canvas, get_canvas_bytes (player), error);
-  return *uploaded != NULL;
-}
-
-/* How many maps must be followed back before a picture's pixels are no smaller than the frame's. */
-static int
-get_depth (const FscLayout *layout, double scale)
-{
-  int depth = 0;
-
-  while (depth < FSC_MAX_DEPTH && ldexp (1, depth * layout->shrink_bits) < scale)
-    depth++;
-  return depth;
+  else if (!loaded)
+    loaded = fsc_frames_round (
+        header, fsc_decoder_get_plane (decoder, code->slice * header->shape.channels).restored,
+        &player->finished, decoder->context, error);
+  if (!loaded)
+    fsc_buffer_clear (&player->finished);
+  return loaded;
 }
 
 static gboolean
-prepare_plane (FscPlayer *player, int channel, int iteration, double scale, FscDrawnPlane *drawn,
-               const FscProgress *progress, GError **error)
+prepare (FscPlayer *player, int iteration, FscDrawing *drawing, const FscProgress *progress,
+         GError **error)
 {
-  Track *track = &player->tracks[channel];
-  const gint32 *start = player->start.planes[channel];
+  gboolean has_maps = player->code->tree != NULL;
+  gboolean finished = has_maps ? iteration == FSC_ITERATION_FINISHED : iteration != 0;
 
-  *drawn
-      = (FscDrawnPlane){ .op = track->orbit.op, .depth = get_depth (&player->code->layout, scale) };
-  if (iteration == FSC_ITERATION_FINISHED && drawn->depth == 0)
-    {
-      gboolean ready
-          = ensure_finished_plane (player, channel, FALSE, &track->finished, progress, error);
-
-      /* Padding and the bound may leave the range of the iterates. */
-      drawn->op.low = 0;
-      drawn->op.high = FSC_WORK_MAX;
-      drawn->source = track->finished;
-      return ready;
-    }
-  if (iteration == FSC_ITERATION_FINISHED)
-    {
-      if (!ensure_finished_plane (player, channel, TRUE, &track->finish, progress, error))
-        return FALSE;
-      drawn->finish = track->finish;
-      iteration = player->code->summary.iterations;
-      start = NULL;
-    }
-  drawn->depth = MIN (drawn->depth, iteration);
-  if (!seek (track, start, iteration - drawn->depth, progress, error))
+  if (iteration < FSC_ITERATION_FINISHED || iteration > FSC_MAX_ITERATIONS)
+    return fsc_fail (error, FSC_ERROR_LIMIT, "A decode has from 0 to %d iterations, not %d",
+                     FSC_MAX_ITERATIONS, iteration);
+  if (finished
+          ? !load_finished (player, progress, error)
+          : !load_start (player, error)
+                || (has_maps && !fsc_iterator_seek (&player->iterator, iteration, progress, error)))
     return FALSE;
-  if (drawn->depth > 0
-      && (!ensure_owners (player, channel, error)
-          || !ensure_domain_means (player, track, drawn->depth, progress, error)))
-    return FALSE;
-  drawn->owners = (const guint32 *)track->owners;
-  drawn->source = track->orbit.current;
-  memcpy (drawn->domain_means, track->domain_means, sizeof drawn->domain_means);
+  if (has_maps)
+    {
+      fsc_iterator_describe (&player->iterator, !finished, drawing);
+      drawing->depth
+          = CLAMP (ceil (log2 (drawing->view.scale)), 0, finished ? FSC_MAX_ITERATIONS : iteration);
+    }
+  for (int channel = 0; (finished || !has_maps) && channel < drawing->shape.channels; channel++)
+    drawing->planes[channel][0].restored
+        = fsc_buffer_get (finished ? &player->finished : &player->iterator.start, gint32)
+          + (gsize)channel * drawing->width * drawing->height;
   return TRUE;
-}
-
-static gboolean
-check_iteration (int iteration, GError **error)
-{
-  return (iteration >= FSC_ITERATION_FINISHED && iteration <= FSC_MAX_ITERATIONS)
-         || fsc_fail (error, FSC_ERROR_LIMIT, "A decode has from 0 to %d iterations, not %d",
-                      FSC_MAX_ITERATIONS, iteration);
 }
 
 FscPicture *
 fsc_player_draw (FscPlayer *player, int iteration, const FscView *view, const FscProgress *progress,
                  GError **error)
 {
-  FscContext *context = player->context;
-  FscDrawing drawing = { .view = *view, .shape = player->code->shape };
-  gboolean ready = check_iteration (iteration, error);
+  if (player->version_1)
+    return fsc_v1_player_draw (player->version_1, iteration, view, progress, error);
 
-  for (int channel = 0; ready && channel < drawing.shape.channels; channel++)
-    ready = prepare_plane (player, channel, iteration, view->scale, &drawing.planes[channel],
-                           progress, error);
-  if (!ready)
-    {
-      context->backend->fractal->wait (context, NULL);
-      return NULL;
-    }
+  const FscGroupHeader *header = &player->code->group->header;
+  FscContext *context = player->code->group->decoder.context;
+  FscDrawing drawing = { *view, header->shape, header->width, header->height };
 
-  g_autoptr (FscPicture) picture = fsc_picture_new (context, view, drawing.shape.channels, error);
+  if (!prepare (player, iteration, &drawing, progress, error))
+    return NULL;
 
-  if (!picture || !context->backend->fractal->draw (context, &drawing, picture->values, error))
+  g_autoptr (FscPicture) picture = fsc_picture_new (context, view, header->shape.channels, error);
+
+  if (!picture
+      || !context->backend->get_fractal ()->draw (context, &drawing, picture->values, error))
     return NULL;
   return g_steal_pointer (&picture);
 }
@@ -295,24 +181,24 @@ FscImage *
 fsc_player_get_image (FscPlayer *player, int iteration, const FscProgress *progress, GError **error)
 {
   const FscCode *code = player->code;
-  g_auto (FscCanvases) canvases = { 0 };
+  const FscShape *shape = fsc_code_get_shape (code);
+  const FscPaddingMask *mask = NULL;
+  FscImage *image = NULL;
 
-  if (!check_iteration (iteration, error))
+  if (code->group && iteration == FSC_ITERATION_FINISHED)
+    return fsc_group_decode (code->group, code->slice, progress, error);
+  if (code->group && !fsc_group_get_mask (code->group, code->slice, &mask, error))
     return NULL;
-  if (iteration == FSC_ITERATION_FINISHED)
-    return ensure_finished_frame (player, progress, error) ? fsc_image_ref (player->finished)
-                                                           : NULL;
-  for (int channel = 0; channel < code->shape.channels; channel++)
+  if (player->version_1)
+    image = fsc_v1_player_get_image (player->version_1, iteration, progress, error);
+  else
     {
-      Track *track = &player->tracks[channel];
+      g_autoptr (FscPicture) picture = fsc_player_draw (
+          player, iteration, &(FscView){ 0, 0, 1, shape->width, shape->height }, progress, error);
 
-      if (seek (track, player->start.planes[channel], iteration, progress, error))
-        canvases.planes[channel] = fsc_orbit_download (&track->orbit, error);
-      if (!canvases.planes[channel])
-        {
-          player->context->backend->fractal->wait (player->context, NULL);
-          return NULL;
-        }
+      image = picture ? fsc_picture_to_image (picture, shape, error) : NULL;
     }
-  return fsc_code_make_frame (code, &canvases, player->context, error);
+  if (image && mask)
+    fsc_padding_mask_apply (mask, image);
+  return image;
 }

@@ -10,11 +10,6 @@ G_BEGIN_DECLS
 
 typedef struct FscPlayer FscPlayer;
 
-/* The frame as fsc_code_decode () gives it: after the stored number of iterations from the fixed
- * start, smoothed, and within its bound. Iteration 0 is the start image, and the others, up to
- * FSC_MAX_ITERATIONS, are bare iterates. */
-#define FSC_ITERATION_FINISHED (-1)
-
 /* The start image called `name` (grey, black, noise or checkerboard), or NULL for another name. */
 FscImage *fsc_start_image_new (const char *name, const FscShape *shape);
 
@@ -22,7 +17,8 @@ FscImage *fsc_start_image_new (const char *name, const FscShape *shape);
 FscImage *fsc_start_image_stretch (const FscImage *start, const FscShape *shape, int darkest,
                                    int brightest, GError **error);
 
-/* `start` may have any shape, and is stretched to the frame's size and range; NULL is grey. */
+/* `start` may have any shape, and is stretched to the frame's size and range; NULL is grey. A slice
+ * of a group plays on that group's context. */
 FscPlayer *fsc_player_new (FscCode *code, const FscImage *start, FscContext *context,
                            GError **error);
 

@@ -1,1 +1,1 @@
-cuda_sources += files('operator.cu')
+cuda_sources += files('decide.cu', 'frames.cu', 'play.cu', 'quantise.cu', 'reconstruct.cu', 'restoration.cu')

@@ -1,4 +1,5 @@
-foreach name : ['encoder', 'player']
-  test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: support_dep),
+foreach name : ['frames', 'groups', 'player']
+  test(name, executable('test-' + name, 'test-@0@.c'.format(name), 'fixture.c',
+      dependencies: support_dep),
     suite: 'fractal', kwargs: test_defaults)
 endforeach

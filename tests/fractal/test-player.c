@@ -1,23 +1,25 @@
 #include "codec/analysis/difference.h"
-#include "codec/fractal/encoder.h"
+#include "codec/file/archive.h"
 #include "codec/fractal/player.h"
-#include "tests/support/support.h"
+#include "tests/fractal/fixture.h"
 
 #include <math.h>
 
-static const FscEncodeOptions modes[] = { { { FSC_TARGET_STEP, 30 } },
-                                          { { FSC_TARGET_STEP, 30 }, TRUE },
-                                          { .preset = FSC_PRESET_PAPER } };
+static const FscEncodeOptions modes[]
+    = { { .detail = FALSE }, { .detail = TRUE }, { .preset = FSC_PRESET_PAPER } };
 
+/* The first slice of five, which takes maps from two others, but for the preset's one. */
 static FscCode *
-make_code (gsize mode, int channels)
+make_code (gsize mode, int channels, FscContext *context)
 {
-  g_autoptr (FscImage) image
-      = fsc_test_phantom_image (fsc_shape_make (75, 62, channels, 12, TRUE), 3);
-  g_autoptr (FscEncoded) encoded
-      = fsc_fractal_encode (image, &modes[mode], fsc_test_cpu (), NULL, NULL);
+  FscShape shape = fsc_shape_make (107, 94, channels, 12, TRUE);
+  int count = modes[mode].preset ? 1 : 5;
+  g_autoptr (GPtrArray) frames = fsc_test_make_volume (shape, count);
+  g_autoptr (FscEncoded) encoded = fsc_fractal_encode (
+      (FscImage **)frames->pdata, count, &modes[mode], 30, fsc_test_cpu (), NULL, NULL);
+  g_autoptr (FscGroup) group = fsc_group_parse (encoded->bytes, &shape, count, context, NULL);
 
-  return fsc_code_parse (encoded->bytes, &image->shape, fsc_test_cpu (), NULL);
+  return fsc_group_get_code (group, 0, NULL);
 }
 
 static FscImage *
@@ -50,7 +52,7 @@ test_any_start_converges (FscContext *context)
 
   for (gsize mode = 0; mode < G_N_ELEMENTS (modes); mode++)
     {
-      g_autoptr (FscCode) code = make_code (mode, 1);
+      g_autoptr (FscCode) code = make_code (mode, 1, context);
       g_autoptr (FscImage) start = fsc_start_image_new (starts[mode], fsc_code_get_shape (code));
       g_autoptr (FscPlayer) player = fsc_player_new (code, start, context, NULL);
       g_autoptr (FscImage) usual = draw (code, context, 60, NULL, 1);
@@ -59,6 +61,15 @@ test_any_start_converges (FscContext *context)
 
       g_assert_cmpfloat (get_rms (usual, early), >, 3);
       g_assert_cmpfloat (get_rms (usual, late), <, 0.5);
+      if (modes[mode].preset)
+        continue;
+
+      g_autoptr (FscImage) last
+          = fsc_player_get_image (player, fsc_code_get_summary (code)->iterations, NULL, NULL);
+      g_autoptr (FscImage) finished = fsc_code_decode (code, context, NULL, NULL);
+
+      g_assert_cmpfloat (get_rms (finished, late), <, 0.1);
+      g_assert_cmpfloat (get_rms (finished, last), <, 1);
     }
 }
 
@@ -82,7 +93,7 @@ test_scales_agree (FscContext *context)
 {
   for (gsize mode = 0; mode < G_N_ELEMENTS (modes); mode++)
     {
-      g_autoptr (FscCode) code = make_code (mode, mode ? 1 : 3);
+      g_autoptr (FscCode) code = make_code (mode, mode ? 1 : 3, context);
       g_autoptr (FscImage) decoded = fsc_code_decode (code, context, NULL, NULL);
       g_autoptr (FscImage) drawn = draw (code, context, FSC_ITERATION_FINISHED, NULL, 1);
       g_autoptr (FscImage) doubled = draw (code, context, FSC_ITERATION_FINISHED, NULL, 2);
@@ -97,7 +108,7 @@ static void
 test_region_is_part_of_the_whole (FscContext *context)
 {
   const FscRect region = { 21, 30, 9, 7 };
-  g_autoptr (FscCode) code = make_code (1, 1);
+  g_autoptr (FscCode) code = make_code (1, 1, context);
   g_autoptr (FscImage) whole = draw (code, context, FSC_ITERATION_FINISHED, NULL, 8);
   g_autoptr (FscImage) part = draw (code, context, FSC_ITERATION_FINISHED, &region, 8);
 
@@ -105,6 +116,46 @@ test_region_is_part_of_the_whole (FscContext *context)
     for (int x = 0; x < part->shape.width; x++)
       g_assert_cmpint (part->samples[y * part->shape.width + x], ==,
                        whole->samples[(y + 8 * region.y) * whole->shape.width + x + 8 * region.x]);
+}
+
+/* Interpolation and the limited detail together overshoot by less than half the local range. */
+static void
+check_no_specks (FscCode *code, FscContext *context)
+{
+  const int scale = 8;
+  g_autoptr (FscImage) small = draw (code, context, 12, NULL, 1);
+  g_autoptr (FscImage) large = draw (code, context, 12, NULL, scale);
+  int width = small->shape.width, height = small->shape.height;
+
+  for (int y = 2; y < height - 2; y++)
+    for (int x = 2; x < width - 2; x++)
+      {
+        int low = G_MAXINT, high = G_MININT;
+
+        for (int i = 0; i < 25; i++)
+          {
+            low = MIN (low, small->samples[(y + i / 5 - 2) * width + x + i % 5 - 2]);
+            high = MAX (high, small->samples[(y + i / 5 - 2) * width + x + i % 5 - 2]);
+          }
+        for (int i = 0; i < scale * scale; i++)
+          {
+            int value = large->samples[((y * scale + i / scale) * width + x) * scale + i % scale];
+
+            g_assert_cmpint (abs (2 * value - low - high), <=, 2 * (high - low) + 2);
+          }
+      }
+}
+
+static void
+test_magnified_has_no_specks (FscContext *context)
+{
+  g_autoptr (FscCode) code = make_code (0, 1, context);
+  g_autoptr (FscArchive) archive = fsc_archive_open (
+      g_test_get_filename (G_TEST_DIST, "file/version-1/fractal.fsc", NULL), context, NULL);
+  g_autoptr (FscCode) released = fsc_archive_read_code (archive, 0, NULL);
+
+  check_no_specks (code, context);
+  check_no_specks (released, context);
 }
 
 /* Scaled pictures are floats, which a device may round differently. */
@@ -116,14 +167,15 @@ test_equals_the_reference (FscContext *context)
 
   for (gsize mode = 0; mode < G_N_ELEMENTS (modes); mode++)
     {
-      g_autoptr (FscCode) code = make_code (mode, mode ? 1 : 3);
+      g_autoptr (FscCode) code = make_code (mode, mode ? 1 : 3, context);
+      g_autoptr (FscCode) reference = make_code (mode, mode ? 1 : 3, fsc_test_reference ());
 
       for (gsize i = 0; i < G_N_ELEMENTS (scales); i++)
         for (int iteration = FSC_ITERATION_FINISHED; iteration < 8; iteration += 4)
           {
             const FscRect *area = scales[i] > 4 ? &region : NULL;
             g_autoptr (FscImage) expected
-                = draw (code, fsc_test_reference (), iteration, area, scales[i]);
+                = draw (reference, fsc_test_reference (), iteration, area, scales[i]);
             g_autoptr (FscImage) actual = draw (code, context, iteration, area, scales[i]);
 
             g_assert_cmpint (fsc_difference_measure (expected, actual, NULL).largest_error, <=,
@@ -140,5 +192,6 @@ main (int argc, char **argv)
   fsc_test_add_backends ("/player/scales-agree", test_scales_agree);
   fsc_test_add_backends ("/player/region-is-part-of-the-whole", test_region_is_part_of_the_whole);
   fsc_test_add_fast_backends ("/player/equals-the-reference", test_equals_the_reference);
+  fsc_test_add_fast_backends ("/player/magnified-has-no-specks", test_magnified_has_no_specks);
   return g_test_run ();
 }

@@ -1,1 +1,1 @@
-executable('train-priors', 'train-priors.c', dependencies: support_dep)
+executable('train-priors', 'train-priors.c', dependencies: [gpu_dep, imaging_dep])

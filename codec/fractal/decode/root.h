@@ -1,0 +1,98 @@
+/* What a warp holds while it makes one root. */
+#pragma once
+
+#include "codec/fractal/stages/batch.h"
+#include "codec/fractal/stages/warp.h"
+
+/* The edge of a block is one line: its corner at 0, the row above at 1 to 2 size, and the column to
+ * its left at -1 to -2 size. */
+#define FSC_EDGE_CORNER (2 * FSC_ROOT_SIZE + 1)
+#define FSC_EDGE_LENGTH (2 * FSC_EDGE_CORNER + 2)
+
+/* A domain across slices has a row above it and a column to its left. */
+#define FSC_DOMAIN_STRIDE (FSC_ROOT_SIZE + 1)
+
+/* Blocks lie in rows without gaps. */
+typedef struct
+{
+  gint32 pixels[FSC_ROOT_AREA];
+  gint32 block[FSC_ROOT_AREA]; /* the leaf that is being made */
+  union
+  {
+    gint32 coefficients[FSC_ROOT_AREA];
+    float spectrum[FSC_ROOT_AREA]; /* the encoder's residual or its transform, in steps */
+  };
+  union
+  {
+    gint32 scratch[FSC_DOMAIN_STRIDE * (FSC_ROOT_SIZE + 4) + 4];
+    float float_scratch[FSC_ROOT_AREA];
+  };
+  gint32 domain[FSC_DOMAIN_STRIDE * FSC_DOMAIN_STRIDE];
+  gint32 above[1 + 2 * FSC_ROOT_SIZE], left[FSC_ROOT_SIZE]; /* of the root */
+  gint32 line[FSC_EDGE_LENGTH], smooth_line[FSC_EDGE_LENGTH];
+} FscRootMemory;
+
+typedef struct
+{
+  const FscBatch *batch;
+  const FscPlane *plane;
+  const FscTables *tables;
+  FscRootMemory *memory;
+  int index, left, top;
+} FscRootJob;
+
+FSC_STAGE FscRootJob
+fsc_root_job_make (const FscBatch *batch, int plane, int root, FscRootMemory *memory)
+{
+  FscRootJob job = { batch,
+                     &batch->planes[plane],
+                     batch->tables,
+                     memory,
+                     root,
+                     root % batch->columns * FSC_ROOT_SIZE,
+                     root / batch->columns * FSC_ROOT_SIZE };
+
+  return job;
+}
+
+/* Where a pixel of the root lies on a canvas. */
+FSC_STAGE gsize
+fsc_root_get_offset (const FscRootJob *job, int x, int y)
+{
+  return (gsize)(job->top + y) * job->batch->width + job->left + x;
+}
+
+FSC_STAGE gboolean
+fsc_root_holds (const FscRootJob *job, int x, int y)
+{
+  return job->left + x < job->batch->width && job->top + y < job->batch->height;
+}
+
+/* Reads the pixels around the root, of which those outside the canvas are never used. */
+FSC_STAGE void
+fsc_root_load_border (const FscRootJob *job, const gint32 *canvas)
+{
+  FscRootMemory *memory = job->memory;
+
+  FSC_EACH (i, 1 + 2 * FSC_ROOT_SIZE)
+    if (job->top > 0 && job->left + i > 0 && fsc_root_holds (job, i - 1, 0))
+      memory->above[i] = fsc_load_fresh (canvas + fsc_root_get_offset (job, i - 1, -1));
+  FSC_EACH (i, FSC_ROOT_SIZE)
+    if (job->left > 0 && fsc_root_holds (job, 0, i))
+      memory->left[i] = fsc_load_fresh (canvas + fsc_root_get_offset (job, -1, i));
+  fsc_warp_sync ();
+}
+
+FSC_STAGE void
+fsc_root_store (const FscRootJob *job, gint32 *canvas)
+{
+  int width = MIN (job->batch->width - job->left, FSC_ROOT_SIZE);
+
+  for (int y = 0; y < FSC_ROOT_SIZE && fsc_root_holds (job, 0, y); y++)
+    {
+      gint32 *row = canvas + fsc_root_get_offset (job, 0, y);
+
+      FSC_EACH (x, width)
+        row[x] = job->memory->pixels[y * FSC_ROOT_SIZE + x];
+    }
+}

@@ -1,0 +1,314 @@
+/* The partition of one root, and the prediction of each leaf, by rate and distortion. The
+ * references are decoded ones, and so are the edges inside the root. Around the root the source
+ * stands for what will be decoded, so that all roots can be decided at once. */
+#pragma once
+
+#include "codec/fractal/encode/map-search.h"
+#include "codec/fractal/encode/trials.h"
+
+/* A block as one leaf, and what its quarters inherit. */
+typedef struct
+{
+  FscLeaf leaf;
+  float cost, bits;
+  FscPrediction across;
+  FscDisplacements displacements;
+  float quarters_cost, quarters_bits;
+} FscChoice;
+
+FSC_STAGE FscPrediction
+fsc_decide_get_neighbour (const FscRootJob *job, int x, int y, const FscPrediction *outside)
+{
+  if (x < 0 || y < 0)
+    return *outside;
+
+  const FscLeaf *leaf = &fsc_encoder_get_memory (job)->cells[fsc_cell_at (x, y)];
+  FscPrediction found = { leaf->motion, leaf->edge, 0 };
+
+  return found;
+}
+
+/* Chooses the prediction with the least quick cost. Returns its bits. */
+FSC_STAGE float
+fsc_decide_prediction (const FscRootJob *job, FscChoice *choice, int level)
+{
+  FscLeaf *leaf = &choice->leaf;
+  FscPrediction none = { { 0 }, FSC_EDGE_PLANAR, FSC_COST_NEVER }, usual = none;
+  int x = fsc_cell_get_x (leaf->cell), y = fsc_cell_get_y (leaf->cell);
+  int selected = fsc_trials_select (job, level), gathered = -1;
+  FscMotion fetched = none.motion;
+  FscTrials trials;
+
+  trials.parent = choice->across;
+  trials.left = fsc_decide_get_neighbour (job, x - 1, y, &usual);
+  trials.above = fsc_decide_get_neighbour (job, x, y - 1, &usual);
+  trials.across = trials.directed = trials.best = none;
+  trials.varied = none.motion;
+  trials.displacements = choice->displacements;
+  trials.direction = -1;
+
+  FSC_ROLLED
+  for (int trial = 0; trial < FSC_TRIALS; trial++)
+    {
+      FscPrediction proposed;
+
+      /* Nothing but the cheapest of each kind can beat a block that is all but free. */
+      if (!(selected >> trial & 1)
+          || (trials.best.cost < TUNE (job->tables, 18, 6) * FSC_LAMBDA (job)
+              && trial != FSC_TRIAL_PLANAR))
+        continue;
+      if (trial >= FSC_TRIAL_SEARCHED && trial < FSC_TRIAL_BOTH_SEARCHED)
+        FSC_ROLLED
+      for (int pitch = level == FSC_ROOT_LEVEL ? 4 : 1; pitch > 0; pitch /= 4)
+        fsc_motion_search (job, leaf->cell, trial - FSC_TRIAL_SEARCHED, pitch,
+                           &trials.displacements, level);
+      if ((trial == FSC_TRIAL_BLEND_DIRECTION || trial == FSC_TRIAL_DIRECTION)
+          && trials.direction < 0)
+        trials.direction = fsc_direction_find (job, leaf->cell, level);
+      if (!fsc_trials_propose (job, &trials, trial, &proposed))
+        continue;
+
+      int contrast = fsc_motion_get_contrast (&proposed.motion);
+
+      leaf->motion = proposed.motion;
+      leaf->edge = proposed.edge;
+      fetched.blend = leaf->motion.blend;
+      if (contrast && !fsc_motion_equal (&fetched, &leaf->motion))
+        {
+          fsc_across_fetch (job, &leaf->motion, x, y, level);
+          fetched = leaf->motion;
+          gathered = -1;
+        }
+      if (fsc_leaf_uses_edges (leaf) && gathered != contrast)
+        {
+          fsc_predict_gather_edge (job, leaf->cell, contrast, level);
+          gathered = contrast;
+        }
+      fsc_predict_block (job, leaf, level);
+      fsc_residual_load (job, leaf->cell, level);
+      fsc_residual_transform (job, FSC_TRANSFORM_DCT, level);
+      proposed.cost = fsc_residual_guess_cost (job, level)
+                      + FSC_LAMBDA (job) * fsc_trials_count_bits (job, &trials, &proposed);
+      if (contrast && proposed.cost < trials.across.cost)
+        trials.across = proposed;
+      if (!contrast && proposed.edge >= FSC_EDGE_ANGULAR && proposed.cost < trials.directed.cost)
+        trials.directed = proposed;
+      if (proposed.cost < trials.best.cost)
+        trials.best = proposed;
+    }
+  leaf->motion = trials.best.motion;
+  leaf->edge = trials.best.edge;
+  choice->across = trials.across;
+  choice->displacements = trials.displacements;
+  return fsc_trials_count_bits (job, &trials, &trials.best);
+}
+
+/* A bit for each transform that is worth trying. */
+FSC_STAGE int
+fsc_decide_select_transforms (const FscRootJob *job, int level)
+{
+  if (!job->batch->detail)
+    return 1 << FSC_TRANSFORM_SLOPES;
+  if (job->batch->effort == FSC_EFFORT_FAST)
+    return 1 << FSC_TRANSFORM_DCT;
+  return (int)TUNE (job->tables, 19, 31);
+}
+
+/* Chooses the transform of the residual that `block` leaves, by the quick cost. */
+FSC_STAGE int
+fsc_decide_transform (const FscRootJob *job, int cell, int level)
+{
+  int selected = fsc_decide_select_transforms (job, level), best = 0;
+  float least = FSC_COST_NEVER;
+
+  FSC_ROLLED
+  for (int transform = 0; selected >> transform; transform++)
+    {
+      if (selected == 1 << transform)
+        return transform;
+      if (!(selected >> transform & 1))
+        continue;
+      fsc_residual_load (job, cell, level);
+      if (transform != FSC_TRANSFORM_IDENTITY)
+        fsc_residual_transform (job, transform, level);
+
+      float cost = fsc_residual_guess_cost (job, level)
+                   + FSC_LAMBDA (job)
+                         * (transform == FSC_TRANSFORM_DCT        ? 0
+                            : transform == FSC_TRANSFORM_IDENTITY ? TUNE (job->tables, 22, 4)
+                                                                  : TUNE (job->tables, 21, 1));
+
+      if (cost < least)
+        {
+          least = cost;
+          best = transform;
+        }
+    }
+  return best;
+}
+
+/* Adds to `block`, which holds the leaf's prediction, up to `most` maps from `canvas`, as long as
+ * each lowers the cost with the coefficients after it. Returns that cost, and gives its bits. */
+FSC_ROUTINE float
+fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, int *prepared,
+                 FscLeaf *leaf, float *bits, int level)
+{
+  float lambda = FSC_LAMBDA (job), best = FSC_COST_NEVER, map_bits = 0;
+
+  for (int maps = 0;; maps++)
+    {
+      float energy = fsc_residual_load (job, leaf->cell, level), own_bits;
+      int count;
+
+      fsc_residual_transform (job, leaf->transform, level);
+
+      float cost = energy + fsc_residual_quantise (job, leaf->transform, &count, &own_bits, level)
+                   + lambda * map_bits;
+
+      if (cost < best)
+        {
+          best = cost;
+          *bits = own_bits + map_bits;
+          leaf->n_maps = maps;
+          leaf->n_indices = count;
+        }
+      if (maps == most || maps > leaf->n_maps + (int)TUNE (job->tables, 23, 0))
+        return best;
+      fsc_residual_load (job, leaf->cell, level);
+      if (!fsc_map_search_add (job, canvas, prepared, &leaf->maps[maps], level))
+        return best;
+      map_bits += fsc_map_count_bits (job, leaf->maps[maps]);
+    }
+}
+
+FSC_STAGE int
+fsc_decide_count_most_maps (const FscRootJob *job, int level)
+{
+  return !job->plane->maps || level > FSC_MAX_MAP_LEVEL ? 0 : job->batch->detail ? 1 : FSC_MAX_MAPS;
+}
+
+FSC_STAGE void
+fsc_decide_leaf (const FscRootJob *job, FscChoice *choice, int *prepared, int level)
+{
+  FscLeaf *leaf = &choice->leaf;
+  float side_bits = fsc_decide_prediction (job, choice, level) + TUNE (job->tables, 24, 1.5F);
+
+  fsc_predict_leaf (job, leaf, level);
+  leaf->transform = fsc_decide_transform (job, leaf->cell, level);
+  choice->cost = fsc_decide_maps (job, job->plane->source, fsc_decide_count_most_maps (job, level),
+                                  prepared, leaf, &choice->bits, level)
+                 + FSC_LAMBDA (job) * side_bits;
+  choice->bits += side_bits;
+}
+
+/* Fills `block` with a leaf's prediction and its maps. */
+FSC_ROUTINE void
+fsc_decide_repeat_leaf (const FscRootJob *job, const gint32 *canvas, const FscLeaf *leaf, int level)
+{
+  fsc_predict_leaf (job, leaf, level);
+  FSC_ROLLED
+  for (int i = 0; i < leaf->n_maps; i++)
+    fsc_within_add (job,
+                    fsc_within_get_contrast (leaf->maps[i],
+                                             fsc_within_fetch (job, canvas, leaf->maps[i], level),
+                                             job->plane->step),
+                    level);
+}
+
+/* Makes the pixels of a leaf that has won, for the blocks after it. */
+FSC_STAGE void
+fsc_decide_keep_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
+{
+  if (leaf->cell + fsc_count_cells (level) < FSC_ROOT_CELLS)
+    {
+      int count = 0;
+      float bits;
+
+      fsc_decide_repeat_leaf (job, job->plane->source, leaf, level);
+      if (leaf->n_indices)
+        {
+          fsc_residual_load (job, leaf->cell, level);
+          fsc_residual_transform (job, leaf->transform, level);
+          fsc_residual_quantise (job, leaf->transform, &count, &bits, level);
+        }
+      leaf->n_indices = count;
+      fsc_transform_finish_leaf (job, leaf, job->memory->scratch, level);
+    }
+  FSC_EACH (i, fsc_count_cells (level))
+    fsc_encoder_get_memory (job)->cells[leaf->cell + i] = *leaf;
+  fsc_warp_sync ();
+}
+
+/* Whether four leaves could be cheaper than one. */
+FSC_STAGE gboolean
+fsc_decide_may_split (const FscRootJob *job, const FscChoice *choice, int level)
+{
+  gboolean fast = job->batch->effort == FSC_EFFORT_FAST;
+  float least_bits = level == FSC_CELL_LEVEL + 1 ? (fast ? 60 : TUNE (job->tables, 25, 14))
+                                                 : TUNE (job->tables, 26, 0);
+
+  return level > FSC_CELL_LEVEL && choice->cost > TUNE (job->tables, 27, 24) * FSC_LAMBDA (job)
+         && (choice->bits >= least_bits || !job->batch->detail);
+}
+
+/* Walks the tree depth first. `path` holds the block that is open at each level. */
+FSC_STAGE void
+fsc_decide_root (const FscRootJob *job)
+{
+  FscChoice path[FSC_LEAF_LEVELS + 1], start = { { { 0 } } };
+  int level = FSC_ROOT_LEVEL, cell = 0, prepared = 0;
+
+  start.across.motion.references = fsc_plane_get_references (job->plane);
+  start.across.motion.blur = start.across.motion.blend = 1;
+  path[FSC_LEAF_LEVELS] = start;
+  fsc_root_load_border (job, job->plane->surround);
+  while (level <= FSC_ROOT_LEVEL)
+    {
+      FscChoice *choice = &path[level - FSC_CELL_LEVEL];
+      int x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell), last = (1 << level) - 1;
+      gboolean present = fsc_root_holds (job, x, y);
+
+      *choice = choice[1];
+      choice->leaf = start.leaf;
+      choice->leaf.cell = cell;
+      choice->leaf.level = level;
+      choice->cost = present ? FSC_COST_NEVER : 0;
+      choice->bits = choice->quarters_cost = choice->quarters_bits = 0;
+      if (fsc_root_holds (job, x + last, y + last))
+        fsc_decide_leaf (job, choice, &prepared, level);
+      if (present && (choice->cost == FSC_COST_NEVER || fsc_decide_may_split (job, choice, level)))
+        {
+          level--;
+          continue;
+        }
+
+      /* Closes this block, and each above it that is complete or has lost to its own leaf. */
+      for (gboolean whole = TRUE;; level++, choice++)
+        {
+          if (whole && present)
+            fsc_decide_keep_leaf (job, &choice->leaf, level);
+          choice[1].quarters_cost += whole ? choice->cost : choice->quarters_cost;
+          choice[1].quarters_bits += whole ? choice->bits : choice->quarters_bits;
+          cell = choice->leaf.cell + fsc_count_cells (level);
+          whole = choice[1].quarters_cost >= choice[1].cost;
+          present = TRUE;
+          if (level == FSC_ROOT_LEVEL || (!whole && cell % fsc_count_cells (level + 1) != 0))
+            break;
+        }
+      level += level == FSC_ROOT_LEVEL;
+    }
+
+  const FscChoice *all = &path[FSC_LEAF_LEVELS];
+
+  if (job->plane->choices)
+    FSC_EACH (i, FSC_ROOT_CELLS)
+      job->plane->choices[(gsize)job->index * FSC_ROOT_CELLS + i]
+          = fsc_encoder_get_memory (job)->cells[i];
+  FSC_ONCE
+  {
+    float error = all->quarters_cost - FSC_LAMBDA (job) * all->quarters_bits;
+
+    fsc_atomic_add_64 (&job->batch->totals->bits, (gint64)all->quarters_bits);
+    fsc_atomic_add_64 (&job->batch->totals->error, (gint64)(256 * MAX (error, 0)));
+  }
+}

@@ -1,0 +1,35 @@
+/* The order in which the stages run to make the quadtrees of a group. */
+#pragma once
+
+#include "codec/fractal/encoder.h"
+#include "codec/fractal/stages/batch.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  FscContext *context;
+  FscGroupHeader *header;
+  const FscEncodeOptions *options;
+  FscBuffer tables, sources, totals;
+  FscBuffer choices;
+  double decided_step; /* of the choices; 0 without any */
+} FscQuadtreeEncoder;
+
+/* Sets the header's form and range. Clear the encoder after a failure too. */
+gboolean fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader *header,
+                                    FscImage *const *frames, const FscEncodeOptions *options,
+                                    FscContext *context, GError **error);
+
+void fsc_quadtree_encoder_clear (FscQuadtreeEncoder *encoder);
+
+/* Of the strips alone. */
+gboolean fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step,
+                                        FscEstimate *estimate, const FscProgress *progress,
+                                        GError **error);
+
+/* Fills in the header's planes, and the frames and the summary of `encoded`. */
+gboolean fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscEncoded *encoded,
+                                      const FscProgress *progress, GError **error);
+
+G_END_DECLS

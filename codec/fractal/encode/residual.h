@@ -1,0 +1,298 @@
+/* What a prediction misses, its transform, and what coding that would cost. The encoder measures
+ * in steps, and a cost is a squared error plus lambda times bits. */
+#pragma once
+
+#include "codec/fractal/decode/reconstruct.h"
+
+#define FSC_LAMBDA(job) FSC_LAMBDA_OF ((job)->batch)
+#define FSC_LAMBDA_OF(batch)                                                                       \
+  ((batch)->detail ? TUNE ((batch)->tables, 0, 0.10F) : TUNE ((batch)->tables, 0, 0.18F))
+#define FSC_COST_NEVER 1e30F
+
+/* Box means of a patch of domains, for each level that has maps. */
+#define FSC_PATCH_BOXES (FSC_PATCH_PLACES + 3)
+
+typedef struct
+{
+  FscRootMemory root;
+  union
+  {
+    guint8 grid[FSC_GRID_AREA];
+    guint32 grid_words[FSC_GRID_AREA / 4];
+  };
+  FscLeaf cells[FSC_ROOT_CELLS];
+  /* Only where the slice may have maps within it. */
+  float turned[16][FSC_ISOMETRIES];
+  float boxes[FSC_MAP_LEVELS][2][FSC_PATCH_BOXES * FSC_PATCH_BOXES];
+} FscEncoderMemory;
+
+static inline gsize
+fsc_encoder_count_memory_bytes (const FscBatch *batch)
+{
+  for (int i = 0; i < batch->count; i++)
+    if (batch->planes[i].maps)
+      return sizeof (FscEncoderMemory);
+  return offsetof (FscEncoderMemory, turned);
+}
+
+FSC_STAGE FscEncoderMemory *
+fsc_encoder_get_memory (const FscRootJob *job)
+{
+  return (FscEncoderMemory *)job->memory;
+}
+
+FSC_STAGE float
+fsc_residual_load_sized (const FscRootJob *job, int cell, int level)
+{
+  FscRootMemory *memory = job->memory;
+  const gint32 *source = job->plane->source
+                         + fsc_root_get_offset (job, fsc_cell_get_x (cell), fsc_cell_get_y (cell));
+  gsize width = job->batch->width;
+  float scale = 1.0F / job->plane->step, energy = 0;
+
+  FSC_EACH_PIXEL (x, y, level)
+    memory->spectrum[(y << level) + x]
+        = (source[y * width + x] - memory->block[(y << level) + x]) * scale;
+  FSC_EACH (i, 1 << 2 * level)
+    energy += memory->spectrum[i] * memory->spectrum[i];
+  fsc_warp_sync ();
+  return fsc_warp_sum (energy);
+}
+
+/* Fills `spectrum` with the source less `block`, and returns its energy. */
+FSC_ROUTINE float
+fsc_residual_load (const FscRootJob *job, int cell, int level)
+{
+  return FSC_WITH_LEVEL (level, fsc_residual_load_sized, job, cell);
+}
+
+/* An element of `a` lies at row * a_row + term * a_term. */
+FSC_STAGE void
+fsc_residual_multiply (float *product, const float *a, int a_row, int a_term, const float *b,
+                       int level)
+{
+  int size = 1 << level;
+
+#ifdef __CUDACC__
+  /* A thread makes one column of up to four rows, so that they share the loads of `b`. */
+  int x = fsc_warp_rank () & (size - 1), first = fsc_warp_rank () >> level;
+
+  if (level >= 4)
+    for (int y = 4 * first; y < size; y += 4 * FSC_WARP_SIZE >> level)
+      {
+        float sums[4] = {};
+
+#pragma unroll 8
+        for (int k = 0; k < size; k++)
+          FSC_UNROLL
+        for (int i = 0; i < 4; i++)
+          sums[i] += a[(y + i) * a_row + k * a_term] * b[(k << level) + x];
+        FSC_UNROLL
+        for (int i = 0; i < 4; i++)
+          product[((y + i) << level) + x] = sums[i];
+      }
+  else
+    for (int y = first; y < size; y += FSC_WARP_SIZE >> level)
+      {
+        float sum = 0;
+
+#pragma unroll 4
+        for (int k = 0; k < size; k++)
+          sum += a[y * a_row + k * a_term] * b[(k << level) + x];
+        product[(y << level) + x] = sum;
+      }
+#else
+  typedef float Row __attribute__ ((vector_size (32), aligned (4), may_alias));
+  typedef float Short __attribute__ ((vector_size (16), aligned (4), may_alias));
+
+  for (int y = 0; level == 2 && y < size; y++)
+    {
+      Short sum = { 0 };
+
+      for (gssize k = 0; k < size; k++)
+        sum += a[(gssize)y * a_row + k * a_term] * *(const Short *)(b + k * size);
+      *(Short *)(product + (gssize)y * size) = sum;
+    }
+  for (gssize x = 0; level > 2 && x < size; x += 8)
+    for (gssize y = 0; y < size; y += 8)
+      {
+        Row sums[8] = { 0 };
+
+        FSC_ROLLED
+        for (gssize k = 0; k < size; k++)
+          FSC_UNROLL
+        for (int i = 0; i < 8; i++)
+          sums[i] += a[(y + i) * a_row + k * a_term] * *(const Row *)(b + k * size + x);
+        FSC_UNROLL
+        for (int i = 0; i < 8; i++)
+          *(Row *)(product + (y + i) * size + x) = sums[i];
+      }
+#endif
+  fsc_warp_sync ();
+}
+
+FSC_STAGE void
+fsc_residual_transform_sized (const FscRootJob *job, int transform, int level)
+{
+  FscRootMemory *memory = job->memory;
+  int start = fsc_scan_get_start (level);
+
+  fsc_residual_multiply (memory->float_scratch, memory->spectrum, 1 << level, 1,
+                         job->tables->forward[fsc_transform_get_basis (transform, FALSE)] + start,
+                         level);
+  fsc_residual_multiply (memory->spectrum,
+                         job->tables->forward[fsc_transform_get_basis (transform, TRUE)] + start, 1,
+                         1 << level, memory->float_scratch, level);
+}
+
+FSC_ROUTINE void
+fsc_residual_transform (const FscRootJob *job, int transform, int level)
+{
+  FSC_WITH_LEVEL (level, fsc_residual_transform_sized, job, transform);
+}
+
+FSC_STAGE float
+fsc_residual_guess_cost_sized (const FscRootJob *job, int level)
+{
+  float knee = job->batch->detail ? TUNE (job->tables, 1, 0.12F) : TUNE (job->tables, 1, 0.25F);
+  float scale = 1 / knee;
+  int sum = 0;
+
+  FSC_EACH (i, 1 << 2 * level)
+    sum += (fsc_float_to_bits (1 + scale * job->memory->spectrum[i] * job->memory->spectrum[i])
+            - fsc_float_to_bits (1))
+           >> 10;
+  return fsc_warp_sum (sum) * (knee / (1 << 13));
+}
+
+/* A quick cost of the spectrum: the square of a small coefficient, and the logarithm of a large
+ * one, which a float's own bits give. */
+FSC_ROUTINE float
+fsc_residual_guess_cost (const FscRootJob *job, int level)
+{
+  return FSC_WITH_LEVEL (level, fsc_residual_guess_cost_sized, job);
+}
+
+FSC_STAGE int
+fsc_residual_fill_grid_sized (const FscRootJob *job, int span, float rounding, int level)
+{
+  FscEncoderMemory *memory = fsc_encoder_get_memory (job);
+  int side = 1 << span, least = 0;
+  float threshold = TUNE (job->tables, 2, 0.7F);
+
+  FSC_EACH (i, ((1 << level) + 5) * FSC_GRID_STRIDE / 4)
+    memory->grid_words[i] = 0;
+  fsc_warp_sync ();
+  FSC_EACH_PIXEL (u, v, level)
+    {
+      float size = fabsf (memory->root.spectrum[(v << level) + u]);
+
+      memory->grid[FSC_GRID_ORIGIN + v * FSC_GRID_STRIDE + u]
+          = (int)MIN (size + rounding, FSC_GRID_LIMIT);
+      least = MIN (least, size > threshold ? -1 - u - v : 0);
+    }
+  fsc_warp_sync ();
+
+  int diagonals = -fsc_warp_min (least), beyond = 2 * side - 1 - diagonals;
+
+  return diagonals <= side ? diagonals * (diagonals + 1) / 2
+                           : side * side - beyond * (beyond + 1) / 2;
+}
+
+/* Fills the grid with magnitudes rounded by `rounding`. Returns how many places of the scan reach
+ * the last coefficient that could be worth its bits. */
+FSC_ROUTINE int
+fsc_residual_fill_grid (const FscRootJob *job, int span, float rounding, int level)
+{
+  return FSC_WITH_LEVEL (level, fsc_residual_fill_grid_sized, job, span, rounding);
+}
+
+FSC_STAGE const guint16 *
+fsc_residual_get_rates (const FscRootJob *job, int span, int transform, int place)
+{
+  const guint8 *grid = fsc_encoder_get_memory (job)->grid + FSC_GRID_ORIGIN;
+
+  return job->tables->rates[fsc_index_get_class (span, transform, place)]
+                           [fsc_index_get_activity (grid + place)][0];
+}
+
+FSC_STAGE float
+fsc_log2_roughly (float value)
+{
+  return (fsc_float_to_bits (value) - fsc_float_to_bits (1)) * (1.0F / (1 << 23));
+}
+
+FSC_STAGE float
+fsc_residual_count_bits (const guint16 *rates, int magnitude)
+{
+  const int most = FSC_RATED_MAGNITUDES - 1;
+
+  if (magnitude <= most)
+    return rates[magnitude] * (1.0F / 256);
+  return rates[most] * (1.0F / 256) + 2 * fsc_log2_roughly ((float)magnitude / most);
+}
+
+/* Of saying that a leaf has coefficients and which is its last, and of that one's index. */
+FSC_STAGE float
+fsc_residual_count_last_bits (const FscRootJob *job, int position, int magnitude)
+{
+  return TUNE (job->tables, 3, 3.5F) + TUNE (job->tables, 4, 1.2F) * fsc_log2_roughly (position + 1)
+         + 2.5F * fsc_log2_roughly (magnitude);
+}
+
+FSC_STAGE float
+fsc_residual_read (const FscRootJob *job, int place, int level)
+{
+  return job->memory->spectrum[(fsc_place_get_v (place) << level) + fsc_place_get_u (place)];
+}
+
+/* What the spectrum costs under a plain quantiser that stands for the trellis, relative to dropping
+ * it. Leaves the indices in `scratch`, and their number and bits in `count` and `bits`. */
+FSC_ROUTINE float
+fsc_residual_quantise (const FscRootJob *job, int transform, int *count, float *bits, int level)
+{
+  int span = transform == FSC_TRANSFORM_SLOPES ? 1 : level;
+  int reach = fsc_residual_fill_grid (job, span, TUNE (job->tables, 5, 0.42F), level),
+      best_count = 0;
+  const guint16 *scan = job->tables->scans + fsc_scan_get_start (span);
+  float lambda = FSC_LAMBDA (job), cost_before = 0, bits_before = 0, best = 0, best_bits = 0;
+  float bonus = TUNE (job->tables, 6, 0.03F);
+
+  for (int first = 0; first < reach; first += FSC_WARP_SIZE)
+    {
+      int i = first + fsc_warp_rank (), place = scan[MIN (i, reach - 1)];
+      const guint16 *rates = fsc_residual_get_rates (job, span, transform, place);
+      float value = fsc_residual_read (job, place, level), size = fabsf (value);
+      int magnitude = (int)MIN (MAX (size + 0.42F, 1), FSC_MAX_INDEX);
+      float saved = magnitude * (magnitude - 2 * size) - bonus;
+      float kept_bits = fsc_residual_count_bits (rates, magnitude);
+      float dropped_bits = fsc_residual_count_bits (rates, 0);
+      gboolean kept = saved + lambda * kept_bits < lambda * dropped_bits;
+      float own_bits = kept ? kept_bits : dropped_bits,
+            own = (kept ? saved : 0) + lambda * own_bits;
+      float cost_through = cost_before + fsc_warp_prefix_sum (own);
+      float bits_through = bits_before + fsc_warp_prefix_sum (own_bits);
+
+      if (i < reach)
+        job->memory->scratch[i] = !kept ? 0 : value < 0 ? -2 * magnitude : 2 * magnitude;
+      if (i < reach && kept)
+        {
+          float last_bits = fsc_residual_count_last_bits (job, i, magnitude);
+          float cost = cost_through - own + saved + lambda * last_bits;
+
+          if (cost < best)
+            {
+              best = cost;
+              best_count = i + 1;
+              best_bits = bits_through - own_bits + last_bits;
+            }
+        }
+      cost_before = fsc_warp_read (cost_through, FSC_WARP_SIZE - 1);
+      bits_before = fsc_warp_read (bits_through, FSC_WARP_SIZE - 1);
+    }
+  fsc_warp_keep_least (&best, &best_count);
+  *count = best_count;
+  *bits = best_count ? fsc_warp_read (best_bits, (best_count - 1) % FSC_WARP_SIZE) : 0;
+  fsc_warp_sync ();
+  return best;
+}

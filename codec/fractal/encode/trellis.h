@@ -1,0 +1,171 @@
+/* Trellis-coded quantisation: the Viterbi search for a leaf's indices. Contexts come from plainly
+ * rounded magnitudes, not from each path's, so that all branch costs can be made side by side. */
+#pragma once
+
+#include "codec/fractal/encode/residual.h"
+
+/* The costs of a place: for each quantiser, of an even and an odd index; and the same as the leaf's
+ * last index. */
+#define FSC_TRELLIS_BRANCHES 6
+
+/* The magnitude of a parity that lies nearest to `size`, under quantiser `odd`. */
+FSC_STAGE int
+fsc_trellis_get_magnitude (float size, int odd, int parity)
+{
+  int below = (int)MIN (size + 0.5F * odd, FSC_MAX_INDEX - 1);
+
+  return below + ((below ^ parity) & 1);
+}
+
+FSC_STAGE float
+fsc_trellis_get_saving (float size, int odd, int magnitude)
+{
+  float value = magnitude ? magnitude - 0.5F * odd : 0;
+
+  return value * (value - 2 * size);
+}
+
+/* The even magnitude 2 is often dearer than 0. */
+FSC_STAGE int
+fsc_trellis_choose (const FscRootJob *job, const guint16 *rates, float size, int odd, int parity,
+                    float *cost)
+{
+  int magnitude = fsc_trellis_get_magnitude (size, odd, parity);
+  float lambda = FSC_LAMBDA (job) * TUNE (job->tables, 8, 1.0F);
+
+  rates += (gssize)odd * FSC_RATED_MAGNITUDES;
+  *cost = fsc_trellis_get_saving (size, odd, magnitude)
+          + lambda * fsc_residual_count_bits (rates, magnitude);
+  if (magnitude != 2 || *cost < lambda * fsc_residual_count_bits (rates, 0))
+    return magnitude;
+  *cost = lambda * fsc_residual_count_bits (rates, 0);
+  return 0;
+}
+
+FSC_STAGE int
+fsc_trellis_get_last_magnitude (float size, int parity)
+{
+  return MAX (fsc_trellis_get_magnitude (size, 0, parity), 2 - parity);
+}
+
+/* The state before `state`, by way of an index of that parity. */
+FSC_STAGE int
+fsc_trellis_go_back (int state, int parity)
+{
+  return ((state ^ (state >> 2) * 5 ^ parity * 2) << 1 | state >> 2) & (FSC_TRELLIS_STATES - 1);
+}
+
+/* Moves all paths on by one place. Returns a bit for each state's parity, and above those a bit for
+ * each parity with which a path starts here. */
+FSC_STAGE int
+fsc_trellis_step (float *paths, const float *branches)
+{
+  float next[FSC_TRELLIS_STATES];
+  int decisions = 0;
+
+  FSC_UNROLL
+  for (int state = 0; state < FSC_TRELLIS_STATES; state++)
+    {
+      float even = paths[fsc_trellis_go_back (state, 0)] + branches[(gssize)(state >> 2) * 2];
+      float odd = paths[fsc_trellis_go_back (state, 1)] + branches[(state >> 2) * 2 + 1];
+
+      next[state] = MIN (even, odd);
+      decisions |= (odd < even) << state;
+    }
+  FSC_UNROLL
+  for (int parity = 0; parity < 2; parity++)
+    {
+      int state = fsc_trellis_advance (0, parity);
+
+      decisions |= (branches[4 + parity] < next[state]) << (FSC_TRELLIS_STATES + parity);
+      next[state] = MIN (next[state], branches[4 + parity]);
+    }
+  FSC_UNROLL
+  for (int state = 0; state < FSC_TRELLIS_STATES; state++)
+    paths[state] = next[state];
+  return decisions;
+}
+
+/* Quantises the spectrum into `scratch`, and returns the number of indices. */
+FSC_ROUTINE int
+fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
+{
+  int span = transform == FSC_TRANSFORM_SLOPES ? 1 : level;
+  int reach = fsc_residual_fill_grid (job, span, TUNE (job->tables, 7, 0.5F), level);
+  const guint16 *scan = job->tables->scans + fsc_scan_get_start (span);
+  gint32 *decisions = job->memory->scratch;
+  float *branches = (float *)job->memory->domain;
+  float paths[FSC_TRELLIS_STATES], best = 0;
+  int state = -1, count = 0;
+
+  FSC_UNROLL
+  for (int i = 0; i < FSC_TRELLIS_STATES; i++)
+    paths[i] = FSC_COST_NEVER;
+  for (int end = reach; end > 0; end -= FSC_ROOT_SIZE)
+    {
+      int length = MIN (end, FSC_ROOT_SIZE);
+
+      FSC_EACH (k, length)
+        {
+          int i = end - 1 - k;
+          const guint16 *rates = fsc_residual_get_rates (job, span, transform, scan[i]);
+          float size = fabsf (fsc_residual_read (job, scan[i], level));
+          float *costs = branches + (gssize)k * FSC_TRELLIS_BRANCHES;
+
+          FSC_UNROLL
+          for (int branch = 0; branch < 4; branch++)
+            fsc_trellis_choose (job, rates, size, branch / 2, branch % 2, &costs[branch]);
+          FSC_UNROLL
+          for (int parity = 0; parity < 2; parity++)
+            {
+              int magnitude = fsc_trellis_get_last_magnitude (size, parity);
+
+              costs[4 + parity]
+                  = fsc_trellis_get_saving (size, 0, magnitude)
+                    + FSC_LAMBDA (job) * fsc_residual_count_last_bits (job, i, magnitude);
+            }
+        }
+      fsc_warp_sync ();
+      for (int k = 0; k < length; k++)
+        {
+          int made = fsc_trellis_step (paths, branches + (gssize)k * FSC_TRELLIS_BRANCHES);
+
+          FSC_ONCE decisions[end - 1 - k] = made;
+        }
+      fsc_warp_sync ();
+    }
+  FSC_UNROLL
+  for (int i = 0; i < FSC_TRELLIS_STATES; i++)
+    if (paths[i] < best)
+      {
+        best = paths[i];
+        state = i;
+      }
+
+  /* Back along the best path, each decision becomes its place's quantiser and parity. */
+  FSC_ONCE while (state >= 0)
+  {
+    int made = decisions[count], parity = made >> state & 1;
+    gboolean starts = (state & ~2) == 0 && (made >> (FSC_TRELLIS_STATES + state / 2) & 1);
+
+    decisions[count++] = starts ? state / 2 : (state >> 2) * 2 + parity;
+    state = starts ? -1 : fsc_trellis_go_back (state, parity);
+  }
+  count = fsc_warp_read (count, 0);
+  fsc_warp_sync ();
+  FSC_EACH (i, count)
+    {
+      float value = fsc_residual_read (job, scan[i], level), cost;
+      int odd = decisions[i] / 2, parity = decisions[i] % 2;
+      int magnitude = fsc_trellis_get_magnitude (fabsf (value), odd, parity);
+
+      if (i == count - 1)
+        magnitude = fsc_trellis_get_last_magnitude (fabsf (value), parity);
+      else if (magnitude == 2)
+        magnitude = fsc_trellis_choose (job, fsc_residual_get_rates (job, span, transform, scan[i]),
+                                        fabsf (value), odd, parity, &cost);
+      decisions[i] = !magnitude ? 0 : value < 0 ? odd - 2 * magnitude : 2 * magnitude - odd;
+    }
+  fsc_warp_sync ();
+  return count;
+}

@@ -1,0 +1,186 @@
+/* The predictions that the encoder tries for a block. Each trial starts from the best so far. */
+#pragma once
+
+#include "codec/fractal/encode/motion-search.h"
+
+enum
+{
+  FSC_TRIAL_PARENT,
+  FSC_TRIAL_LEFT,
+  FSC_TRIAL_ABOVE,
+  FSC_TRIAL_SEARCHED, /* one for each entry of FscDisplacements */
+  FSC_TRIAL_BOTH_SEARCHED = FSC_TRIAL_SEARCHED + 3,
+  FSC_TRIAL_HALF_PIXEL, /* two ways along x, and two along y */
+  FSC_TRIAL_BLUR = FSC_TRIAL_HALF_PIXEL + 4,
+  FSC_TRIAL_BLEND = FSC_TRIAL_BLUR + FSC_BLURS - 1,
+  FSC_TRIAL_BLEND_DIRECTION = FSC_TRIAL_BLEND + FSC_BLENDS - 1,
+  FSC_TRIAL_PLANAR, /* this and the rest have no map across slices */
+  FSC_TRIAL_FLAT,
+  FSC_TRIAL_DIRECTION,
+  FSC_TRIAL_LEFT_DIRECTION,
+  FSC_TRIAL_ABOVE_DIRECTION,
+  FSC_TRIAL_TURN, /* two ways */
+  FSC_TRIALS = FSC_TRIAL_TURN + 2,
+};
+
+/* A prediction, as far as a trial chooses it. */
+typedef struct
+{
+  FscMotion motion;
+  int edge;
+  float cost;
+} FscPrediction;
+
+typedef struct
+{
+  FscPrediction parent, left, above;
+  FscPrediction across, directed,
+      best;         /* the best with a map across slices, with a direction, of all */
+  FscMotion varied; /* what a run of trials changes */
+  FscDisplacements displacements;
+  int direction;
+} FscTrials;
+
+FSC_STAGE int
+fsc_plane_get_references (const FscPlane *plane)
+{
+  return (plane->references[0] != NULL) + 2 * (plane->references[1] != NULL);
+}
+
+/* A bit for each trial that is worth its time. */
+FSC_STAGE int
+fsc_trials_select (const FscRootJob *job, int level)
+{
+  int references = fsc_plane_get_references (job->plane), selected = (1 << FSC_TRIALS) - 1;
+
+  if (job->batch->effort == FSC_EFFORT_FAST)
+    selected = 1 << FSC_TRIAL_PARENT | (references == 3 ? 4 : 3) << FSC_TRIAL_SEARCHED
+               | 1 << FSC_TRIAL_BLUR | 1 << FSC_TRIAL_BLEND | 1 << FSC_TRIAL_PLANAR
+               | 1 << FSC_TRIAL_DIRECTION;
+  selected &= ~(int)TUNE (job->tables, 12, 0);
+  if (level == 2)
+    selected &= ~(int)TUNE (job->tables, 13, 0);
+  if (references == 0)
+    return selected & -(1 << FSC_TRIAL_PLANAR);
+  if (references != 3)
+    selected &= ~((15 ^ references) << FSC_TRIAL_SEARCHED);
+  return selected;
+}
+
+FSC_STAGE void
+fsc_motion_set_vectors (FscMotion *motion, int references, int x, int y, int second_x, int second_y)
+{
+  motion->references = references;
+  motion->vectors[0][0] = references & 1 ? x : 0;
+  motion->vectors[0][1] = references & 1 ? y : 0;
+  motion->vectors[1][0] = references & 2 ? second_x : 0;
+  motion->vectors[1][1] = references & 2 ? second_y : 0;
+}
+
+FSC_STAGE void
+fsc_trials_propose_motion (const FscRootJob *job, FscTrials *trials, int trial, FscMotion *motion)
+{
+  const int *x = trials->displacements.x, *y = trials->displacements.y;
+
+  if (trial == FSC_TRIAL_HALF_PIXEL || trial == FSC_TRIAL_HALF_PIXEL + 2 || trial == FSC_TRIAL_BLUR
+      || trial == FSC_TRIAL_BLEND)
+    trials->varied = trials->across.motion;
+  *motion = trial < FSC_TRIAL_HALF_PIXEL || trial == FSC_TRIAL_BLEND_DIRECTION
+                ? trials->across.motion
+                : trials->varied;
+  if (trial == FSC_TRIAL_PARENT)
+    *motion = trials->parent.motion;
+  else if (trial == FSC_TRIAL_LEFT)
+    *motion = trials->left.motion;
+  else if (trial == FSC_TRIAL_ABOVE)
+    *motion = trials->above.motion;
+  else if (trial == FSC_TRIAL_SEARCHED + 2)
+    fsc_motion_set_vectors (motion, 3, 2 * x[2], 2 * y[2], -2 * x[2], -2 * y[2]);
+  else if (trial < FSC_TRIAL_HALF_PIXEL)
+    fsc_motion_set_vectors (motion, MIN (trial - FSC_TRIAL_SEARCHED + 1, 3), 2 * x[0], 2 * y[0],
+                            2 * x[1], 2 * y[1]);
+  else if (trial < FSC_TRIAL_BLUR)
+    {
+      int k = trial - FSC_TRIAL_HALF_PIXEL, across = k < 2 ? 2 * k - 1 : 0,
+          down = k < 2 ? 0 : 2 * k - 5;
+
+      fsc_motion_set_vectors (
+          motion, motion->references,
+          fsc_clamp (motion->vectors[0][0] + across, -FSC_MAX_VECTOR, FSC_MAX_VECTOR),
+          fsc_clamp (motion->vectors[0][1] + down, -FSC_MAX_VECTOR, FSC_MAX_VECTOR),
+          fsc_clamp (motion->vectors[1][0] - across, -FSC_MAX_VECTOR, FSC_MAX_VECTOR),
+          fsc_clamp (motion->vectors[1][1] - down, -FSC_MAX_VECTOR, FSC_MAX_VECTOR));
+    }
+  else if (trial < FSC_TRIAL_BLEND)
+    motion->blur = (motion->blur + 1 + trial - FSC_TRIAL_BLUR) % FSC_BLURS;
+  else if (trial < FSC_TRIAL_BLEND_DIRECTION)
+    motion->blend = (motion->blend + 1 + trial - FSC_TRIAL_BLEND) % FSC_BLENDS;
+  else
+    motion->blend = MAX (motion->blend, 1);
+}
+
+/* Fills in a trial's prediction. FALSE where it is none, or one that has been tried. */
+FSC_STAGE gboolean
+fsc_trials_propose (const FscRootJob *job, FscTrials *trials, int trial, FscPrediction *proposed)
+{
+  FscPrediction none = { { 0 }, FSC_EDGE_PLANAR, 0 };
+
+  *proposed = none;
+  if (trial == FSC_TRIAL_BLEND_DIRECTION || trial == FSC_TRIAL_DIRECTION)
+    proposed->edge = FSC_EDGE_ANGULAR + trials->direction;
+  if (trial < FSC_TRIAL_PLANAR)
+    {
+      fsc_trials_propose_motion (job, trials, trial, &proposed->motion);
+      return proposed->motion.references
+             && (trial == FSC_TRIAL_PARENT || trial == FSC_TRIAL_BLEND_DIRECTION
+                 || !(fsc_motion_equal (&proposed->motion, &trials->across.motion)
+                      || fsc_motion_equal (&proposed->motion, &trials->parent.motion)));
+    }
+  if (trial == FSC_TRIAL_FLAT)
+    proposed->edge = FSC_EDGE_FLAT;
+  if (trial <= FSC_TRIAL_DIRECTION)
+    return TRUE;
+
+  /* A direction that is far behind will not catch up by turning. */
+  if (trials->directed.cost
+      > TUNE (job->tables, 14, 1.15F) * trials->best.cost + 4 * FSC_LAMBDA (job))
+    return FALSE;
+  if (trial < FSC_TRIAL_TURN)
+    {
+      proposed->edge = trial == FSC_TRIAL_LEFT_DIRECTION ? trials->left.edge : trials->above.edge;
+      return proposed->edge >= FSC_EDGE_ANGULAR && proposed->edge != trials->directed.edge;
+    }
+  if (trial == FSC_TRIAL_TURN)
+    trials->direction = trials->directed.edge - FSC_EDGE_ANGULAR;
+  proposed->edge = FSC_EDGE_ANGULAR
+                   + (trials->direction + (trial == FSC_TRIAL_TURN ? 1 : FSC_EDGE_DIRECTIONS - 1))
+                         % FSC_EDGE_DIRECTIONS;
+  return TRUE;
+}
+
+/* Roughly what the syntax spends on a prediction. */
+FSC_STAGE float
+fsc_trials_count_bits (const FscRootJob *job, const FscTrials *trials,
+                       const FscPrediction *prediction)
+{
+  const FscMotion *motion = &prediction->motion;
+  int edge = prediction->edge;
+  float bits = edge == FSC_EDGE_PLANAR ? TUNE (job->tables, 15, 1.0F)
+               : edge == FSC_EDGE_FLAT ? 3.5F
+               : edge == trials->left.edge || edge == trials->above.edge
+                   ? 3.5F
+                   : TUNE (job->tables, 16, 6.5F);
+
+  if (!motion->references)
+    return bits + (fsc_plane_get_references (job->plane) ? 1.5F : 0);
+  bits = motion->blend ? bits : 0;
+  if (fsc_motion_equal (motion, &trials->left.motion)
+      || fsc_motion_equal (motion, &trials->above.motion))
+    return bits + 2;
+  bits += TUNE (job->tables, 17, 5.0F);
+  if (motion->references & 1)
+    bits += fsc_motion_count_vector_bits (motion->vectors[0][0], motion->vectors[0][1]);
+  if (motion->references == 2 || (motion->references == 3 && !fsc_motion_is_mirrored (motion)))
+    bits += fsc_motion_count_vector_bits (motion->vectors[1][0], motion->vectors[1][1]);
+  return bits;
+}

@@ -1,0 +1,159 @@
+/* The stages of the fractal codec, as the back ends run them. Each takes a batch: the planes of the
+ * slices that lie at one depth of a group's hierarchy, and so need nothing of each other. Every
+ * pointer in these structures is into the back end's own memory. */
+#pragma once
+
+#include "codec/backend/buffer.h"
+#include "codec/backend/picture.h"
+#include "codec/base/options.h"
+#include "codec/base/progress.h"
+#include "codec/fractal/bitstream/header.h"
+#include "codec/fractal/stages/tables.h"
+
+G_BEGIN_DECLS
+
+#define TUNE(t, i, v) ((t)->tune[i] == -99 ? (v) : (t)->tune[i])
+
+/* The products of a filter's taps and the error, in one class. */
+#define FSC_FILTER_COLUMNS (FSC_FILTER_TAPS + 1)
+typedef gint64 FscFilterSums[FSC_FILTER_COLUMNS][FSC_FILTER_COLUMNS];
+
+/* Grey, luma or a chroma, of one slice. */
+typedef struct
+{
+  const gint32 *references[2]; /* the restored planes before and after it, or NULL */
+  gint32 *canvas;              /* as the leaves make it */
+  gint32 *restored;
+  guint8 *cell_levels; /* for each root, of its cells in Z order */
+  FscRoot *roots;
+  FscLeaf *leaves;
+  gint32 *indices;
+  FscRestoration *filter;
+  float *contrasts; /* NULL, or where the decoder notes those of each leaf's maps */
+  int step, low, high;
+  gboolean maps; /* whether it may have maps within the slice */
+
+  /* The encoder's alone. */
+  const gint32 *source;
+  const gint32 *surround; /* what the decision takes for the pixels around a root */
+  FscLeaf *choices;       /* for each root, the leaf of each cell */
+  const FscRestoration *base_filter;
+  FscFilterSums *filter_sums; /* for each class; zero between uses */
+} FscPlane;
+
+/* Eight slices in colour. A batch is small enough to be a kernel's argument. */
+#define FSC_BATCH_PLANES 24
+
+/* What the encoder's stages add up. */
+typedef struct
+{
+  guint32 leaves, indices; /* used of the arrays, which all planes share */
+  gint64 bits, error;      /* that the decisions expect; the error in 256ths of a squared step */
+} FscTotals;
+
+typedef struct
+{
+  const FscTables *tables;
+  int width, height; /* of a canvas */
+  int columns, rows; /* of roots */
+  gboolean detail;
+  FscEffort effort;
+  int sampling;       /* the decision takes one root in this many */
+  gboolean rehearsal; /* the quantiser makes the canvas, and keeps no code */
+  FscTotals *totals;
+  int count;
+  FscPlane planes[FSC_BATCH_PLANES];
+} FscBatch;
+
+/* Frames, in both of their forms. */
+typedef struct
+{
+  FscShape shape;
+  int width, height; /* of a canvas */
+  int count;
+  guint16 *samples; /* less the shape's lowest value; a plane a channel, a frame after another */
+  gint32 *canvases; /* likewise */
+} FscFrames;
+
+/* A slice and those that it takes maps from, from the slice up. */
+#define FSC_MAX_LINEAGE 5
+
+typedef struct
+{
+  const gint32 *restored;
+  const gint32 *deviation; /* of the iterate from that, or NULL */
+  const FscRoot *roots;    /* NULL where there is no quadtree */
+  const FscLeaf *leaves;
+  const float *contrasts;
+} FscDrawnPlane;
+
+typedef struct
+{
+  FscView view;
+  FscShape shape;
+  int width, height;                  /* of a canvas */
+  int depth;                          /* how many maps within slices a pixel follows */
+  int references[FSC_MAX_LINEAGE][2]; /* in the lineage */
+  FscDrawnPlane planes[3][FSC_MAX_LINEAGE];
+} FscDrawing;
+
+/* A device may return before it is done: what the same thread asks of it next comes after. */
+struct FscFractalOps
+{
+  /* From samples to canvases, and back. */
+  gboolean (*load) (FscContext *context, const FscFrames *frames, GError **error);
+  gboolean (*store) (FscContext *context, const FscFrames *frames, GError **error);
+
+  /* Searches and partitions each root on its own: fills in `choices`, and adds to the totals. */
+  gboolean (*decide) (FscContext *context, const FscBatch *batch, const FscProgress *progress,
+                      GError **error);
+  /* Makes the chosen leaves in closed loop: fills in the code, `canvas` and `cell_levels`. */
+  gboolean (*quantise) (FscContext *context, const FscBatch *batch, const FscProgress *progress,
+                        GError **error);
+  /* Fills in `filter`. */
+  gboolean (*fit_filter) (FscContext *context, const FscBatch *batch, GError **error);
+  /* Fills in `canvas` and `cell_levels` from the code. */
+  gboolean (*reconstruct) (FscContext *context, const FscBatch *batch, GError **error);
+  /* Fills in `restored`. */
+  gboolean (*restore) (FscContext *context, const FscBatch *batch, GError **error);
+
+  /* From each plane's `source`, an iterate's deviation from `restored`, writes the next one's to
+   * `canvas`; the references are deviations too. With a `surround`, writes that one's instead. */
+  gboolean (*iterate) (FscContext *context, const FscBatch *batch, GError **error);
+  /* Fills a picture's values. */
+  gboolean (*draw) (FscContext *context, const FscDrawing *drawing, float *values, GError **error);
+
+  gboolean (*clear) (FscContext *context, gpointer memory, gsize size, GError **error);
+  /* Returns when all is done, after which another thread may go on. */
+  gboolean (*wait) (FscContext *context, GError **error);
+};
+
+/* The same source, built for any processor and for AVX2 */
+extern const FscFractalOps fsc_fractal_ops_portable, fsc_fractal_ops_avx2;
+
+/* Gives a batch without planes its sizes and tables. */
+FscBatch fsc_batch_make (const FscGroupHeader *header, const FscBuffer *tables);
+
+/* A plane with its canvas left out. `restored` holds those of the whole group. */
+FscPlane fsc_plane_make (const FscGroupHeader *header, int index, const FscBuffer *restored);
+
+/* Copies the tables to where a back end reads them. */
+gboolean fsc_tables_load (FscBuffer *tables, FscContext *context, GError **error);
+
+/* The number of the root at one place of a sample that takes one in `sampling`. Each row starts
+ * further in, so that the sample has no columns. */
+FSC_INLINE int
+fsc_batch_get_sampled_root (const FscBatch *batch, int plane, int index)
+{
+  int root = index * batch->sampling + (index + index / 4 + plane) % batch->sampling;
+
+  return MIN (root, batch->columns * batch->rows - 1);
+}
+
+FSC_INLINE int
+fsc_batch_count_sampled_roots (const FscBatch *batch)
+{
+  return fsc_divide_up (batch->columns * batch->rows, batch->sampling);
+}
+
+G_END_DECLS

@@ -1,0 +1,177 @@
+#include "codec/fractal/stages/frames.h"
+
+/* A task moves this many samples. */
+#define RUN_LENGTH (1 << 18)
+
+typedef struct
+{
+  FscImage *const *images;
+  const FscBuffer *samples;
+  gsize frame_length;
+  int runs; /* of a frame */
+  GMutex lock;
+  int range[2];
+  GError *error;
+} Transfer;
+
+/* One task's samples, on the host and in the buffer. */
+typedef struct
+{
+  gint32 *wide;
+  gsize first, length;
+  FscShape shape;
+} Run;
+
+static Run
+get_run (const Transfer *transfer, int task)
+{
+  const FscImage *image = transfer->images[task / transfer->runs];
+  gsize start = (gsize)(task % transfer->runs) * RUN_LENGTH;
+
+  return (Run){ image->samples + start, task / transfer->runs * transfer->frame_length + start,
+                MIN (transfer->frame_length - start, RUN_LENGTH), image->shape };
+}
+
+static void
+end_run (Transfer *transfer, int least, int greatest, GError *error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&transfer->lock);
+
+  transfer->range[0] = MIN (transfer->range[0], least);
+  transfer->range[1] = MAX (transfer->range[1], greatest);
+  if (!transfer->error)
+    transfer->error = g_steal_pointer (&error);
+  g_clear_error (&error);
+}
+
+FSC_VECTORISED static void
+upload_run (int task, gpointer data)
+{
+  Transfer *transfer = data;
+  Run run = get_run (transfer, task);
+  g_autofree guint16 *narrow = g_new (guint16, run.length);
+  int least = G_MAXINT, greatest = 0;
+  GError *error = NULL;
+
+  for (gsize i = 0; i < run.length; i++)
+    {
+      int value = fsc_clamp (run.wide[i], run.shape.lowest, run.shape.highest) - run.shape.lowest;
+
+      narrow[i] = value;
+      least = MIN (least, value);
+      greatest = MAX (greatest, value);
+    }
+  fsc_buffer_upload (transfer->samples, run.first, run.length, narrow, &error);
+  end_run (transfer, least, greatest, error);
+}
+
+FSC_VECTORISED static void
+download_run (int task, gpointer data)
+{
+  Transfer *transfer = data;
+  Run run = get_run (transfer, task);
+  g_autofree guint16 *narrow = g_new (guint16, run.length);
+  GError *error = NULL;
+
+  if (fsc_buffer_download (transfer->samples, run.first, run.length, narrow, &error))
+    for (gsize i = 0; i < run.length; i++)
+      run.wide[i] = narrow[i] + run.shape.lowest;
+  end_run (transfer, 0, 0, error);
+}
+
+static gboolean
+transfer_frames (FscImage *const *images, int count, const FscBuffer *samples, FscWorkFunc work,
+                 int range[2], GError **error)
+{
+  FscContext *context = samples->context;
+  gsize length = samples->count / count;
+  Transfer transfer
+      = { images, samples, length, (length - 1) / RUN_LENGTH + 1, .range = { G_MAXINT, 0 } };
+
+  if (!context->backend->get_fractal ()->wait (context, error))
+    return FALSE;
+  g_mutex_init (&transfer.lock);
+  fsc_context_for_each (context, count * transfer.runs, work, &transfer);
+  g_mutex_clear (&transfer.lock);
+  if (range)
+    memcpy (range, transfer.range, sizeof transfer.range);
+  if (transfer.error)
+    g_propagate_error (error, transfer.error);
+  return !transfer.error;
+}
+
+static gboolean
+init_samples (FscBuffer *samples, const FscGroupHeader *header, int count, FscContext *context,
+              GError **error)
+{
+  return fsc_buffer_init (samples, context, guint16,
+                          count * fsc_shape_get_n_samples (&header->shape), error);
+}
+
+static gboolean
+load (const FscGroupHeader *header, const FscBuffer *samples, int count, FscBuffer *canvases,
+      GError **error)
+{
+  FscContext *context = samples->context;
+  const FscFractalOps *ops = context->backend->get_fractal ();
+
+  return fsc_buffer_init (
+             canvases, context, gint32,
+             fsc_group_header_get_canvas_area (header) * count * header->shape.channels, error)
+         && ops->load (context,
+                       &(FscFrames){ header->shape, header->width, header->height, count,
+                                     fsc_buffer_get (samples, guint16),
+                                     fsc_buffer_get (canvases, gint32) },
+                       error)
+         && ops->wait (context, error);
+}
+
+static gboolean
+store (const FscGroupHeader *header, const gint32 *canvases, int count, FscBuffer *samples,
+       FscContext *context, GError **error)
+{
+  return init_samples (samples, header, count, context, error)
+         && context->backend->get_fractal ()->store (
+             context,
+             &(FscFrames){ header->shape, header->width, header->height, count,
+                           fsc_buffer_get (samples, guint16), (gint32 *)canvases },
+             error);
+}
+
+gboolean
+fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images, int count,
+                   FscBuffer *canvases, int range[2], FscContext *context, GError **error)
+{
+  g_auto (FscBuffer) samples = { 0 };
+
+  return init_samples (&samples, header, count, context, error)
+         && transfer_frames (images, count, &samples, upload_run, range, error)
+         && load (header, &samples, count, canvases, error);
+}
+
+gboolean
+fsc_frames_download (const FscGroupHeader *header, const gint32 *canvases, int count,
+                     FscImage **images, FscContext *context, GError **error)
+{
+  g_auto (FscBuffer) samples = { 0 };
+
+  if (!store (header, canvases, count, &samples, context, error))
+    return FALSE;
+  for (int i = 0; i < count; i++)
+    {
+      images[i] = fsc_image_new (&header->shape, error);
+      if (!images[i])
+        return FALSE;
+    }
+  return transfer_frames (images, count, &samples, download_run, NULL, error);
+}
+
+gboolean
+fsc_frames_round (const FscGroupHeader *header, const gint32 *canvases, FscBuffer *rounded,
+                  FscContext *context, GError **error)
+{
+  g_auto (FscBuffer) samples = { 0 };
+
+  return store (header, canvases, 1, &samples, context, error)
+         && load (header, &samples, 1, rounded, error);
+}

@@ -1,0 +1,22 @@
+/* Frames into a back end's canvases, and out again. They cross the bus as 16-bit samples. */
+#pragma once
+
+#include "codec/fractal/stages/batch.h"
+
+G_BEGIN_DECLS
+
+/* Makes `canvases` those of `count` frames of the header's shape. `range` (optional) gets the least
+ * and the greatest sample, less the shape's lowest value. */
+gboolean fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images, int count,
+                            FscBuffer *canvases, int range[2], FscContext *context, GError **error);
+
+/* New images, without metadata, of the `count` frames whose canvases lie at `canvases`. After a
+ * failure some may be set, which the caller frees. */
+gboolean fsc_frames_download (const FscGroupHeader *header, const gint32 *canvases, int count,
+                              FscImage **images, FscContext *context, GError **error);
+
+/* Makes `rounded` the canvases of the frame that `canvases` decode to, within the back end. */
+gboolean fsc_frames_round (const FscGroupHeader *header, const gint32 *canvases, FscBuffer *rounded,
+                           FscContext *context, GError **error);
+
+G_END_DECLS

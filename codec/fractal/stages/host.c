@@ -1,0 +1,240 @@
+/* The stages on the host. A task is a root, or a few rows. Roots that need their neighbours run a
+ * diagonal at a time. This file is built twice; see codec/search/lanes.h. */
+#include "codec/fractal/decode/draw.h"
+#include "codec/fractal/decode/iterate.h"
+#include "codec/fractal/decode/samples.h"
+#include "codec/fractal/encode/filter-fit.h"
+#include "codec/fractal/encode/quantise.h"
+#include "codec/search/lanes.h"
+
+#define ROWS_PER_TASK 16
+
+typedef struct
+{
+  const FscBatch *batch;
+  const FscProgress *progress;
+  int roots;               /* of each plane, in this loop */
+  int diagonal, first_row; /* where the loop is over a diagonal */
+} Loop;
+
+typedef struct
+{
+  const FscDrawing *drawing;
+  float *values;
+} Output;
+
+static FscRootJob
+get_job (const Loop *loop, int task, FscRootMemory *memory)
+{
+  const FscBatch *batch = loop->batch;
+  int plane = task / loop->roots, root = task % loop->roots, row = loop->first_row + root;
+
+  if (loop->diagonal >= 0)
+    root = row * batch->columns + loop->diagonal - 2 * row;
+  return fsc_root_job_make (batch, plane, root, memory);
+}
+
+static void
+for_each_root (FscContext *context, const FscBatch *batch, FscWorkFunc work)
+{
+  Loop loop = { batch, NULL, batch->columns * batch->rows, -1 };
+
+  fsc_context_for_each (context, batch->count * loop.roots, work, &loop);
+}
+
+static gboolean
+for_each_diagonal (FscContext *context, const FscBatch *batch, FscWorkFunc work,
+                   const FscProgress *progress, GError **error)
+{
+  int diagonals = batch->columns + 2 * (batch->rows - 1);
+
+  for (int diagonal = 0; diagonal < diagonals; diagonal++)
+    {
+      int first_row = MAX (diagonal - batch->columns + 2, 0) / 2;
+      Loop loop = { batch, progress, MIN (diagonal / 2, batch->rows - 1) - first_row + 1, diagonal,
+                    first_row };
+
+      fsc_context_for_each (context, batch->count * loop.roots, work, &loop);
+      if (!fsc_progress_report (progress, (diagonal + 1.0) / diagonals, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+load_rows (int task, gpointer data)
+{
+  const FscFrames *frames = data;
+  int tasks = fsc_divide_up (frames->height, ROWS_PER_TASK), top = task % tasks * ROWS_PER_TASK;
+
+  for (int y = top; y < MIN (top + ROWS_PER_TASK, frames->height); y++)
+    fsc_samples_load_row (frames, task / tasks, y);
+}
+
+static gboolean
+load (FscContext *context, const FscFrames *frames, GError **error)
+{
+  fsc_context_for_each (context, frames->count * fsc_divide_up (frames->height, ROWS_PER_TASK),
+                        load_rows, (gpointer)frames);
+  return TRUE;
+}
+
+static void
+store_rows (int task, gpointer data)
+{
+  const FscFrames *frames = data;
+  int tasks = fsc_divide_up (frames->height, ROWS_PER_TASK), top = task % tasks * ROWS_PER_TASK;
+
+  for (int y = top; y < MIN (top + ROWS_PER_TASK, frames->shape.height); y++)
+    fsc_samples_store_row (frames, task / tasks, y);
+}
+
+static gboolean
+store (FscContext *context, const FscFrames *frames, GError **error)
+{
+  fsc_context_for_each (context, frames->count * fsc_divide_up (frames->height, ROWS_PER_TASK),
+                        store_rows, (gpointer)frames);
+  return TRUE;
+}
+
+static void
+decide_root (int task, gpointer data)
+{
+  const Loop *loop = data;
+  int plane = task / loop->roots;
+  FscEncoderMemory memory;
+  FscRootJob job = fsc_root_job_make (
+      loop->batch, plane, fsc_batch_get_sampled_root (loop->batch, plane, task % loop->roots),
+      &memory.root);
+  double share = (double)task / loop->roots / loop->batch->count;
+
+  if (task % 16 ? fsc_progress_check (loop->progress, NULL)
+                : fsc_progress_report (loop->progress, share, NULL))
+    fsc_decide_root (&job);
+}
+
+static gboolean
+decide (FscContext *context, const FscBatch *batch, const FscProgress *progress, GError **error)
+{
+  Loop loop = { batch, progress, fsc_batch_count_sampled_roots (batch), -1 };
+
+  fsc_context_for_each (context, batch->count * loop.roots, decide_root, &loop);
+  return fsc_progress_report (progress, 1, error);
+}
+
+static void
+quantise_root (int task, gpointer data)
+{
+  FscEncoderMemory memory;
+  FscRootJob job = get_job (data, task, &memory.root);
+
+  fsc_quantise_root (&job);
+}
+
+static gboolean
+quantise (FscContext *context, const FscBatch *batch, const FscProgress *progress, GError **error)
+{
+  return for_each_diagonal (context, batch, quantise_root, progress, error);
+}
+
+static void
+measure_root (int task, gpointer data)
+{
+  FscFitMemory memory;
+  FscRootJob job = get_job (data, task, NULL);
+
+  fsc_filter_measure_root (&job, &memory);
+}
+
+static gboolean
+fit_filter (FscContext *context, const FscBatch *batch, GError **error)
+{
+  for_each_root (context, batch, measure_root);
+  for (int i = 0; i < batch->count * FSC_FILTER_CLASSES; i++)
+    fsc_filter_solve_class (batch, i / FSC_FILTER_CLASSES, i % FSC_FILTER_CLASSES);
+  return TRUE;
+}
+
+static void
+reconstruct_root (int task, gpointer data)
+{
+  FscRootMemory memory;
+  FscRootJob job = get_job (data, task, &memory);
+
+  fsc_reconstruct_root (&job);
+}
+
+static gboolean
+reconstruct (FscContext *context, const FscBatch *batch, GError **error)
+{
+  return for_each_diagonal (context, batch, reconstruct_root, NULL, error);
+}
+
+static void
+restore_root (int task, gpointer data)
+{
+  FscTileMemory memory;
+  FscRootJob job = get_job (data, task, NULL);
+
+  fsc_restore_root (&job, &memory);
+}
+
+static gboolean
+restore (FscContext *context, const FscBatch *batch, GError **error)
+{
+  for_each_root (context, batch, restore_root);
+  return TRUE;
+}
+
+static void
+iterate_root (int task, gpointer data)
+{
+  FscRootMemory memory;
+  FscRootJob job = get_job (data, task, &memory);
+
+  fsc_iterate_root (&job);
+}
+
+static gboolean
+iterate (FscContext *context, const FscBatch *batch, GError **error)
+{
+  for_each_root (context, batch, iterate_root);
+  return TRUE;
+}
+
+static void
+draw_rows (int task, gpointer data)
+{
+  const Output *output = data;
+  FscDrawing drawing = *output->drawing;
+
+  for (int v = task * ROWS_PER_TASK; v < MIN ((task + 1) * ROWS_PER_TASK, drawing.view.height); v++)
+    for (int u = 0; u < drawing.view.width; u++)
+      fsc_draw_pixel (&drawing, u, v, output->values);
+}
+
+static gboolean
+draw (FscContext *context, const FscDrawing *drawing, float *values, GError **error)
+{
+  fsc_context_for_each (context, fsc_divide_up (drawing->view.height, ROWS_PER_TASK), draw_rows,
+                        &(Output){ drawing, values });
+  return TRUE;
+}
+
+static gboolean
+clear (FscContext *context, gpointer memory, gsize size, GError **error)
+{
+  memset (memory, 0, size);
+  return TRUE;
+}
+
+static gboolean
+wait_on_host (FscContext *context, GError **error)
+{
+  return TRUE;
+}
+
+const FscFractalOps FSC_LANES_NAME (fsc_fractal_ops) = {
+  load,    store,   decide, quantise, fit_filter,   reconstruct,
+  restore, iterate, draw,   clear,    wait_on_host,
+};

@@ -1,0 +1,132 @@
+/* Every stage is written once, for a warp: 32 threads on a card, and one thread on the host, where
+ * the compiler makes vectors of the loops. Outside those loops all threads of a warp compute the
+ * same values. What one thread writes, the others may read after fsc_warp_sync (). */
+#pragma once
+
+#include "codec/base/portable.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#ifdef __CUDACC__
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+
+#define FSC_WARP_SIZE 32
+#define FSC_STAGE static __device__ __forceinline__
+#define FSC_UNROLL _Pragma ("unroll")
+
+#define FSC_EACH_PIXEL(x, y, level)                                                                \
+  for (int pixel = fsc_warp_rank (), x = pixel & ((1 << (level)) - 1), y = pixel >> (level);       \
+       y < 1 << (level); y += FSC_WARP_SIZE >> (level))
+
+#define FSC_ROUTINE FSC_STAGE
+
+#define fsc_warp_tile()                                                                            \
+  cooperative_groups::tiled_partition<32> (cooperative_groups::this_thread_block ())
+#define fsc_warp_rank() ((int)threadIdx.x % FSC_WARP_SIZE)
+#define fsc_warp_sync() __syncwarp ()
+#define fsc_warp_sum(value)                                                                        \
+  cooperative_groups::reduce (fsc_warp_tile (), value,                                             \
+                              cooperative_groups::plus<decltype (+value)> ())
+#define fsc_warp_min(value)                                                                        \
+  cooperative_groups::reduce (fsc_warp_tile (), value,                                             \
+                              cooperative_groups::less<decltype (+value)> ())
+#define fsc_warp_prefix_sum(value) cooperative_groups::inclusive_scan (fsc_warp_tile (), value)
+#define fsc_warp_read(value, rank) __shfl_sync (~0U, value, rank)
+
+/* For a pixel that another warp of the same launch may have written. */
+#define fsc_load_fresh(pointer) __ldcg (pointer)
+#define fsc_atomic_add(pointer, value) atomicAdd (pointer, value)
+#define fsc_atomic_add_64(pointer, value)                                                          \
+  atomicAdd ((unsigned long long *)(pointer), (unsigned long long)(value))
+#define fsc_float_to_bits(value) __float_as_int (value)
+#define fsc_float_from_bits(bits) __int_as_float (bits)
+
+#else
+
+#define FSC_WARP_SIZE 1
+#define FSC_STAGE FSC_INLINE
+#define FSC_UNROLL _Pragma ("GCC unroll 16")
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
+#define FSC_EACH_PIXEL(x, y, level)                                                                \
+  for (int y = 0; y < 1 << (level); y++)                                                           \
+    FSC_INDEPENDENT                                                                                \
+  FSC_ROLLED                                                                                       \
+  for (int x = 0; x < 1 << (level); x++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* What is too large to repeat wherever it is called. */
+#define FSC_ROUTINE static __attribute__ ((noinline, unused))
+
+#define fsc_warp_rank() 0
+#define fsc_warp_sync() ((void)0)
+#define fsc_warp_sum(value) (value)
+#define fsc_warp_min(value) (value)
+#define fsc_warp_prefix_sum(value) (value)
+#define fsc_warp_read(value, rank) (value)
+
+#define fsc_load_fresh(pointer) (*(pointer))
+#define fsc_atomic_add(pointer, value) __atomic_fetch_add (pointer, value, __ATOMIC_RELAXED)
+#define fsc_atomic_add_64 fsc_atomic_add
+
+typedef union
+{
+  float value;
+  int bits;
+} FscFloatBits;
+
+#define fsc_float_to_bits(number) ((FscFloatBits){ .value = (number) }.bits)
+#define fsc_float_from_bits(pattern) ((FscFloatBits){ .bits = (pattern) }.value)
+
+#endif
+
+/* With AVX2 a function has a copy for each size of block, whose loops have known lengths. */
+#if defined(__AVX2__) && !defined(__CUDACC__) && !defined(__SANITIZE_ADDRESS__)
+#define FSC_WITH_LEVEL(level, function, ...)                                                       \
+  ((level) == 2   ? function (__VA_ARGS__, 2)                                                      \
+   : (level) == 3 ? function (__VA_ARGS__, 3)                                                      \
+   : (level) == 4 ? function (__VA_ARGS__, 4)                                                      \
+                  : function (__VA_ARGS__, 5))
+#else
+#define FSC_WITH_LEVEL(level, function, ...) function (__VA_ARGS__, level)
+#endif
+
+/* A short loop that is unrolled first is no longer made into vectors. */
+#if defined(__CUDACC__) || defined(__clang__)
+#define FSC_ROLLED
+#else
+#define FSC_ROLLED _Pragma ("GCC unroll 1")
+#endif
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name
+#define FSC_EACH(i, count) for (int i = fsc_warp_rank (); i < (count); i += FSC_WARP_SIZE)
+
+/* Before a statement that one thread is to run. */
+#define FSC_ONCE if (fsc_warp_rank () == 0)
+
+/* Takes `count` elements from an array that many warps fill, and returns the first. */
+FSC_STAGE guint32
+fsc_warp_reserve (guint32 *used, guint32 count)
+{
+  guint32 first = 0;
+
+  FSC_ONCE first = fsc_atomic_add (used, count);
+  return fsc_warp_read (first, 0);
+}
+
+/* Makes `cost` the least of any thread's, and `choice` the lowest that has it. */
+FSC_STAGE void
+fsc_warp_keep_least (float *cost, int *choice)
+{
+  float own = *cost;
+
+  *cost = fsc_warp_min (own);
+
+  int candidate = own == *cost ? *choice : G_MAXINT;
+
+  *choice = fsc_warp_min (candidate);
+}
