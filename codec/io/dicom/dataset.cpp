@@ -21,6 +21,7 @@
 #include <fstream>
 #include <gio/gio.h>
 #include <memory>
+#include <vector>
 
 #include "codec/base/error.h"
 
@@ -36,8 +37,9 @@ constexpr E_TransferSyntax PLAIN_SYNTAX = EXS_LittleEndianExplicit;
 constexpr Uint32 LONGEST_LISTED_BYTES = 1024;
 constexpr Uint32 LONGEST_KEPT_BYTES = 64 << 20;
 constexpr guint32 TRAILING_PADDING = 0xfffcfffc;
-constexpr gsize DELIMITER_BYTES = 8;
-constexpr int MAX_STRAY_DELIMITERS = 8;
+constexpr gsize ELEMENT_HEADER_BYTES = 8;
+constexpr gsize MAX_STRAY_BYTES = 4096;
+constexpr gsize MAX_ENDS = 12;
 
 thread_local bool jpeg_is_corrupt;
 
@@ -219,44 +221,55 @@ read_file (FscDicom &dicom, const char *path, GBytes *bytes)
                : dicom.file.loadFile (path);
 }
 
-/* The end of an item or of a sequence. */
-bool
-is_delimiter (const char *bytes)
+/* Some writers close sequences after the pixels that they never opened, or pad with zeros. These are
+ * the lengths that such an end of `tail` may have, the shortest first. */
+std::vector<gsize>
+list_stray_lengths (const char *tail, gsize size)
 {
-  return memcmp (bytes, "\xfe\xff\x0d\xe0\0\0\0", DELIMITER_BYTES) == 0
-         || memcmp (bytes, "\xfe\xff\xdd\xe0\0\0\0", DELIMITER_BYTES) == 0;
+  std::vector<gsize> lengths;
+
+  for (gsize length = 0; length < size && lengths.size () < MAX_ENDS;)
+    {
+      const char *end = tail + size - length;
+
+      if (size - length >= 4 && (memcmp (end - 4, "\xfe\xff\x0d\xe0", 4) == 0 || memcmp (end - 4, "\xfe\xff\xdd\xe0", 4) == 0))
+        lengths.push_back (length += 4);
+      else if (end[-1] != 0)
+        break;
+      else if (++length < ELEMENT_HEADER_BYTES && length % 2 == 0)
+        lengths.push_back (length);
+    }
+  return lengths;
 }
 
 GBytes *
-load_if_delimited (const char *path)
+load_if_stray (const char *path)
 {
   std::ifstream stream (path, std::ios::binary);
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  char tail[DELIMITER_BYTES];
+  char tail[ELEMENT_HEADER_BYTES];
 
-  if (!stream.seekg (-std::streamoff (sizeof tail), std::ios::end).read (tail, sizeof tail)
-      || !is_delimiter (tail))
+  if (!stream.seekg (-std::streamoff (sizeof tail), std::ios::end).read (tail, sizeof tail) || list_stray_lengths (tail, sizeof tail).empty ())
     return nullptr;
   return g_file_load_bytes (file, nullptr, nullptr, nullptr);
 }
 
-/* Some writers close sequences after the pixels that they never opened. */
 FscDicom *
-read_without_stray_delimiters (const char *path, GBytes *bytes)
+read_without_stray_end (const char *path, GBytes *bytes)
 {
-  g_autoptr (GBytes) whole = bytes ? g_bytes_ref (bytes) : load_if_delimited (path);
-  gsize size = 0;
-  const auto *data = static_cast<const char *> (whole ? g_bytes_get_data (whole, &size) : nullptr);
+  g_autoptr (GBytes) whole = bytes ? g_bytes_ref (bytes) : load_if_stray (path);
 
-  for (int i = 0; i < MAX_STRAY_DELIMITERS && size > DELIMITER_BYTES
-                  && is_delimiter (data + size - DELIMITER_BYTES);
-       i++)
+  if (!whole)
+    return nullptr;
+
+  gsize size = g_bytes_get_size (whole), tail_size = MIN (size, MAX_STRAY_BYTES);
+  const auto *data = static_cast<const char *> (g_bytes_get_data (whole, nullptr));
+
+  for (gsize length : list_stray_lengths (data + size - tail_size, tail_size))
     {
       auto dicom = std::make_unique<FscDicom> ();
 
-      size -= DELIMITER_BYTES;
-      if (read_buffer (dicom->file, data, size, EXS_Unknown).good ()
-          && dicom->file.getDataset ()->tagExists (DCM_PixelData))
+      if (read_buffer (dicom->file, data, size - length, EXS_Unknown).good () && dicom->file.getDataset ()->tagExists (DCM_PixelData))
         return dicom.release ();
     }
   return nullptr;
@@ -308,7 +321,7 @@ fsc_dicom_load (const char *path, GBytes *bytes, GError **error)
   if (status.good ())
     return dicom.release ();
 
-  FscDicom *mended = read_without_stray_delimiters (path, bytes);
+  FscDicom *mended = read_without_stray_end (path, bytes);
 
   if (!mended)
     check (status, "read the DICOM file", error);

@@ -181,15 +181,15 @@ describe_coding (FscDataset *dataset, const char *syntax_uid, FscDicomPixels *pi
 }
 
 /* Of a JPEG 2000 stream only the decoder knows whether it gives YBR, and YBR_PARTIAL has no name
- * without subsampling. */
+ * without subsampling. An uncompressed ultrasound image must be RGB, so its JPEG is decoded to that. */
 static FscUnconverted
-choose_unconverted (const FscDicomPixels *pixels)
+choose_unconverted (FscDataset *dataset, const FscDicomPixels *pixels)
 {
   if (pixels->model == FSC_MODEL_PALETTE)
     return FSC_UNCONVERTED_INDICES;
   if (pixels->is_subsampled)
     return FSC_UNCONVERTED_YBR_422;
-  if (pixels->model == FSC_MODEL_YBR_FULL && pixels->syntax->coding != FSC_CODING_JPEG_2000)
+  if (pixels->model == FSC_MODEL_YBR_FULL && pixels->syntax->coding != FSC_CODING_JPEG_2000 && !(pixels->syntax->always_lossy && fsc_dataset_has_code (dataset, FSC_DCM_MODALITY, "US")))
     return FSC_UNCONVERTED_YBR;
   return FSC_UNCONVERTED_NONE;
 }
@@ -219,7 +219,7 @@ fsc_dicom_pixels_describe (FscDataset *dataset, const char *syntax_uid, FscDicom
       || !describe_colour (dataset, pixels, error)
       || !describe_coding (dataset, syntax_uid, pixels, error))
     return FALSE;
-  pixels->unconverted = choose_unconverted (pixels);
+  pixels->unconverted = choose_unconverted (dataset, pixels);
   return TRUE;
 }
 

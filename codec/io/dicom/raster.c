@@ -12,7 +12,7 @@ typedef struct
   FscAtomicFile *file;
   FscShape shape; /* of a stored frame */
   int bits_allocated, bits_stored, shift;
-  gboolean is_subsampled;
+  gboolean is_subsampled, is_planar;
   guint8 *raw;  /* room for a stored frame, and a pixel more */
   guint8 carry; /* single bits that fill no byte yet */
   int n_carried;
@@ -62,11 +62,12 @@ describe_colour (FscDataset *dataset, const FscDicomInstance *instance)
   g_autofree char *was = fsc_dataset_get_string (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION);
   gboolean was_grey = was && g_str_has_prefix (was, "MONOCHROME");
   int samples = unconverted == FSC_UNCONVERTED_INDICES ? 1 : instance->shape->channels;
+  gboolean is_planar = fsc_dataset_get_int (dataset, FSC_DCM_PLANAR_CONFIGURATION, 0) == 1 && unconverted != FSC_UNCONVERTED_YBR_422;
 
   fsc_dataset_set_number (dataset, FSC_DCM_SAMPLES_PER_PIXEL, samples);
   fsc_dataset_remove (dataset, FSC_DCM_PLANAR_CONFIGURATION);
   if (samples == 3)
-    fsc_dataset_set_number (dataset, FSC_DCM_PLANAR_CONFIGURATION, 0);
+    fsc_dataset_set_number (dataset, FSC_DCM_PLANAR_CONFIGURATION, is_planar);
   if (unconverted == FSC_UNCONVERTED_YBR)
     fsc_dataset_set_string (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION, "YBR_FULL");
   if (unconverted != FSC_UNCONVERTED_NONE || (was_grey && samples == 1))
@@ -213,8 +214,17 @@ write_stored_frame (Raster *raster, FscImage *frame, const FscMeta *meta, GError
   if (!fsc_shape_has_size (&image->shape, &raster->shape))
     return fsc_fail (error, FSC_ERROR_DAMAGED,
                      "The kept DICOM attributes do not describe these pixels");
-  for (int y = 0; y < raster->shape.height; y++)
-    fsc_samples_pack_row (type, image, y, raster->raw + y * (size / raster->shape.height));
+
+  /* Planes, one after another, are the rows of one taller grey image. */
+  FscImage rows = *image;
+
+  if (raster->is_planar)
+    {
+      rows.shape.height *= rows.shape.channels;
+      rows.shape.channels = 1;
+    }
+  for (int y = 0; y < rows.shape.height; y++)
+    fsc_samples_pack_row (type, &rows, y, raster->raw + y * (size / rows.shape.height));
   if (type.bytes <= 2 && has_embedded_overlay (raster->dataset, meta))
     embed_overlays (raster, meta);
   if (raster->is_subsampled)
@@ -282,8 +292,8 @@ fsc_dicom_write_raster (FscDataset *dataset, const FscDicomInstance *instance,
   raster.bits_allocated = fsc_dataset_get_int (dataset, FSC_DCM_BITS_ALLOCATED, 0);
   raster.bits_stored = CLAMP (bits_stored, 1, 16);
   raster.shift = CLAMP (high_bit, raster.bits_stored - 1, 15) + 1 - raster.bits_stored;
-  raster.is_subsampled
-      = instance->metas[0]->unconverted == FSC_UNCONVERTED_YBR_422 && raster.shape.channels == 3;
+  raster.is_planar = fsc_dataset_get_int (dataset, FSC_DCM_PLANAR_CONFIGURATION, 0) == 1;
+raster.is_subsampled = instance->metas[0]->unconverted == FSC_UNCONVERTED_YBR_422 && raster.shape.channels == 3;
   if (!fsc_shape_check (&raster.shape, error))
     return FALSE;
 

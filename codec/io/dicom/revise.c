@@ -227,6 +227,26 @@ rebase_frame_offsets (FscDataset *dataset)
     }
 }
 
+/* In NM the tag after a vector holds its highest value, and the next a sequence of so many items. */
+static void
+revise_nm_count (FscDataset *dataset, guint32 vector_tag)
+{
+  g_autoptr (GArray) vector = fsc_dataset_get_numbers (dataset, vector_tag);
+  int highest = 0;
+
+  for (guint i = 0; i < vector->len; i++)
+    highest = (int)fmin (fmax (highest, g_array_index (vector, double, i)), G_MAXUINT16);
+  if (highest == 0 || !fsc_dataset_has (dataset, vector_tag + 1))
+    return;
+
+  g_autofree gboolean *keep = g_new (gboolean, highest);
+
+  for (int i = 0; i < highest; i++)
+    keep[i] = TRUE;
+  fsc_dataset_set_number (dataset, vector_tag + 1, highest);
+  fsc_dataset_keep_items (dataset, vector_tag + 2, keep, highest);
+}
+
 static void
 keep_frames (FscDataset *dataset, const FscDicomInstance *instance, int n_source_frames)
 {
@@ -238,7 +258,11 @@ keep_frames (FscDataset *dataset, const FscDicomInstance *instance, int n_source
   fsc_dataset_keep_items (dataset, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE, keep,
                           n_source_frames);
   for (gsize i = 0; i < G_N_ELEMENTS (frame_vector_tags); i++)
-    keep_values (dataset, frame_vector_tags[i], keep, n_source_frames);
+    {
+keep_values (dataset, frame_vector_tags[i], keep, n_source_frames);
+if (frame_vector_tags[i] >= FSC_DCM_ENERGY_WINDOW_VECTOR && frame_vector_tags[i] <= FSC_DCM_SLICE_VECTOR)
+revise_nm_count (dataset, frame_vector_tags[i]);
+}
   fsc_dataset_set_number (dataset, FSC_DCM_NUMBER_OF_FRAMES, instance->n_frames);
   rebase_frame_offsets (dataset);
 }
