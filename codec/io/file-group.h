@@ -43,21 +43,20 @@ void fsc_group_numbered_images (const GPtrArray *files, GHashTable *named, GPtrA
 gboolean fsc_group_as_stack (const GPtrArray *files, GPtrArray *groups);
 
 /* The names of the files of some groups, by which to judge a file that did not open. */
-typedef struct FscNeighbours FscNeighbours;
+typedef struct FscNameIndex FscNameIndex;
 
 /* Borrows `groups`. */
-FscNeighbours *fsc_neighbours_new (const GPtrArray *groups);
-void fsc_neighbours_free (FscNeighbours *neighbours);
+FscNameIndex *fsc_name_index_new (const GPtrArray *groups);
+void fsc_name_index_free (FscNameIndex *names);
 
 /* Whether a file of no known format is named like the images beside it, and so was one of them.
  * `bytes` is its content, or NULL for a file on disk. */
-gboolean fsc_neighbours_suggest_image (const FscNeighbours *neighbours, const char *path,
-                                       GBytes *bytes);
+gboolean fsc_name_index_suggest_image (const FscNameIndex *names, const char *path, GBytes *bytes);
 
 /* Adds `failure` to every group that its file may belong to, and sets its `in_series`. */
-void fsc_neighbours_assign (const FscNeighbours *neighbours, FscFailure *failure, GBytes *bytes);
+void fsc_name_index_assign (const FscNameIndex *names, FscFailure *failure, GBytes *bytes);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscFileGroup, fsc_file_group_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscNeighbours, fsc_neighbours_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscNameIndex, fsc_name_index_free)
 
 G_END_DECLS

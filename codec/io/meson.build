@@ -22,7 +22,7 @@ imaging_sources += files(
   'gzip-index.c',
   'image-file.c',
   'jpeg.c',
-  'neighbours.c',
+  'name-index.c',
   'nifti-read.c',
   'nifti-write.c',
   'note.c',

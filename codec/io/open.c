@@ -81,16 +81,16 @@ add_failure (FscCatalogue *catalogue, const char *path, GError *error)
 }
 
 static void
-add_error (FscCatalogue *catalogue, const Entry *entry, const FscNeighbours *neighbours)
+add_error (FscCatalogue *catalogue, const Entry *entry, const FscNameIndex *names)
 {
   GError *error = g_error_copy (entry->error);
 
   if (fsc_error_is_unrecognised (error)
-      && fsc_neighbours_suggest_image (neighbours, entry->path, entry->bytes))
+      && fsc_name_index_suggest_image (names, entry->path, entry->bytes))
     error->code = FSC_ERROR_DAMAGED;
   if (!g_error_matches (error, FSC_ERROR, FSC_ERROR_NO_IMAGE))
     {
-      fsc_neighbours_assign (neighbours, add_failure (catalogue, entry->path, error), entry->bytes);
+      fsc_name_index_assign (names, add_failure (catalogue, entry->path, error), entry->bytes);
       return;
     }
   g_ptr_array_add (catalogue->strays, g_strdup (entry->path));
@@ -172,15 +172,15 @@ group_entries (const Scan *scan, gboolean as_stack)
 static void
 add_errors (FscCatalogue *catalogue, const GArray *entries, const GPtrArray *groups)
 {
-  g_autoptr (FscNeighbours) neighbours = NULL;
+  g_autoptr (FscNameIndex) names = NULL;
 
   for (guint i = 0; i < entries->len; i++)
     {
       if (!g_array_index (entries, Entry, i).error)
         continue;
-      if (!neighbours)
-        neighbours = fsc_neighbours_new (groups);
-      add_error (catalogue, &g_array_index (entries, Entry, i), neighbours);
+      if (!names)
+        names = fsc_name_index_new (groups);
+      add_error (catalogue, &g_array_index (entries, Entry, i), names);
     }
 }
 

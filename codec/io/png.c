@@ -79,7 +79,8 @@ describe (Session *session, FscFileLayout *layout)
   int n_texts = png_get_text (session->png, session->info, &texts, NULL);
 
   layout->shape = get_shape (session);
-  if (png_get_color_type (session->png, session->info) & PNG_COLOR_MASK_ALPHA)
+  if (png_get_color_type (session->png, session->info) & PNG_COLOR_MASK_ALPHA
+      || png_get_valid (session->png, session->info, PNG_INFO_tRNS))
     fsc_meta_add_notice (fsc_file_layout_get_meta (layout), FSC_ALPHA_NOTICE);
   for (int i = 0; i < n_texts; i++)
     fsc_note_read (texts[i].text, layout);

@@ -24,21 +24,10 @@ set (const Made *made, guint32 tag, const char *text)
   fsc_dataset_set_string (made->top, tag, text);
 }
 
-static FscSeries *
-open_bytes (GBytes *bytes)
-{
-  g_autoptr (GError) error = NULL;
-  FscSeries *series = fsc_open_bytes (bytes, &error);
-
-  g_assert_no_error (error);
-  g_bytes_unref (bytes);
-  return series;
-}
-
 static const FscMeta *
 read_made (Made *made, guint16 first_word)
 {
-  g_autoptr (FscSeries) series = open_bytes (fsc_made_finish (made->dicom, &first_word, 1));
+  g_autoptr (FscSeries) series = fsc_made_open (fsc_made_finish (made->dicom, &first_word, 1));
 
   g_clear_pointer (&made->image, fsc_image_unref);
   made->image = fsc_series_read (series, 0, NULL);
@@ -182,7 +171,7 @@ test_shuffled_frames (Made *made)
                                FSC_DCM_IMAGE_POSITION_PATIENT, (double[]){ 0, 0, depths[i] }, 3);
     }
 
-  g_autoptr (FscSeries) series = open_bytes (fsc_made_finish (made->dicom, depths, 3));
+  g_autoptr (FscSeries) series = fsc_made_open (fsc_made_finish (made->dicom, depths, 3));
 
   for (int i = 0, depth = 0; i < 3; i++, depth += 10)
     {
@@ -238,8 +227,9 @@ test_fragments_are_joined (Made *made)
   set (made, FSC_DCM_BITS_STORED, "8");
   set (made, FSC_DCM_HIGH_BIT, "7");
 
-  g_autoptr (FscSeries) plain = open_bytes (g_bytes_ref (jpeg));
-  g_autoptr (FscSeries) wrapped = open_bytes (fsc_made_finish_jpeg (made->dicom, jpeg));
+  g_autoptr (FscSeries) plain = fsc_made_open (g_bytes_ref (jpeg));
+  g_autoptr (FscSeries) wrapped
+      = fsc_made_open (fsc_made_finish_encapsulated (made->dicom, "1.2.840.10008.1.2.4.50", jpeg));
   g_autofree char *label = fsc_meta_describe_lossy (fsc_series_get_meta (wrapped, 0));
 
   fsc_test_assert_same_frames (wrapped, plain);

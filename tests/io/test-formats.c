@@ -1,19 +1,9 @@
 #include "codec/base/error.h"
-#include "codec/io/export.h"
 #include "codec/io/open.h"
+#include "tests/io/dicom-maker.h"
 #include "tests/support/support.h"
 
 static const char *const names[] = { "a.png", "a.pnm", "a.tif", "a.nii", "a.nii.gz", "a.dcm" };
-
-static const char *export(FscSeries *series, const char *name)
-{
-  g_autoptr (GError) error = NULL;
-  const char *path = fsc_test_get_path (name);
-
-  fsc_export_series (series, path, FSC_OVERWRITE_ALLOWED, NULL, &error);
-  g_assert_no_error (error);
-  return path;
-}
 
 /* The first frame of a file, or NULL. */
 static FscImage *
@@ -37,7 +27,8 @@ test_no_bit_is_dropped (void)
                                        !colour && g_test_rand_bit ());
       g_autoptr (FscImage) image = fsc_test_noise_image (shape, round);
       g_autoptr (FscSeries) series = fsc_series_new_from_images (&image, 1);
-      g_autoptr (FscImage) again = fsc_open_image (export(series, names[round % 6]), 0, &error);
+      g_autoptr (FscImage) again
+          = fsc_open_image (fsc_made_export (series, names[round % 6]), 0, &error);
       gsize size = fsc_shape_get_n_samples (&shape) * sizeof (gint32);
 
       g_assert_no_error (error);
@@ -55,7 +46,7 @@ test_frames_keep_their_order (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (holders); i++)
     {
-      g_autoptr (FscSeries) again = fsc_open_series (export(series, holders[i]), NULL);
+      g_autoptr (FscSeries) again = fsc_open_series (fsc_made_export (series, holders[i]), NULL);
 
       fsc_test_assert_same_frames (again, series);
     }
@@ -71,7 +62,7 @@ test_cut_file_is_never_shown_half (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     {
-      g_autoptr (GBytes) file = fsc_test_read_file (export(series, names[i]));
+      g_autoptr (GBytes) file = fsc_test_read_file (fsc_made_export (series, names[i]));
 
       for (gsize size = 0; size < g_bytes_get_size (file); size++)
         {

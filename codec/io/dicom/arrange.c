@@ -232,6 +232,23 @@ describe_volumes (GArray *slots, int n_places, int n_volumes)
     }
 }
 
+/* Volume by volume, as far as the attributes tell volumes apart; beyond that, by rank. */
+static void
+sort_partial_volumes (GArray *slots)
+{
+  Slot *slot = (Slot *)slots->data;
+
+  g_array_sort (slots, compare_acquisitions);
+  g_array_sort (slots, compare_partial_volumes);
+  for (guint i = 0; i < slots->len; i++)
+    slot[i].rank = i > 0 && slot[i].place == slot[i - 1].place
+                           && compare_partial_volumes (&slot[i], &slot[i - 1]) == 0
+                       ? slot[i - 1].rank + 1
+                       : 0;
+  g_array_sort (slots, compare_ranks);
+  g_array_sort (slots, compare_partial_volumes);
+}
+
 /* Some places have more frames than others: a volume lacks slices, or two runs overlap. */
 static void
 arrange_unevenly (GArray *slots, int n_places, int n_ranks)
@@ -242,7 +259,7 @@ arrange_unevenly (GArray *slots, int n_places, int n_ranks)
       slots->len, n_places, n_ranks);
 
   if (slots->len >= 1.5 * n_places)
-    g_array_sort (slots, compare_partial_volumes);
+    sort_partial_volumes (slots);
   else
     g_array_sort (slots, compare_acquisitions);
   for (guint i = 0; i < slots->len; i++)

@@ -221,8 +221,8 @@ read_file (FscDicom &dicom, const char *path, GBytes *bytes)
                : dicom.file.loadFile (path);
 }
 
-/* Some writers close sequences after the pixels that they never opened, or pad with zeros. These are
- * the lengths that such an end of `tail` may have, the shortest first. */
+/* Some writers close sequences after the pixels that they never opened, or pad with zeros. These
+ * are the lengths that such an end of `tail` may have, the shortest first. */
 std::vector<gsize>
 list_stray_lengths (const char *tail, gsize size)
 {
@@ -232,7 +232,9 @@ list_stray_lengths (const char *tail, gsize size)
     {
       const char *end = tail + size - length;
 
-      if (size - length >= 4 && (memcmp (end - 4, "\xfe\xff\x0d\xe0", 4) == 0 || memcmp (end - 4, "\xfe\xff\xdd\xe0", 4) == 0))
+      if (size - length >= 4
+          && (memcmp (end - 4, "\xfe\xff\x0d\xe0", 4) == 0
+              || memcmp (end - 4, "\xfe\xff\xdd\xe0", 4) == 0))
         lengths.push_back (length += 4);
       else if (end[-1] != 0)
         break;
@@ -249,7 +251,8 @@ load_if_stray (const char *path)
   g_autoptr (GFile) file = g_file_new_for_path (path);
   char tail[ELEMENT_HEADER_BYTES];
 
-  if (!stream.seekg (-std::streamoff (sizeof tail), std::ios::end).read (tail, sizeof tail) || list_stray_lengths (tail, sizeof tail).empty ())
+  if (!stream.seekg (-std::streamoff (sizeof tail), std::ios::end).read (tail, sizeof tail)
+      || list_stray_lengths (tail, sizeof tail).empty ())
     return nullptr;
   return g_file_load_bytes (file, nullptr, nullptr, nullptr);
 }
@@ -269,7 +272,8 @@ read_without_stray_end (const char *path, GBytes *bytes)
     {
       auto dicom = std::make_unique<FscDicom> ();
 
-      if (read_buffer (dicom->file, data, size - length, EXS_Unknown).good () && dicom->file.getDataset ()->tagExists (DCM_PixelData))
+      if (read_buffer (dicom->file, data, size - length, EXS_Unknown).good ()
+          && dicom->file.getDataset ()->tagExists (DCM_PixelData))
         return dicom.release ();
     }
   return nullptr;

@@ -181,7 +181,8 @@ describe_coding (FscDataset *dataset, const char *syntax_uid, FscDicomPixels *pi
 }
 
 /* Of a JPEG 2000 stream only the decoder knows whether it gives YBR, and YBR_PARTIAL has no name
- * without subsampling. An uncompressed ultrasound image must be RGB, so its JPEG is decoded to that. */
+ * without subsampling. An uncompressed ultrasound image must be RGB, so its JPEG is decoded to
+ * that. */
 static FscUnconverted
 choose_unconverted (FscDataset *dataset, const FscDicomPixels *pixels)
 {
@@ -189,7 +190,8 @@ choose_unconverted (FscDataset *dataset, const FscDicomPixels *pixels)
     return FSC_UNCONVERTED_INDICES;
   if (pixels->is_subsampled)
     return FSC_UNCONVERTED_YBR_422;
-  if (pixels->model == FSC_MODEL_YBR_FULL && pixels->syntax->coding != FSC_CODING_JPEG_2000 && !(pixels->syntax->always_lossy && fsc_dataset_has_code (dataset, FSC_DCM_MODALITY, "US")))
+  if (pixels->model == FSC_MODEL_YBR_FULL && pixels->syntax->coding != FSC_CODING_JPEG_2000
+      && !(pixels->syntax->always_lossy && fsc_dataset_has_code (dataset, FSC_DCM_MODALITY, "US")))
     return FSC_UNCONVERTED_YBR;
   return FSC_UNCONVERTED_NONE;
 }

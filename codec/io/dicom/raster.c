@@ -62,7 +62,8 @@ describe_colour (FscDataset *dataset, const FscDicomInstance *instance)
   g_autofree char *was = fsc_dataset_get_string (dataset, FSC_DCM_PHOTOMETRIC_INTERPRETATION);
   gboolean was_grey = was && g_str_has_prefix (was, "MONOCHROME");
   int samples = unconverted == FSC_UNCONVERTED_INDICES ? 1 : instance->shape->channels;
-  gboolean is_planar = fsc_dataset_get_int (dataset, FSC_DCM_PLANAR_CONFIGURATION, 0) == 1 && unconverted != FSC_UNCONVERTED_YBR_422;
+  gboolean is_planar = fsc_dataset_get_int (dataset, FSC_DCM_PLANAR_CONFIGURATION, 0) == 1
+                       && unconverted != FSC_UNCONVERTED_YBR_422;
 
   fsc_dataset_set_number (dataset, FSC_DCM_SAMPLES_PER_PIXEL, samples);
   fsc_dataset_remove (dataset, FSC_DCM_PLANAR_CONFIGURATION);
@@ -251,7 +252,7 @@ static gboolean
 write_tiles (Raster *raster, FscInstanceReadFunc read, gpointer data, GError **error)
 {
   const GArray *tiles = raster->instance->tiling->tiles;
-  const FscTile *tile = (const FscTile *)tiles->data;
+  const FscStoredTile *tile = (const FscStoredTile *)tiles->data;
   g_autoptr (FscImage) frame = NULL;
   g_autoptr (FscImage) stored = NULL;
 
@@ -293,7 +294,8 @@ fsc_dicom_write_raster (FscDataset *dataset, const FscDicomInstance *instance,
   raster.bits_stored = CLAMP (bits_stored, 1, 16);
   raster.shift = CLAMP (high_bit, raster.bits_stored - 1, 15) + 1 - raster.bits_stored;
   raster.is_planar = fsc_dataset_get_int (dataset, FSC_DCM_PLANAR_CONFIGURATION, 0) == 1;
-raster.is_subsampled = instance->metas[0]->unconverted == FSC_UNCONVERTED_YBR_422 && raster.shape.channels == 3;
+  raster.is_subsampled
+      = instance->metas[0]->unconverted == FSC_UNCONVERTED_YBR_422 && raster.shape.channels == 3;
   if (!fsc_shape_check (&raster.shape, error))
     return FALSE;
 

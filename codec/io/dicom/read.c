@@ -116,8 +116,8 @@ describe_tiled_frames (FscDataset *dataset, Details *details, FscFileLayout *lay
             = (FscDimensions){ map->n_frames / map->n_channels, map->n_channels, map->n_channels };
       else
         {
-          meta->grid.x = -g_array_index (map->tiles, FscTile, i).x;
-          meta->grid.y = -g_array_index (map->tiles, FscTile, i).y;
+          meta->grid.x = -g_array_index (map->tiles, FscStoredTile, i).x;
+          meta->grid.y = -g_array_index (map->tiles, FscStoredTile, i).y;
           fsc_tile_map_place_slice (map, dataset, i, &meta->geometry);
         }
       g_ptr_array_add (layout->metas, meta);
@@ -230,7 +230,7 @@ read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *i
 
   for (guint i = 0; i < details->tiling.tiles->len; i++)
     {
-      const FscTile *tile = &g_array_index (details->tiling.tiles, FscTile, i);
+      const FscStoredTile *tile = &g_array_index (details->tiling.tiles, FscStoredTile, i);
 
       if (tile->frame != index)
         continue;

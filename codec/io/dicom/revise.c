@@ -227,7 +227,8 @@ rebase_frame_offsets (FscDataset *dataset)
     }
 }
 
-/* In NM the tag after a vector holds its highest value, and the next a sequence of so many items. */
+/* In NM the tag after a vector holds its highest value, and the next a sequence of so many items.
+ */
 static void
 revise_nm_count (FscDataset *dataset, guint32 vector_tag)
 {
@@ -259,10 +260,11 @@ keep_frames (FscDataset *dataset, const FscDicomInstance *instance, int n_source
                           n_source_frames);
   for (gsize i = 0; i < G_N_ELEMENTS (frame_vector_tags); i++)
     {
-keep_values (dataset, frame_vector_tags[i], keep, n_source_frames);
-if (frame_vector_tags[i] >= FSC_DCM_ENERGY_WINDOW_VECTOR && frame_vector_tags[i] <= FSC_DCM_SLICE_VECTOR)
-revise_nm_count (dataset, frame_vector_tags[i]);
-}
+      keep_values (dataset, frame_vector_tags[i], keep, n_source_frames);
+      if (frame_vector_tags[i] >= FSC_DCM_ENERGY_WINDOW_VECTOR
+          && frame_vector_tags[i] <= FSC_DCM_SLICE_VECTOR)
+        revise_nm_count (dataset, frame_vector_tags[i]);
+    }
   fsc_dataset_set_number (dataset, FSC_DCM_NUMBER_OF_FRAMES, instance->n_frames);
   rebase_frame_offsets (dataset);
 }

@@ -74,7 +74,8 @@ map_mosaic (FscDataset *dataset, FscTileMap *map)
   map->n_frames = count;
   for (int i = 0; i < count; i++)
     g_array_append_vals (
-        map->tiles, &(FscTile){ 0, i, -(i % across) * map->width, -(i / across) * map->height }, 1);
+        map->tiles,
+        &(FscStoredTile){ 0, i, -(i % across) * map->width, -(i / across) * map->height }, 1);
 }
 
 /* Tiles run along rows, then down, then through focal planes and optical paths. */
@@ -86,8 +87,8 @@ map_full_tiles (const FscTileMap *map, int width, int height)
 
   for (int i = 0; map->n_stored % per_frame == 0 && i < map->n_stored; i++)
     g_array_append_vals (map->tiles,
-                         &(FscTile){ i, i / per_frame, i % across * map->width,
-                                     i % per_frame / across * map->height },
+                         &(FscStoredTile){ i, i / per_frame, i % across * map->width,
+                                           i % per_frame / across * map->height },
                          1);
   return map->tiles->len > 0;
 }
@@ -111,7 +112,7 @@ map_sparse_tiles (FscDataset *dataset, const FscTileMap *map)
       if (MIN (x, y) < -FSC_MAX_SIDE || MAX (x, y) > FSC_MAX_SIDE
           || !g_hash_table_add (taken, g_strdup_printf ("%d %d", x, y)))
         return FALSE;
-      g_array_append_vals (map->tiles, &(FscTile){ i, 0, x - 1, y - 1 }, 1);
+      g_array_append_vals (map->tiles, &(FscStoredTile){ i, 0, x - 1, y - 1 }, 1);
     }
   return TRUE;
 }
@@ -137,7 +138,7 @@ map_slide (FscDataset *dataset, int width, int height, FscTileMap *map)
       map->kind = FSC_TILING_SLIDE;
       map->width = width;
       map->height = height;
-      map->n_frames = g_array_index (map->tiles, FscTile, map->tiles->len - 1).frame + 1;
+      map->n_frames = g_array_index (map->tiles, FscStoredTile, map->tiles->len - 1).frame + 1;
       map->n_channels = paths > 0 && map->n_frames % paths == 0 ? paths : 1;
     }
 }
@@ -154,7 +155,7 @@ fsc_tile_map_make (FscDataset *dataset)
     .n_frames = MAX (n_stored, 1),
     .n_channels = 1,
     .n_stored = MAX (n_stored, 1),
-    .tiles = g_array_new (FALSE, FALSE, sizeof (FscTile)),
+    .tiles = g_array_new (FALSE, FALSE, sizeof (FscStoredTile)),
   };
 
   if (map.width < 1 || map.height < 1 || map.n_stored > FSC_MAX_FRAMES)

@@ -11,7 +11,7 @@ typedef struct
 {
   int stored, frame;
   int x, y; /* where the stored frame's first pixel lies in the frame; negative in a mosaic */
-} FscTile;
+} FscStoredTile;
 
 typedef struct
 {
@@ -19,7 +19,7 @@ typedef struct
   int width, height, n_frames; /* of the frames that are seen */
   int n_channels;              /* a slide's optical paths */
   int n_stored;
-  GArray *tiles;      /* FscTile, in the order of the stored frames */
+  GArray *tiles;      /* FscStoredTile, in the order of the stored frames */
   const char *notice; /* where the kind is none though the file has tiles, why; else NULL */
 } FscTileMap;
 

@@ -10,7 +10,7 @@ typedef struct
   FscFileGroup *group;
 } Member;
 
-struct FscNeighbours
+struct FscNameIndex
 {
   const GPtrArray *groups;
   GHashTable *by_pattern; /* of the numbers in a name; to an array of Member */
@@ -67,10 +67,10 @@ sort_members (gpointer key, gpointer members, gpointer data)
   g_array_sort (members, compare_members);
 }
 
-FscNeighbours *
-fsc_neighbours_new (const GPtrArray *groups)
+FscNameIndex *
+fsc_name_index_new (const GPtrArray *groups)
 {
-  FscNeighbours *self = g_new (FscNeighbours, 1);
+  FscNameIndex *self = g_new (FscNameIndex, 1);
 
   self->groups = groups;
   self->by_pattern
@@ -97,15 +97,15 @@ fsc_neighbours_new (const GPtrArray *groups)
 }
 
 void
-fsc_neighbours_free (FscNeighbours *neighbours)
+fsc_name_index_free (FscNameIndex *names)
 {
-  g_hash_table_unref (neighbours->by_pattern);
-  g_hash_table_unref (neighbours->by_ending);
-  g_free (neighbours);
+  g_hash_table_unref (names->by_pattern);
+  g_hash_table_unref (names->by_ending);
+  g_free (names);
 }
 
 static const GArray *
-find_by_pattern (const FscNeighbours *self, const char *path)
+find_by_pattern (const FscNameIndex *self, const char *path)
 {
   g_autofree char *key = fsc_path_make_pattern (path);
 
@@ -113,7 +113,7 @@ find_by_pattern (const FscNeighbours *self, const char *path)
 }
 
 static const GArray *
-find_by_ending (const FscNeighbours *self, const char *path)
+find_by_ending (const FscNameIndex *self, const char *path)
 {
   g_autofree char *key = make_ending_key (path);
 
@@ -130,13 +130,12 @@ is_text (const char *path, GBytes *bytes)
 }
 
 gboolean
-fsc_neighbours_suggest_image (const FscNeighbours *neighbours, const char *path, GBytes *bytes)
+fsc_name_index_suggest_image (const FscNameIndex *names, const char *path, GBytes *bytes)
 {
   /* macOS leaves a "._" file beside each one that it copies. */
   if (*get_name (path) == '.')
     return FALSE;
-  return find_by_pattern (neighbours, path)
-         || (find_by_ending (neighbours, path) && !is_text (path, bytes));
+  return find_by_pattern (names, path) || (find_by_ending (names, path) && !is_text (path, bytes));
 }
 
 static void
@@ -158,7 +157,7 @@ may_lack_files (const FscFileGroup *group)
 }
 
 static void
-assign_by_uid (const FscNeighbours *self, FscFailure *failure, const char *uid)
+assign_by_uid (const FscNameIndex *self, FscFailure *failure, const char *uid)
 {
   for (guint i = 0; i < self->groups->len; i++)
     {
@@ -202,14 +201,14 @@ assign_by_pattern (const GArray *members, FscFailure *failure)
 }
 
 void
-fsc_neighbours_assign (const FscNeighbours *neighbours, FscFailure *failure, GBytes *bytes)
+fsc_name_index_assign (const FscNameIndex *names, FscFailure *failure, GBytes *bytes)
 {
   g_autofree char *uid = fsc_dicom_peek_series_uid (failure->path, bytes);
-  const GArray *numbered = find_by_pattern (neighbours, failure->path);
-  const GArray *alike = find_by_ending (neighbours, failure->path);
+  const GArray *numbered = find_by_pattern (names, failure->path);
+  const GArray *alike = find_by_ending (names, failure->path);
 
   if (uid)
-    assign_by_uid (neighbours, failure, uid);
+    assign_by_uid (names, failure, uid);
   else if (numbered)
     assign_by_pattern (numbered, failure);
   else
