@@ -3,6 +3,7 @@
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
 #include "ui/study/job.h"
+#include "ui/viewport/captions.h"
 #include "ui/viewport/paint.h"
 
 static void
@@ -77,6 +78,46 @@ test_quadtree_shows_the_domain (FscFixture *fixture)
   fsc_fixture_move (fixture, fsc_fixture_locate (fixture, block.range.x + 1, block.range.y + 1));
   g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_PROTECT), ==, 0);
   fsc_fixture_press_key (fixture, "q");
+  g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_PROTECT), >, 20);
+}
+
+/* Slices that are all the same noise can be like nothing but each other. */
+static void
+test_domain_in_another_slice (FscFixture *fixture)
+{
+  g_autoptr (FscImage) noise = fsc_test_noise_image (fsc_shape_make (64, 64, 1, 8, FALSE), 1);
+  g_autoptr (FscSeries) series
+      = fsc_series_new_from_images ((FscImage *[]){ noise, noise, noise }, 3);
+  g_autofree char *path = fsc_fixture_write_series (fixture, "same.tif", series);
+
+  g_settings_set_string (fixture->workspace->settings, "encode-mode", "detail");
+  fsc_fixture_open (fixture, path);
+  fsc_fixture_encode (fixture);
+
+  FscBlockInfo block = { 0 };
+
+  for (int i = 0; block.slice_offset == 0; i++)
+    {
+      g_assert_cmpint (i, <, 3);
+      fsc_viewport_model_go_to (fixture->model, i);
+      fsc_fixture_settle (fixture);
+      block = fsc_code_find_block (fixture->model->slice->code, 40, 40);
+    }
+
+  int slice = fixture->model->index;
+  g_autofree char *caption = fsc_caption_block (&block, slice);
+  g_autofree char *expected = g_strdup_printf ("From slice %d\n", slice + 1 + block.slice_offset);
+
+  g_assert_true (g_str_has_prefix (caption, expected));
+  fsc_fixture_move (fixture, fsc_fixture_locate (fixture, 40.5, 40.5));
+  fsc_fixture_press_key (fixture, "q");
+  fsc_fixture_settle (fixture);
+
+  /* The card, which waits for the other slice, darkens its corner of the pane. */
+  GdkPoint corner = { FSC_PAINT_MARGIN + 4, FSC_PAINT_CARD_TOP + 4 };
+  guint32 colour = fsc_fixture_read_pixel (fixture, corner);
+
+  g_assert_false (is_grey (colour));
   g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_PROTECT), >, 20);
 }
 
@@ -169,6 +210,7 @@ main (int argc, char **argv)
                    test_corners_hide_but_not_the_lossy_label);
   fsc_fixture_add ("/inspecting/texture-views", test_texture_views);
   fsc_fixture_add ("/inspecting/quadtree-shows-the-domain", test_quadtree_shows_the_domain);
+  fsc_fixture_add ("/inspecting/domain-in-another-slice", test_domain_in_another_slice);
   fsc_fixture_add ("/inspecting/own-preset-gets-a-digit", test_own_preset_gets_a_digit);
   fsc_fixture_add ("/inspecting/tags-are-searched", test_tags_are_searched);
   fsc_fixture_add ("/inspecting/coronal-view-has-both-images", test_coronal_view_has_both_images);

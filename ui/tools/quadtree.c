@@ -19,6 +19,8 @@ struct _FscQuadtree
   /* The lines of the last drawing, which pointing at another block does not change. */
   cairo_surface_t *lines;
   cairo_matrix_t to_lines;
+
+  FscSlice *neighbour; /* the other slice in which the last domain lay, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (FscQuadtree, fsc_quadtree, FSC_TYPE_TOOL)
@@ -81,12 +83,69 @@ update_lines (FscQuadtree *self, const FscPane *pane, const FscCode *code)
   cairo_surface_set_device_scale (self->lines, scale, scale);
 }
 
+typedef struct
+{
+  FscFrameCache *cache;
+  int index;
+  FscSlice *slice;
+} Reading;
+
+static gboolean
+read_neighbour (gpointer data, const FscProgress *progress, GError **error)
+{
+  Reading *reading = data;
+
+  reading->slice = fsc_frame_cache_get (reading->cache, reading->index, error);
+  return reading->slice != NULL;
+}
+
+/* After a failure the outlines show without the card. */
+static void
+neighbour_done (gpointer owner, gpointer data, const GError *error)
+{
+  FscQuadtree *self = owner;
+
+  g_clear_pointer (&self->neighbour, fsc_slice_unref);
+  self->neighbour = g_steal_pointer (&((Reading *)data)->slice);
+  if (!error)
+    fsc_tool_redraw (owner);
+}
+
+static void
+reading_free (gpointer data)
+{
+  Reading *reading = data;
+
+  g_clear_pointer (&reading->slice, fsc_slice_unref);
+  fsc_frame_cache_unref (reading->cache);
+  g_free (reading);
+}
+
+/* The decoded frame at `index`; or NULL, and it draws again once it has that. */
+static const FscImage *
+get_frame (FscQuadtree *self, int index)
+{
+  static const FscJobKind kind = { read_neighbour, neighbour_done, reading_free };
+  FscTool *tool = FSC_TOOL (self);
+
+  if (index == tool->model->slice->index)
+    return tool->model->slice->reconstruction;
+  if (self->neighbour && self->neighbour->index == index)
+    return self->neighbour->reconstruction;
+  if (!tool->job && index >= 0 && index < tool->model->n_frames)
+    fsc_job_start (&tool->job, &kind, tool,
+                   g_memdup2 (&(Reading){ fsc_frame_cache_ref (tool->model->cache), index },
+                              sizeof (Reading)));
+  return NULL;
+}
+
 static void
 draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
 {
   FscQuadtree *self = FSC_QUADTREE (tool);
 
-  if (!slice->code || !fsc_tool_is_on (tool, "quadtree") || pane->index != pane->count - 1)
+  if (!slice->code || fsc_code_get_n_blocks (slice->code) == 0 || !fsc_tool_is_on (tool, "quadtree")
+      || pane->index != pane->count - 1)
     return;
 
   const FscShape *shape = fsc_code_get_shape (slice->code);
@@ -104,8 +163,12 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
     {
       FscBlockInfo block = fsc_code_find_block (slice->code, self->pointer_x, self->pointer_y);
 
-      fsc_block_card_draw (cr, pane, &block, slice->reconstruction,
-                           fsc_view_state_get_display (tool->view).invert);
+      fsc_block_card_draw (
+          cr, pane,
+          &(FscBlockCard){
+              block, slice->index % fsc_series_get_run_length (tool->model->pair.reconstruction),
+              slice->reconstruction, get_frame (self, slice->index + block.slice_offset),
+              fsc_view_state_get_display (tool->view).invert });
     }
 }
 
@@ -126,7 +189,10 @@ static void
 refresh (FscTool *tool, const FscSlice *slice)
 {
   g_clear_pointer (&FSC_QUADTREE (tool)->lines, cairo_surface_destroy);
-  fsc_tool_enable (tool, "quadtree", slice && slice->code);
+  fsc_job_cancel (&tool->job);
+  g_clear_pointer (&FSC_QUADTREE (tool)->neighbour, fsc_slice_unref);
+  fsc_tool_enable (tool, "quadtree",
+                   slice && slice->code && fsc_code_get_n_blocks (slice->code) > 0);
 }
 
 static void
@@ -140,6 +206,7 @@ static void
 fsc_quadtree_finalize (GObject *object)
 {
   cairo_surface_destroy (FSC_QUADTREE (object)->lines);
+  g_clear_pointer (&FSC_QUADTREE (object)->neighbour, fsc_slice_unref);
   G_OBJECT_CLASS (fsc_quadtree_parent_class)->finalize (object);
 }
 

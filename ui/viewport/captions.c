@@ -160,7 +160,7 @@ fsc_caption_probe (const FscStoreItem *item, const FscSlice *slice, int x, int y
 }
 
 char *
-fsc_caption_block (const FscBlockInfo *block)
+fsc_caption_block (const FscBlockInfo *block, int slice)
 {
   static const char *const isometries[] = {
     "Not turned",
@@ -174,11 +174,17 @@ fsc_caption_block (const FscBlockInfo *block)
   };
   GString *caption = g_string_new (NULL);
 
-  if (block->domain.width > 0)
+  if (block->slice_offset != 0)
+    g_string_append_printf (caption, "From slice %d\nContrast %.2f",
+                            slice + block->slice_offset + 1, block->contrast);
+  else if (block->domain.width > 0)
     g_string_append_printf (caption, "%s\nContrast %.2f", isometries[block->isometry],
                             block->contrast);
   else
-    g_string_append (caption, "No map\nThe mean of the block");
+    g_string_append (caption, "No map");
+  if (block->n_domains > 1)
+    g_string_append_printf (caption, "\nAnd %d more domain%s", block->n_domains - 1,
+                            block->n_domains > 2 ? "s" : "");
   if (block->cosine_terms > 0)
     g_string_append_printf (caption, "\nPlus %d DCT coefficient%s", block->cosine_terms,
                             block->cosine_terms > 1 ? "s" : "");

@@ -27,8 +27,8 @@ char *fsc_caption_window (const FscDisplay *display, double zoom);
 /* The real values of a pixel, after the rescale.  */
 char *fsc_caption_probe (const FscStoreItem *item, const FscSlice *slice, int x, int y);
 
-/* What the map of a block does. */
-char *fsc_caption_block (const FscBlockInfo *block);
+/* What the map of a block in `slice`, from 0, does. */
+char *fsc_caption_block (const FscBlockInfo *block, int slice);
 
 /* Where a direction (dx, dy) on the frame points in the patient, such as "L" or "PF"; empty where
  * that is not known. */

@@ -84,7 +84,9 @@ on_slice_changed (FscPlayback *self)
   FscSlice *slice = self->model->slice;
 
   /* Finishing, which smooths the last iterate and brings it within its bound, is a step too. */
-  self->length = slice && slice->code ? fsc_code_get_summary (slice->code)->iterations + 1 : 0;
+  self->length = slice && slice->code && fsc_code_get_n_blocks (slice->code) > 0
+                     ? fsc_code_get_summary (slice->code)->iterations + 1
+                     : 0;
   self->position = self->length;
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_LENGTH]);
   fsc_playback_seek (self, self->length);

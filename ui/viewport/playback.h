@@ -14,7 +14,8 @@ G_DECLARE_FINAL_TYPE (FscPlayback, fsc_playback, FSC, PLAYBACK, GObject)
 /* It stands at its end whenever another slice comes on screen. */
 FscPlayback *fsc_playback_new (FscViewportModel *model);
 
-/* Position 0 is the start image, and this one is the finished frame. 0 where there is no code. */
+/* Position 0 is the start image, and this one is the finished frame. 0 where there is no code, or
+ * one without blocks. */
 int fsc_playback_get_length (FscPlayback *self);
 
 /* A position between two whole ones shows a cross-fade. */
