@@ -111,6 +111,50 @@ test_save_and_pair (FscFixture *fixture)
 }
 
 static void
+test_other_content_is_no_original (FscFixture *fixture)
+{
+  const char *path = fsc_test_get_path ("a.fsc");
+  g_autoptr (FscImage) noise = fsc_test_noise_image (fsc_shape_make (SIDE, SIDE, 1, 12, FALSE), 1);
+  g_autofree char *other = fsc_fixture_write_image (fixture, "b.png", noise);
+
+  open_phantoms (fixture, "a.png", SIDE, 1);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_save (fixture, path);
+  fsc_fixture_open (fixture, path);
+  fsc_store_pair (fixture->store, fixture->model->item, (const char *[]){ other, NULL });
+  fsc_fixture_settle (fixture);
+  g_assert_null (fixture->model->pair.original);
+  g_assert_true (gtk_widget_get_mapped (fsc_fixture_find (fixture, "message_label")));
+
+  fsc_store_open (fixture->store, (const char *[]){ other, path, NULL }, TRUE);
+  fsc_fixture_settle (fixture);
+  g_assert_cmpuint (fixture->store->items->len, ==, 2);
+  fsc_store_open (fixture->store, (const char *[]){ fsc_test_get_path ("a.png"), path, NULL }, TRUE);
+  fsc_fixture_settle (fixture);
+  g_assert_cmpuint (fixture->store->items->len, ==, 1);
+}
+
+static void
+test_grey_bound_holds_in_the_window (FscFixture *fixture)
+{
+  const FscDisplay display = { { 40, 1000 } };
+  GSettings *settings = fixture->workspace->settings;
+
+  g_settings_set_string (settings, "encode-mode", "bounded");
+  g_free (fsc_fixture_open_ct (fixture, 1));
+  fsc_view_state_set_display (fixture->view, &display);
+  gtk_combo_box_set_active_id (GTK_COMBO_BOX (fsc_fixture_find (fixture, "bound_combo")), "window");
+  FSC_WAIT_UNTIL (fixture->model->item->report);
+
+  g_autoptr (FscImage) before = fsc_display_render (&display, fixture->model->slice->original, NULL);
+  g_autoptr (FscImage) after = fsc_display_render (&display, fixture->model->slice->reconstruction, NULL);
+
+  g_assert_cmpint (fsc_difference_measure (before, after, NULL).largest_error, ==, 2);
+  g_assert_cmpint (fixture->model->slice->difference.largest_error, >, 2);
+  g_assert_nonnull (strstr (get_text (fixture, "series_label"), "Within 2 grey levels in W 1000 L 40"));
+}
+
+static void
 test_lossier_save_asks (FscFixture *fixture)
 {
   const char *path = fsc_test_get_path ("a.fsc");
@@ -270,6 +314,8 @@ main (int argc, char **argv)
   fsc_fixture_add ("/encoding/cancel-keeps-the-image", test_cancel_keeps_the_image);
   fsc_fixture_add ("/encoding/quality-encodes-again", test_quality_encodes_again);
   fsc_fixture_add ("/encoding/save-open-and-pair", test_save_and_pair);
+  fsc_fixture_add ("/encoding/other-content-is-no-original", test_other_content_is_no_original);
+  fsc_fixture_add ("/encoding/grey-bound-holds-in-the-window", test_grey_bound_holds_in_the_window);
   fsc_fixture_add ("/encoding/lossier-save-asks", test_lossier_save_asks);
   fsc_fixture_add ("/encoding/reopened-file-shows-its-settings",
                    test_reopened_file_shows_its_settings);
