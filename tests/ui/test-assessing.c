@@ -307,6 +307,7 @@ test_dialog_assesses_and_saves (FscFixture *fixture)
 
   GtkWidget *last = gtk_grid_get_child_at (GTK_GRID (fsc_fixture_find_in (dialog, "table")), 0, 4);
 
+  g_assert_nonnull (last);
   g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (last)), ==, "JPEG 2000");
   click (dialog, "pdf_button");
   FSC_WAIT_UNTIL ((chooser = fsc_fixture_find_toplevel (GTK_TYPE_FILE_CHOOSER_DIALOG)));

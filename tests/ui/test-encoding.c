@@ -129,7 +129,8 @@ test_other_content_is_no_original (FscFixture *fixture)
   fsc_store_open (fixture->store, (const char *[]){ other, path, NULL }, TRUE);
   fsc_fixture_settle (fixture);
   g_assert_cmpuint (fixture->store->items->len, ==, 2);
-  fsc_store_open (fixture->store, (const char *[]){ fsc_test_get_path ("a.png"), path, NULL }, TRUE);
+  fsc_store_open (fixture->store, (const char *[]){ fsc_test_get_path ("a.png"), path, NULL },
+                  TRUE);
   fsc_fixture_settle (fixture);
   g_assert_cmpuint (fixture->store->items->len, ==, 1);
 }
@@ -146,12 +147,15 @@ test_grey_bound_holds_in_the_window (FscFixture *fixture)
   gtk_combo_box_set_active_id (GTK_COMBO_BOX (fsc_fixture_find (fixture, "bound_combo")), "window");
   FSC_WAIT_UNTIL (fixture->model->item->report);
 
-  g_autoptr (FscImage) before = fsc_display_render (&display, fixture->model->slice->original, NULL);
-  g_autoptr (FscImage) after = fsc_display_render (&display, fixture->model->slice->reconstruction, NULL);
+  g_autoptr (FscImage) before
+      = fsc_display_render (&display, fixture->model->slice->original, NULL);
+  g_autoptr (FscImage) after
+      = fsc_display_render (&display, fixture->model->slice->reconstruction, NULL);
 
   g_assert_cmpint (fsc_difference_measure (before, after, NULL).largest_error, ==, 2);
   g_assert_cmpint (fixture->model->slice->difference.largest_error, >, 2);
-  g_assert_nonnull (strstr (get_text (fixture, "series_label"), "Within 2 grey levels in W 1000 L 40"));
+  g_assert_nonnull (
+      strstr (get_text (fixture, "series_label"), "Within 2 grey levels in W 1000 L 40"));
 }
 
 static void
