@@ -24,6 +24,7 @@ fill (GtkComboBoxText *combo, FscStoreItem *item, const FscSeries *chosen, const
 {
   const GPtrArray *encodes = fsc_encode_list_get (item);
 
+  gtk_combo_box_popdown (GTK_COMBO_BOX (combo));
   gtk_combo_box_text_remove_all (combo);
   if (first)
     gtk_combo_box_text_append (combo, ORIGINAL_ID, first);
