@@ -20,10 +20,12 @@ typedef struct
   int inverse_scale; /* 2^26 / scale */
 } FscErrorFilter;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define FSC_FOR_TAPS(v, j)                                                                         \
   FSC_UNROLLED                                                                                     \
   for (int v = 0; (v) < FSC_TAP_VECTORS; (v)++)                                                    \
     FSC_FOR_VECTOR (j)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 FSC_WARP_INLINE int
 fsc_error_filter_scale (const FscErrorFilter *filter, int value, int limit)

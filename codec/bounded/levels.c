@@ -34,7 +34,7 @@ log_sixteenths (guint64 value)
 {
   int octave = g_bit_storage (value) - 1;
 
-  return 16 * (octave - 1) + (16 * value >> octave);
+  return 16 * (octave - 1) + (int)(16 * value >> octave);
 }
 
 /* A sample's cost falls with the width of its quantiser's step, as long as its errors are wider

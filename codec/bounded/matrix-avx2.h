@@ -6,9 +6,11 @@
 #include "codec/search/lanes.h"
 
 #define FSC_ROW_VECTORS (FSC_TERMS / FSC_LANES)
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define FSC_FOR_ROW_VECTORS(v)                                                                     \
   FSC_UNROLLED                                                                                     \
   for (int v = 0; (v) < FSC_ROW_VECTORS; (v)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct
 {

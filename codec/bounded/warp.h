@@ -70,7 +70,9 @@ fsc_divide_within (gint64 dividend, gint64 divisor, int limit)
 #define FSC_ROWS_UNROLLED
 
 /* Shares out the indices below `count`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define FSC_FOR_LANES(i, count) for (int i = 0; (i) < (count); (i)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A vector is a local array of FSC_VECTOR_SLOTS. Inside FSC_FOR_VECTOR, FSC_AT is its element. */
 #define FSC_FOR_VECTOR(i) FSC_FOR_LANES (i, FSC_WARP_SIZE)
