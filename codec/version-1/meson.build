@@ -1,6 +1,5 @@
 codec_sources += files(
   'bounded/bounded.c',
-  'bounded/levels.c',
   'bounded/mixer.c',
   'bounded/predictor.c',
   'bounded/residual.c',

@@ -20,14 +20,13 @@ typedef struct
 } Job;
 
 static void
-job_init (Job *job, const FscImage *original, FscImage *frame, const FscV1Bound *bound,
-          const FscProgress *progress)
+job_init (Job *job, FscImage *frame, const FscV1Bound *bound, const FscProgress *progress)
 {
   FscRect whole = { 0, 0, frame->shape.width, frame->shape.height };
   FscRect area = bound->max_error < 0 ? bound->protect : whole;
 
   *job = (Job){
-    .layer = { original, frame, bound, .progress = progress },
+    .layer = { frame, bound, .progress = progress },
     .area = area,
     .columns = fsc_divide_up (area.width, SECTION_WIDTH),
     .rows = fsc_divide_up (area.height, SECTION_HEIGHT),
@@ -59,14 +58,12 @@ code_section (int index, gpointer data)
 {
   Job *job = data;
   FscRect area = get_section_area (job, index);
-  gpointer *bytes = &job->sections->pdata[index];
+  GBytes *bytes = job->sections->pdata[index];
 
   if (fsc_progress_is_cancelled (job->layer.progress) || g_atomic_int_get (&job->damaged))
     return;
-  if (job->layer.original)
-    *bytes = fsc_v1_section_encode (&job->layer, &area);
-  else if (!fsc_v1_section_decode (&job->layer, &area, g_bytes_get_data (*bytes, NULL),
-                                   g_bytes_get_size (*bytes)))
+  if (!fsc_v1_section_decode (&job->layer, &area, g_bytes_get_data (bytes, NULL),
+                              g_bytes_get_size (bytes)))
     g_atomic_int_set (&job->damaged, TRUE);
   fsc_progress_report (job->layer.progress,
                        (g_atomic_int_add (&job->finished, 1) + 1.0) / job->sections->len, NULL);
@@ -76,24 +73,12 @@ static gboolean
 code_sections (Job *job, FscCoder *levels_coder, FscContext *context, GError **error)
 {
   FscV1Layer *layer = &job->layer;
-  g_autoptr (FscV1Levels) levels = fsc_v1_levels_code (levels_coder, &layer->frame->shape,
-                                                       layer->original, &job->area, layer->bound);
+  g_autoptr (FscLevels) levels = fsc_levels_read (levels_coder, &layer->frame->shape);
 
   layer->levels = levels;
   fsc_context_for_each (context, job->sections->len, code_section, job);
   return fsc_progress_report (layer->progress, 1, error)
          && (!job->damaged || fsc_fail (error, FSC_ERROR_DAMAGED, "The bounded layer is damaged"));
-}
-
-static void
-append_part (GByteArray *out, GBytes *part)
-{
-  gsize size;
-  const guint8 *data = g_bytes_get_data (part, &size);
-  guint32 length = GUINT32_TO_LE (size);
-
-  g_byte_array_append (out, (const guint8 *)&length, LENGTH_BYTES);
-  g_byte_array_append (out, data, size);
 }
 
 /* The part at `position`, which moves past it; NULL where it does not fit. */
@@ -114,49 +99,23 @@ take_part (GBytes *bytes, gsize *position)
 }
 
 static gboolean
-check_bound (const FscV1Bound *bound, const FscShape *shape, FscError code, GError **error)
+check_bound (const FscV1Bound *bound, const FscShape *shape, GError **error)
 {
   const FscRect *protect = &bound->protect;
 
   if (protect->x < 0 || protect->y < 0 || protect->width < 0 || protect->height < 0
       || protect->width > shape->width - protect->x || protect->height > shape->height - protect->y)
-    return fsc_fail (error, code, "The protected region does not lie inside the image of %dx%d",
-                     shape->width, shape->height);
+    return fsc_fail (error, FSC_ERROR_DAMAGED,
+                     "The protected region does not lie inside the image of %dx%d", shape->width,
+                     shape->height);
   return TRUE;
-}
-
-GBytes *
-fsc_v1_bounded_encode (const FscImage *original, FscImage *frame, const FscV1Bound *bound,
-                       FscContext *context, const FscProgress *progress, GError **error)
-{
-  g_return_val_if_fail (fsc_shape_equal (&original->shape, &frame->shape), NULL);
-
-  if (!check_bound (bound, &frame->shape, FSC_ERROR_REQUEST, error))
-    return NULL;
-
-  g_auto (Job) job;
-  g_auto (FscCoder) coder;
-
-  job_init (&job, original, frame, bound, progress);
-  g_ptr_array_set_size (job.sections, job.columns * job.rows);
-  fsc_coder_init_writer (&coder);
-  if (!code_sections (&job, &coder, context, error))
-    return NULL;
-
-  g_autoptr (GBytes) levels = fsc_coder_finish (&coder);
-  GByteArray *out = g_byte_array_new ();
-
-  append_part (out, levels);
-  for (guint i = 0; i < job.sections->len; i++)
-    append_part (out, job.sections->pdata[i]);
-  return g_byte_array_free_to_bytes (out);
 }
 
 gboolean
 fsc_v1_bounded_decode (GBytes *bytes, FscImage *frame, const FscV1Bound *bound, FscContext *context,
                        const FscProgress *progress, GError **error)
 {
-  if (!check_bound (bound, &frame->shape, FSC_ERROR_DAMAGED, error))
+  if (!check_bound (bound, &frame->shape, error))
     return FALSE;
 
   gsize position = 0;
@@ -164,7 +123,7 @@ fsc_v1_bounded_decode (GBytes *bytes, FscImage *frame, const FscV1Bound *bound, 
   g_auto (Job) job;
   FscCoder coder;
 
-  job_init (&job, NULL, frame, bound, progress);
+  job_init (&job, frame, bound, progress);
   for (GBytes *part; levels && (int)job.sections->len < job.columns * job.rows
                      && (part = take_part (bytes, &position));)
     g_ptr_array_add (job.sections, part);

@@ -18,11 +18,6 @@ typedef struct
   const guint8 *skip;
 } FscV1Bound;
 
-/* Codes what takes `frame`, the attractor, within `bound` of `original`, and changes `frame` to
- * what a decoder will get. Decoding is bit-exact on every processor and any number of cores. */
-GBytes *fsc_v1_bounded_encode (const FscImage *original, FscImage *frame, const FscV1Bound *bound,
-                               FscContext *context, const FscProgress *progress, GError **error);
-
 /* Changes `frame` from the attractor to the finished frame. Safe on any bytes. */
 gboolean fsc_v1_bounded_decode (GBytes *bytes, FscImage *frame, const FscV1Bound *bound,
                                 FscContext *context, const FscProgress *progress, GError **error);

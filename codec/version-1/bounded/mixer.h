@@ -30,10 +30,10 @@ const FscV1Logistic *fsc_v1_logistic_get (void);
 
 void fsc_v1_mixers_init (FscV1Mixer *mixers, gsize count);
 
-/* Codes `bit` with models[i][index], and teaches them and the mixer. */
+/* Reads a bit with models[i][index], and teaches them and the mixer. */
 FSC_INLINE int
 fsc_v1_mixer_code (FscV1Mixer *mixer, const FscV1Logistic *logistic, FscCoder *coder,
-                   FscModel *const models[FSC_MIXER_INPUTS], int index, int bit)
+                   FscModel *const models[FSC_MIXER_INPUTS], int index)
 {
   int inputs[FSC_MIXER_INPUTS];
   gint64 sum = 0;
@@ -47,7 +47,7 @@ fsc_v1_mixer_code (FscV1Mixer *mixer, const FscV1Logistic *logistic, FscCoder *c
   int log_odds = fsc_clamp (sum >> 16, -FSC_LOG_ODDS_LIMIT, FSC_LOG_ODDS_LIMIT);
   int one = logistic->squash[FSC_LOG_ODDS_LIMIT + log_odds];
 
-  bit = fsc_coder_bit_at (coder, one, bit);
+  int bit = fsc_coder_bit_at (coder, one, 0);
 
   int miss = bit * FSC_CERTAIN - one;
 

@@ -55,7 +55,7 @@ get_grade (int spread)
 
 int
 fsc_v1_residual_code (FscV1ResidualModels *models, FscCoder *coder,
-                      const FscV1ResidualContext *context, int place)
+                      const FscV1ResidualContext *context)
 {
   int grade = get_grade (context->spread);
   int shift = MAX (grade - FIRST_SHIFTED_GRADE + GRADES_PER_OCTAVE, 0) / GRADES_PER_OCTAVE;
@@ -75,18 +75,17 @@ fsc_v1_residual_code (FscV1ResidualModels *models, FscCoder *coder,
   int high = 0, low = 0;
 
   while (high < UNARY_LIMIT
-         && fsc_v1_mixer_code (&models->mixers[class][high], models->logistic, coder, inputs, high,
-                               place >> shift > high))
+         && fsc_v1_mixer_code (&models->mixers[class][high], models->logistic, coder, inputs, high))
     high++;
   if (shift > 0)
     {
       FscModel *model = &models->bits.first_low_bit[grade][MIN (high, UNARY_LIMIT - 1)];
 
-      low = fsc_coder_bit (coder, model, place >> (shift - 1) & 1) << (shift - 1);
+      low = fsc_coder_bit (coder, model, 0) << (shift - 1);
     }
   if (shift > 1)
-    low |= fsc_coder_bits (coder, shift - 1, place);
+    low |= fsc_coder_bits (coder, shift - 1, 0);
   if (high == UNARY_LIMIT)
-    high += fsc_gamma_code (coder, models->bits.gamma, MAX ((place >> shift) - UNARY_LIMIT, 0));
+    high += fsc_gamma_code (coder, models->bits.gamma, 0);
   return MIN ((gint64)high << shift | low, G_MAXUINT16);
 }

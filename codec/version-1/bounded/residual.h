@@ -23,9 +23,9 @@ typedef struct FscV1ResidualModels FscV1ResidualModels;
 
 FscV1ResidualModels *fsc_v1_residual_models_new (void);
 
-/* `place` is below 65536, and so is the result, from any bytes. */
+/* Reads a place, which is below 65536 from any bytes. */
 int fsc_v1_residual_code (FscV1ResidualModels *models, FscCoder *coder,
-                          const FscV1ResidualContext *context, int place);
+                          const FscV1ResidualContext *context);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscV1ResidualModels, g_free)
 

@@ -3,7 +3,6 @@
 #include "codec/version-1/bounded/quantiser.h"
 #include "codec/version-1/bounded/residual.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define BORDER FSC_STENCIL_REACH
@@ -14,9 +13,6 @@
 
 /* Above this spread, over three columns, equal neighbours are taken for chance. */
 #define CALM_SPREAD (3 * UNIT)
-
-/* A section is anchored where the attractor leaves at most one sample in so many to correct. */
-#define ANCHORED_MISSES 50
 
 typedef enum
 {
@@ -57,7 +53,6 @@ typedef struct
   const gint32 *attractor;
   gint32 *error;
   int x;
-  int original; /* its rank, when encoding */
   int tolerance;
 } Sample;
 
@@ -69,7 +64,7 @@ section_init (Section *section, const FscV1Layer *layer, const FscRect *area)
   *section = (Section){
     .layer = layer,
     .area = *area,
-    .tolerance = fsc_v1_levels_get_tolerance (layer->levels, MAX (layer->bound->max_error, 0)),
+    .tolerance = fsc_levels_get_tolerance (layer->levels, MAX (layer->bound->max_error, 0)),
     .stride = stride,
     .plane_size = plane_size,
     .planes = g_new (gint32, (gsize)PLANE_COUNT * plane_size),
@@ -141,7 +136,7 @@ load_attractor (const Section *section, int channel)
       gsize offset = get_frame_offset (section, y);
 
       for (int x = 0; x < section->area.width; x++)
-        row[x] = fsc_v1_levels_get_rank (section->layer->levels, values[offset + x]);
+        row[x] = fsc_levels_get_rank (section->layer->levels, values[offset + x]);
       row[-1] = row[0];
       fill_right (row, section->area.width);
     }
@@ -198,8 +193,7 @@ code_modelled (Section *section, const Sample *sample)
     .above_place = fsc_v1_quantiser_get_place (&quantiser, sample->coded[-section->stride]),
     .signs = get_sign_pattern (sample->error, section->stride, quantiser.direction),
   };
-  int place = fsc_v1_residual_code (section->models, section->coder, &context,
-                                    fsc_v1_quantiser_get_place (&quantiser, sample->original));
+  int place = fsc_v1_residual_code (section->models, section->coder, &context);
 
   *sample->coded = fsc_v1_quantiser_get_rank (&quantiser, place);
   *sample->error = *sample->coded * UNIT - prediction;
@@ -224,15 +218,14 @@ code_repeat (Section *section, const Sample *sample)
 
   *sample->coded = left;
   *sample->error = 0;
-  return fsc_coder_bit (section->coder, &section->repeats[context],
-                        abs (sample->original - left) <= sample->tolerance);
+  return fsc_coder_bit (section->coder, &section->repeats[context], 0);
 }
 
 static void
 code_plain (Section *section, const Sample *sample)
 {
   int top = section->layer->levels->count - 1, step = 2 * sample->tolerance + 1;
-  int steps = fsc_coder_uniform (section->coder, top / step + 1, sample->original / step);
+  int steps = fsc_coder_uniform (section->coder, top / step + 1, 0);
 
   *sample->coded = MIN (steps * step + sample->tolerance, top);
   *sample->error = 0;
@@ -243,18 +236,16 @@ code_plain (Section *section, const Sample *sample)
 static void
 leave_padding (Section *section, const Sample *sample)
 {
-  const FscV1Levels *levels = section->layer->levels;
+  const FscLevels *levels = section->layer->levels;
   const FscPadding *padding = &section->layer->frame->padding;
   int value = levels->values[*sample->coded];
 
   if (value < padding->lowest || value > padding->highest)
     return;
 
-  int above
-      = fsc_coder_bit (section->coder, &section->above_padding, sample->original > *sample->coded);
+  int above = fsc_coder_bit (section->coder, &section->above_padding, 0);
 
-  *sample->coded
-      = fsc_v1_levels_get_rank (levels, above ? padding->highest + 1 : padding->lowest - 1);
+  *sample->coded = fsc_levels_get_rank (levels, above ? padding->highest + 1 : padding->lowest - 1);
 }
 
 static inline void
@@ -289,10 +280,7 @@ fill_above (const Section *section, gint32 *sample, int value)
 static void
 code_row (Section *section, int turn, int y)
 {
-  const FscV1Layer *layer = section->layer;
   gsize offset = get_frame_offset (section, y);
-  const gint32 *original
-      = layer->original ? fsc_image_get_plane (layer->original, get_channel (section, turn)) : NULL;
   Sample sample = { get_row (section, PLANE_CODED + turn, y), get_row (section, PLANE_ATTRACTOR, y),
                     get_row (section, PLANE_ERROR, y) };
 
@@ -310,8 +298,6 @@ code_row (Section *section, int turn, int y)
           *sample.coded = sample.coded[-section->stride];
           continue;
         }
-      sample.original
-          = original ? fsc_v1_levels_get_rank (layer->levels, original[offset + sample.x]) : 0;
       sample.tolerance = is_protected (section, sample.x, y) ? 0 : section->tolerance;
       code_sample (section, &sample);
       *spread += (COLUMN_GAIN * abs (*sample.error) - *spread) >> 2;
@@ -347,13 +333,13 @@ code_channel (Section *section, int turn)
 
 /* FALSE where it stopped early. */
 static gboolean
-code_section (Section *section, FscCoder *coder, Mode mode)
+code_section (Section *section, FscCoder *coder)
 {
   g_autoptr (FscV1ResidualModels) models = fsc_v1_residual_models_new ();
 
   section->coder = coder;
   section->models = models;
-  section->mode = fsc_coder_uniform (coder, MODE_COUNT, mode);
+  section->mode = fsc_coder_uniform (coder, MODE_COUNT, 0);
   fsc_models_init (section->repeats, G_N_ELEMENTS (section->repeats));
   fsc_models_init (&section->above_padding, 1);
   for (int turn = 0; turn < section->layer->frame->shape.channels; turn++)
@@ -379,77 +365,6 @@ store_section (const Section *section)
       }
 }
 
-/* How many samples there are to code, how many of them the attractor misses, and what they would
- * cost without a model. */
-typedef struct
-{
-  int samples, misses;
-  double plain_bytes;
-} Survey;
-
-static Survey
-survey_section (const Section *section)
-{
-  const FscV1Layer *layer = section->layer;
-  int top = layer->levels->count - 1, exact = 0;
-  Survey survey = { 0 };
-
-  for (int channel = 0; channel < layer->frame->shape.channels; channel++)
-    for (int y = 0; y < section->area.height; y++)
-      {
-        const gint32 *original = fsc_image_get_plane (layer->original, channel);
-        const gint32 *attractor = fsc_image_get_plane (layer->frame, channel);
-        gsize offset = get_frame_offset (section, y);
-
-        for (int x = 0; x < section->area.width; x++)
-          if (!is_skipped (section, offset + x))
-            {
-              gboolean protected = is_protected (section, x, y);
-
-              survey.samples++;
-              exact += protected;
-              survey.misses += abs (original[offset + x] - attractor[offset + x])
-                               > (protected ? 0 : layer->bound->max_error);
-            }
-      }
-
-  int steps = top / (2 * section->tolerance + 1) + 1;
-
-  survey.plain_bytes = (exact * log2 (top + 1) + (survey.samples - exact) * log2 (steps)) / 8;
-  return survey;
-}
-
-static GBytes *
-encode_as (Section *section, Mode mode)
-{
-  FscCoder coder;
-
-  fsc_coder_init_writer (&coder);
-  code_section (section, &coder, mode);
-  return fsc_coder_finish (&coder);
-}
-
-GBytes *
-fsc_v1_section_encode (const FscV1Layer *layer, const FscRect *area)
-{
-  g_auto (Section) section;
-
-  section_init (&section, layer, area);
-
-  Survey survey = survey_section (&section);
-  gboolean anchored = survey.misses <= survey.samples / ANCHORED_MISSES;
-  GBytes *bytes = encode_as (&section, anchored ? MODE_ANCHORED : MODE_PREDICTED);
-
-  if (g_bytes_get_size (bytes) > survey.plain_bytes + 1)
-    {
-      g_bytes_unref (bytes);
-      bytes = encode_as (&section, MODE_PLAIN);
-    }
-  if (!fsc_progress_is_cancelled (layer->progress))
-    store_section (&section);
-  return bytes;
-}
-
 gboolean
 fsc_v1_section_decode (const FscV1Layer *layer, const FscRect *area, const guint8 *bytes,
                        gsize size)
@@ -459,7 +374,7 @@ fsc_v1_section_decode (const FscV1Layer *layer, const FscRect *area, const guint
 
   section_init (&section, layer, area);
   fsc_coder_init_reader (&coder, bytes, size);
-  if (!code_section (&section, &coder, MODE_PREDICTED))
+  if (!code_section (&section, &coder))
     return FALSE;
   store_section (&section);
   return TRUE;
