@@ -304,7 +304,7 @@ add_axes (FscSlide *slide)
 static void
 add_curve (FscSlide *slide, const FscDecodeRun *run, guint32 colour, double reached)
 {
-  FscSlidePoint points[FSC_DEMONSTRATION_PLOTTED];
+  FscSlidePoint points[FSC_DEMONSTRATION_PLOTTED] = { 0 };
   int last = CLAMP ((int)ceil (reached) - 1, 1, FSC_DEMONSTRATION_PLOTTED - 1);
   double excess = last + 1 - reached;
 

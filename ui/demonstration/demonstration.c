@@ -11,7 +11,6 @@
 
 #define RANGE FSC_DEMONSTRATION_RANGE
 #define DOMAIN_SIDE (2 * RANGE)
-#define GREY_LEVEL (FSC_DEMONSTRATION_WHITE / 255)
 
 /* The longer side of the image that is coded. */
 #define CODED_SIDE 768
@@ -38,7 +37,7 @@ render_for_screen (const FscImage *image, const FscDisplay *display, GError **er
     return NULL;
   shown->shape.highest = G_MAXUINT16;
   for (gsize i = 0; i < fsc_shape_get_n_samples (&shown->shape); i++)
-    shown->samples[i] *= GREY_LEVEL;
+    shown->samples[i] *= FSC_DEMONSTRATION_GREY_LEVEL;
   return shown;
 }
 
@@ -81,7 +80,8 @@ measure_deviation (const FscImage *image, const FscRect *range)
   for (int y = range->y; y < range->y + range->height; y++)
     for (int x = range->x; x < range->x + range->width; x++)
       {
-        double value = (double)image->samples[y * image->shape.width + x] / GREY_LEVEL;
+        double value
+            = (double)image->samples[y * image->shape.width + x] / FSC_DEMONSTRATION_GREY_LEVEL;
 
         sum += value;
         squares += value * value;
@@ -183,7 +183,7 @@ measure_change (const FscImage *before, const FscImage *after)
 
       sum += difference * difference;
     }
-  return sqrt ((double)sum / count) / GREY_LEVEL;
+  return sqrt ((double)sum / count) / FSC_DEMONSTRATION_GREY_LEVEL;
 }
 
 static gboolean

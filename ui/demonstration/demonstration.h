@@ -9,8 +9,9 @@
 
 G_BEGIN_DECLS
 
-/* Pictures run from 0 to this, so that changes far below one grey level can be measured. */
-#define FSC_DEMONSTRATION_WHITE (255 * 256)
+/* Pictures have this many values to a grey level, so that far smaller changes can be measured. */
+#define FSC_DEMONSTRATION_GREY_LEVEL 256
+#define FSC_DEMONSTRATION_WHITE (255 * FSC_DEMONSTRATION_GREY_LEVEL)
 
 #define FSC_DEMONSTRATION_RANGE 16
 #define FSC_DEMONSTRATION_STARTS 3
