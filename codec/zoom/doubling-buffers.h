@@ -74,7 +74,7 @@ typedef struct
   float weights[FSC_RANGES_AREA];                /* of each range, where ranges overlap */
   int domains[FSC_MATCHES][FSC_RANGES_AREA];     /* places in `details` */
   float contrasts[FSC_MATCHES][FSC_RANGES_AREA]; /* times the range's weight */
-} FscWorkspace;
+} FscDoublingBuffers;
 
 /* Coordinates count from the top left pixel of the tile's source. */
 FSC_INLINE int

@@ -22,7 +22,7 @@ run_stage (FscStage stage, const FscDoubling *doubling)
 }
 
 FSC_INLINE void
-match_group (FscWorkspace *work, int x, int y)
+match_group (FscDoublingBuffers *work, int x, int y)
 {
   int index = fsc_window_index (x, y);
   int best[FSC_MATCHES][LANES] = { 0 };
@@ -63,7 +63,7 @@ match_group (FscWorkspace *work, int x, int y)
 
 /* The last group of a row overlaps the one before. */
 FSC_VECTORISED static void
-match_in_groups (FscWorkspace *work)
+match_in_groups (FscDoublingBuffers *work)
 {
   for (int y = 0; y < FSC_RANGES_SIDE; y++)
     for (int x = 0; x < FSC_RANGES_SIDE; x += LANES)

@@ -41,7 +41,7 @@ typedef struct
 {
   const FscLevel *source;
   const FscTile *tile;
-  FscWorkspace *work;
+  FscDoublingBuffers *work;
   const FscNetwork *network; /* or NULL */
   int channel;
 } FscDoubling;
@@ -122,7 +122,7 @@ fsc_cell_get_mean (const float *top_left)
 }
 
 FSC_INLINE void
-fsc_measure_detail (FscWorkspace *work, int index)
+fsc_measure_detail (FscDoublingBuffers *work, int index)
 {
   const float *top = work->pixels + index, *bottom = top + FSC_WINDOW_SIDE;
   float top_step = top[0] - top[1], bottom_step = bottom[0] - bottom[1];
@@ -143,7 +143,7 @@ fsc_measure_detail (FscWorkspace *work, int index)
 /* The contrast is fitted to the reliefs and not to the values that chose the match. A range that
  * is smoother than its domain, as in an oversampled scan, then takes less detail from it. */
 FSC_INLINE float
-fsc_fit_contrast (const FscWorkspace *work, int index, int domain)
+fsc_fit_contrast (const FscDoublingBuffers *work, int index, int domain)
 {
   float product = 0, energy = FSC_ENERGY_FLOOR;
 
@@ -160,7 +160,7 @@ fsc_fit_contrast (const FscWorkspace *work, int index, int domain)
 
 /* A range with more in it matches less by chance, and so counts for more. */
 FSC_INLINE void
-fsc_fit_contrasts (FscWorkspace *work, int x, int y)
+fsc_fit_contrasts (FscDoublingBuffers *work, int x, int y)
 {
   int index = fsc_window_index (x, y), range = fsc_range_index (x, y);
   float weight = sqrtf (sqrtf (fsc_patch_get_energy (work->pixels + index, 1)));
@@ -179,7 +179,7 @@ typedef struct
 } FscBorrowed;
 
 FSC_INLINE FscBorrowed
-fsc_borrow_detail (const FscWorkspace *work, int x, int y)
+fsc_borrow_detail (const FscDoublingBuffers *work, int x, int y)
 {
   FscDetail best = { { 0 } }, others = { { 0 } };
   FscBorrowed borrowed = { { { 0 } }, { { 0 } } };
@@ -203,7 +203,7 @@ fsc_borrow_detail (const FscWorkspace *work, int x, int y)
 }
 
 FSC_INLINE FscDetail
-fsc_detail_by_maps (const FscWorkspace *work, int x, int y)
+fsc_detail_by_maps (const FscDoublingBuffers *work, int x, int y)
 {
   FscDetail detail = fsc_detail_interpolate (work->pixels + fsc_window_index (x, y), 1);
   FscBorrowed borrowed = fsc_borrow_detail (work, x, y);
@@ -214,7 +214,7 @@ fsc_detail_by_maps (const FscWorkspace *work, int x, int y)
 }
 
 FSC_INLINE void
-fsc_network_input_load (FscNetworkInput *input, const FscWorkspace *work, int x, int y)
+fsc_network_input_load (FscNetworkInput *input, const FscDoublingBuffers *work, int x, int y)
 {
   int index = fsc_window_index (x, y);
   const float *middle = work->pixels + index;
@@ -251,7 +251,7 @@ fsc_network_input_load (FscNetworkInput *input, const FscWorkspace *work, int x,
 }
 
 FSC_INLINE FscDetail
-fsc_detail_by_network (const FscNetwork *network, const FscWorkspace *work, int x, int y)
+fsc_detail_by_network (const FscNetwork *network, const FscDoublingBuffers *work, int x, int y)
 {
   FscDetail detail = fsc_detail_interpolate (work->pixels + fsc_window_index (x, y), 1);
   FscNetworkInput input;
@@ -313,7 +313,7 @@ fsc_stage_get_margin (FscStage stage)
 FSC_INLINE void
 fsc_stage_run (FscStage stage, const FscDoubling *doubling, int x, int y)
 {
-  FscWorkspace *work = doubling->work;
+  FscDoublingBuffers *work = doubling->work;
   int index = fsc_window_index (x, y);
 
   switch (stage)

@@ -1,9 +1,9 @@
 #include "codec/zoom/magnifier.h"
 
 #include "codec/base/limits.h"
+#include "codec/zoom/doubling-buffers.h"
 #include "codec/zoom/ops.h"
 #include "codec/zoom/tile-cache.h"
-#include "codec/zoom/workspace.h"
 
 #include <math.h>
 

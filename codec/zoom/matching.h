@@ -2,7 +2,7 @@
  * turned half a circle; the other isometries add nothing to a search as local as this. */
 #pragma once
 
-#include "codec/zoom/workspace.h"
+#include "codec/zoom/doubling-buffers.h"
 
 #include <math.h>
 #include <string.h>
@@ -102,7 +102,7 @@ fsc_candidate_offset (int column, int row)
 /* A key that grows with the share of the range's energy that a candidate explains, and has the
  * candidate's place in its low bits; so no two keys of a range are equal. */
 FSC_INLINE int
-fsc_candidate_score (const FscWorkspace *work, const FscRange *range, int index, int column,
+fsc_candidate_score (const FscDoublingBuffers *work, const FscRange *range, int index, int column,
                      int row)
 {
   int cell = index + fsc_candidate_offset (column, row);
@@ -120,7 +120,8 @@ fsc_candidate_score (const FscWorkspace *work, const FscRange *range, int index,
 /* Ranking costs as much as scoring, so only the best of a heat is ranked: four candidates half the
  * search apart, which are seldom good together. */
 FSC_INLINE int
-fsc_heat_score (const FscWorkspace *work, const FscRange *range, int index, int column, int row)
+fsc_heat_score (const FscDoublingBuffers *work, const FscRange *range, int index, int column,
+                int row)
 {
   int best = 0;
 
@@ -150,8 +151,8 @@ fsc_ranking_insert (int *best, gsize stride, int key)
 
 /* Notes the domains that the keys name, each the better way round. */
 FSC_INLINE void
-fsc_ranking_store (FscWorkspace *work, const FscRange *range, const int *best, gsize stride, int x,
-                   int y)
+fsc_ranking_store (FscDoublingBuffers *work, const FscRange *range, const int *best, gsize stride,
+                   int x, int y)
 {
   for (gsize i = 0; i < FSC_MATCHES; i++)
     {
@@ -166,7 +167,7 @@ fsc_ranking_store (FscWorkspace *work, const FscRange *range, const int *best, g
 }
 
 FSC_INLINE void
-fsc_match_range (FscWorkspace *work, int x, int y)
+fsc_match_range (FscDoublingBuffers *work, int x, int y)
 {
   int index = fsc_window_index (x, y);
   FscRange range = fsc_range_load (work->pixels + index);

@@ -6,7 +6,7 @@
  * contrast and polarity exactly, and is nothing where the image is flat. */
 #pragma once
 
-#include "codec/zoom/workspace.h"
+#include "codec/zoom/doubling-buffers.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * The back ends share it. */
 #pragma once
 
-#include "codec/zoom/workspace.h"
+#include "codec/zoom/doubling-buffers.h"
 
 #include <math.h>
 #include <string.h>

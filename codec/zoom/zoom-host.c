@@ -19,7 +19,7 @@ static void
 double_tile (int index, gpointer data)
 {
   const Job *job = data;
-  g_autofree FscWorkspace *work = g_new (FscWorkspace, 1);
+  g_autofree FscDoublingBuffers *work = g_new (FscDoublingBuffers, 1);
 
   job->double_tile (&(FscDoubling){ job->source, &job->tiles[index], work, job->network });
 }

@@ -48,7 +48,7 @@ struct Batch
 {
   FscLevel source;
   const FscTile *tiles;
-  FscWorkspace *workspaces;
+  FscDoublingBuffers *workspaces;
   const FscNetwork *network;
   int count;
 };
@@ -137,7 +137,7 @@ double_tiles (FscContext *context, const FscLevel *source, const FscNetwork *net
   fsc_cuda_enter (context);
   DeviceLevel device_source;
   FscDeviceArray<FscTile> device_tiles;
-  FscDeviceArray<FscWorkspace> workspaces;
+  FscDeviceArray<FscDoublingBuffers> workspaces;
   FscDeviceArray<FscNetwork> device_network;
 
   if (!device_source.upload (source, error) || !device_tiles.upload (tiles, count, error)

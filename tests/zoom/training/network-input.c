@@ -30,7 +30,7 @@ describe_tile (const FscDoubling *doubling, FscNetworkInput *inputs)
 void
 fsc_describe_pixels (const float *pixels, int width, int height, FscNetworkInput *inputs)
 {
-  g_autofree FscWorkspace *work = g_new (FscWorkspace, 1);
+  g_autofree FscDoublingBuffers *work = g_new (FscDoublingBuffers, 1);
   g_autofree float *doubled = g_new (float, FSC_TILE_AREA);
   FscLevel level = {
     .shape = { .width = width, .height = height, .channels = 1 },
