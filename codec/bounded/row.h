@@ -202,6 +202,17 @@ fsc_row_code_modelled (FscRowCoder *row, gboolean reading, int x, int activity, 
   return rank;
 }
 
+FSC_WARP_INLINE gboolean
+fsc_row_follows_guide (const gint32 *own, const gint32 *guide)
+{
+  int differs = (own[-2] ^ guide[-2]) | (own[-3] ^ guide[-3]);
+
+  FSC_UNROLLED
+  for (int x = -2; x <= 2; x++)
+    differs |= own[x - FSC_ROW_STRIDE] ^ guide[x - FSC_ROW_STRIDE];
+  return !differs;
+}
+
 FSC_WARP_INLINE int
 fsc_row_code_sample (FscRowCoder *row, gboolean reading, int x, int *error)
 {
@@ -217,15 +228,25 @@ fsc_row_code_sample (FscRowCoder *row, gboolean reading, int x, int *error)
 
   if (source == FSC_SKIPPED)
     return above[0] >> 4;
-  if (coding->anchored || activity || above[2] != left
-      || !fsc_stream_code_flag (
-          &row->coder, reading,
-          &flags[(above[3] == left) + 2 * (own[-3] == left)
-                 + 4 * (above[2 - FSC_ROW_STRIDE] == left) + 8 * (guide[0] == guide[-1])],
-          ABS (source - rank) <= coding->tolerance))
+
+  /* Flat areas repeat the left neighbour. Grey in a colour image, and what is still in a loop,
+   * repeat the guide. */
+  int flag = -1;
+
+  if (!coding->anchored && !activity && above[2] == left)
+    flag = (above[3] == left) + 2 * (own[-3] == left) + 4 * (above[2 - FSC_ROW_STRIDE] == left)
+           + 8 * (guide[0] == guide[-1]);
+  else if (!coding->anchored && guide[-1] == left && fsc_row_follows_guide (own, guide))
+    {
+      flag = FSC_FLAG_GUIDE;
+      rank = MIN (guide[0] >> 4, coding->top);
+    }
+  if (flag < 0
+      || !fsc_stream_code_flag (&row->coder, reading, &flags[flag],
+                                ABS (source - rank) <= coding->tolerance))
     rank = fsc_row_code_modelled (row, reading, x, activity, source, error);
   if (rank >= coding->first_padding && rank <= coding->last_padding)
-    rank = fsc_stream_code_flag (&row->coder, reading, &flags[FSC_FLAG_MODELS - 1], source > rank)
+    rank = fsc_stream_code_flag (&row->coder, reading, &flags[FSC_FLAG_SIDE], source > rank)
                ? MIN (coding->last_padding + 1, coding->top)
                : MAX (coding->first_padding - 1, 0);
   return rank;

@@ -55,8 +55,13 @@ enum
   FSC_N_CONTEXTS = FSC_CONTEXT_ACTIVITY + 8 * 16,
 };
 
-/* Sixteen for repeats, and one for the side of the padding values. */
-#define FSC_FLAG_MODELS 17
+/* The first sixteen flags are for repeats of the left neighbour. */
+enum
+{
+  FSC_FLAG_GUIDE = 16,
+  FSC_FLAG_SIDE, /* of the padding values */
+  FSC_FLAG_MODELS,
+};
 
 /* How the ranks of a frame are coded. */
 typedef struct

@@ -356,6 +356,28 @@ test_frames_before_help (void)
   assert_decodes (&trial, 1, fsc_test_cpu ());
 }
 
+static void
+test_repeats_are_nearly_free (FscContext *context)
+{
+  FscShape grey = fsc_shape_make (64, 64, 1, 8, FALSE),
+           colour = fsc_shape_make (64, 64, 3, 8, FALSE);
+  g_auto (Trial) trial;
+
+  trial_init (&trial, grey, 1);
+
+  gsize alone = encode (&trial, within (0), context), area = fsc_shape_get_area (&grey);
+  g_autoptr (FscImage) image = g_steal_pointer (&trial.originals[0]);
+
+  trial.group = (FscBoundedGroup){ colour, 4 };
+  for (int frame = 0; frame < 4; frame++)
+    {
+      trial.originals[frame] = fsc_image_new (&colour, NULL);
+      FOR_SAMPLES (i, trial.originals[frame])
+        trial.originals[frame]->samples[i] = image->samples[i % area];
+    }
+  g_assert_cmpuint (round_trip (&trial, within (0), context), <, alone * 3 / 2);
+}
+
 /* Whether the frames share their values or not. */
 static void
 test_unused_values_are_free (void)
@@ -389,7 +411,7 @@ test_bytes_are_as_released (FscContext *context)
     const char *checksum;
   } cases[] = {
     { 1, 0, "2a74c77f357a3710f8b52b19d0f09af0" },
-    { 3, 2, "e5b4b9502ba3753396adfec1faa79eb7" },
+    { 3, 2, "7e1cc08f103b1a5a0d1baa7a6c7877ab" },
   };
 
   for (gsize c = 0; c < G_N_ELEMENTS (cases); c++)
@@ -537,6 +559,7 @@ main (int argc, char **argv)
   fsc_test_add_fast_backends ("/bounded/loose-bound-keeps-attractor",
                               test_loose_bound_keeps_attractor);
   fsc_test_add_fast_backends ("/bounded/keeps-grey-levels", test_keeps_grey_levels);
+  fsc_test_add_fast_backends ("/bounded/repeats-are-nearly-free", test_repeats_are_nearly_free);
   fsc_test_add_backends ("/bounded/bytes-are-as-released", test_bytes_are_as_released);
   fsc_test_add_fast_backends ("/bounded/survives-damage", test_survives_damage);
   fsc_test_add_fast_backends ("/bounded/groups-run-at-once", test_groups_run_at_once);
