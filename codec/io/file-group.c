@@ -57,7 +57,8 @@ fsc_path_make_pattern (const char *path)
   return g_string_free (pattern, FALSE);
 }
 
-/* A picture that was scaled from floating point has a scale of its own, which a series cannot. */
+/* Each file is one slice, of any number of channels. A picture that was scaled from floating point
+ * has a scale of its own, which a series cannot. */
 static gboolean
 are_slices (const GPtrArray *files)
 {
@@ -67,12 +68,15 @@ are_slices (const GPtrArray *files)
   for (guint i = 0; i < files->len; i++)
     {
       const FscImageFile *file = files->pdata[i];
+      const FscMeta *meta = fsc_meta_or_default (fsc_image_file_get_meta (file, 0));
       g_autofree char *key = fsc_file_group_make_shape_key (file);
 
-      if (file->layout.n_frames > 1 || !g_str_equal (key, first_key)
+      if (file->layout.n_frames != first->layout.n_frames
+          || file->layout.n_frames != MAX (meta->dimensions.channels, 1)
+          || !g_str_equal (key, first_key)
           || (file->layout.shape.lowest < 0
               && !fsc_shape_equal (&file->layout.shape, &first->layout.shape))
-          || fsc_meta_or_default (fsc_image_file_get_meta (file, 0))->quantiser.present)
+          || meta->quantiser.present)
         return FALSE;
     }
   return files->len <= FSC_MAX_FRAMES;

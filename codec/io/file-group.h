@@ -35,11 +35,11 @@ char *fsc_file_group_make_shape_key (const FscImageFile *file);
 /* The path with one "#" for each number in the file's name; NULL where that has none. */
 char *fsc_path_make_pattern (const char *path);
 
-/* Appends groups for `files`, none of them DICOM. Single frames whose paths differ only in their
+/* Appends groups for `files`, none of them DICOM. Single slices whose paths differ only in their
  * numbers are a stack if they all have one shape, but for those in `named`, a set of paths. */
 void fsc_group_numbered_images (const GPtrArray *files, GHashTable *named, GPtrArray *groups);
 
-/* Appends one group of all `files`, if they are single frames of one shape. */
+/* Appends one group of all `files`, if they are single slices of one shape. */
 gboolean fsc_group_as_stack (const GPtrArray *files, GPtrArray *groups);
 
 /* The names of the files of some groups, by which to judge a file that did not open. */

@@ -140,6 +140,22 @@ frames_add_file (Frames *frames, FscImageFile *file)
     }
 }
 
+static int
+compare_indices (gconstpointer a, gconstpointer b)
+{
+  return ((const FscFileFrame *)a)->index - ((const FscFileFrame *)b)->index;
+}
+
+/* Each file is a slice, and its frames are the channels. */
+static void
+stack_channels (GArray *frames, int channels)
+{
+  g_array_sort (frames, compare_indices);
+  for (guint i = 0; i < frames->len; i++)
+    fsc_file_frame_edit_meta (&g_array_index (frames, FscFileFrame, i))->dimensions
+        = (FscDimensions){ frames->len / channels, channels, channels };
+}
+
 static void
 record_failures (GArray *frames, const GPtrArray *failures)
 {
@@ -202,6 +218,8 @@ fsc_file_series_new (const FscFileGroup *group, const FscProgress *progress, GEr
     }
   if (first->format == &fsc_format_dicom)
     fsc_dicom_arrange (frames->frames);
+  else if (group->files->len > 1 && layout->n_frames > 1)
+    stack_channels (frames->frames, layout->n_frames);
   record_failures (frames->frames, group->failures);
   if (layout->is_wide && !add_quantiser (frames->frames, layout->is_float, progress, error))
     return NULL;

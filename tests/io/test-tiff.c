@@ -5,6 +5,8 @@
 #include "tests/io/dicom-maker.h"
 #include "tests/support/support.h"
 
+#include <glib/gstdio.h>
+
 #define SIDE 16
 
 typedef struct
@@ -133,6 +135,22 @@ test_alpha_is_a_channel_beside_the_colour (void)
   g_assert_cmpstr (label, ==, "Channel 2 of 2: alpha");
 }
 
+static void
+test_numbered_files_stack_with_their_channels (void)
+{
+  g_autoptr (FscSeries) one
+      = open_made (&(Kind){ .pages = 1, .samples = 2, .photometric = PHOTOMETRIC_MINISBLACK });
+
+  g_assert_cmpint (g_mkdir (fsc_test_get_path ("stack"), 0700), ==, 0);
+  fsc_made_export (one, "stack/1.tif");
+  fsc_made_export (one, "stack/2.tif");
+
+  g_autoptr (FscSeries) series = fsc_open_series (fsc_test_get_path ("stack"), NULL);
+
+  fsc_made_assert_firsts (series, (int[]){ 0, 0, 1, 1, -1 });
+  fsc_made_assert_dimensions (series, 2, 2, 2);
+}
+
 static FscMeta *
 crop_and_mark (FscMeta *meta, gpointer is_cropped)
 {
@@ -223,6 +241,8 @@ main (int argc, char **argv)
   g_test_add_func ("/tiff/every-channel-is-kept", test_every_channel_is_kept);
   g_test_add_func ("/tiff/alpha-is-a-channel-beside-the-colour",
                    test_alpha_is_a_channel_beside_the_colour);
+  g_test_add_func ("/tiff/numbered-files-stack-with-their-channels",
+                   test_numbered_files_stack_with_their_channels);
   g_test_add_func ("/tiff/imagej-hyperstack", test_imagej_hyperstack);
   g_test_add_func ("/tiff/ome", test_ome);
   g_test_add_func ("/tiff/intensities-under-a-table-stay-intensities",

@@ -45,9 +45,9 @@ fsc_dicom_read_ultrasound_regions (FscDataset *dataset, GArray *regions)
       int down = fsc_dataset_get_int (items[i], FSC_DCM_PHYSICAL_UNITS_Y_DIRECTION, 0);
       FscUltrasoundRegion region = { 0 };
 
-      /* A region without units, such as a colour bar, says nothing of lengths. */
-      if ((across == 0 && down == 0)
-          || !fsc_dicom_place_ultrasound_region (dataset, items[i], &region.place))
+      /* A region with no units down, such as a colour bar or an ECG trace, says nothing of lengths.
+       */
+      if (down == 0 || !fsc_dicom_place_ultrasound_region (dataset, items[i], &region.place))
         continue;
       if (across == ULTRASOUND_UNIT_CM && down == ULTRASOUND_UNIT_CM)
         {
