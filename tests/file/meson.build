@@ -1,4 +1,4 @@
-foreach name : ['archive', 'released']
+foreach name : ['archive', 'rate', 'released']
   test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: support_dep),
     suite: 'file', kwargs: test_defaults)
 endforeach
