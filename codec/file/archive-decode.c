@@ -324,13 +324,20 @@ gboolean
 fsc_archive_summarise (FscArchive *archive, FscCodeSummary *summary, const FscProgress *progress,
                        GError **error)
 {
-  for (int frame = 0; archive->info.has_maps && frame < archive->info.frames; frame++)
+  for (int frame = 0, sound = 0; archive->info.has_maps && frame < archive->info.frames; frame++)
     {
-      g_autoptr (FscCode) code = fsc_archive_read_code (archive, frame, error);
+      g_autoptr (GError) cause = NULL;
+      g_autoptr (FscCode) code = fsc_archive_read_code (archive, frame, &cause);
 
-      if (!code || !fsc_progress_report (progress, (frame + 1.0) / archive->info.frames, error))
+      if (code)
+        fsc_code_summary_add (summary, sound++, fsc_code_get_summary (code), 1);
+      else if (!g_error_matches (cause, FSC_ERROR, FSC_ERROR_DAMAGED))
+        {
+          g_propagate_error (error, g_steal_pointer (&cause));
+          return FALSE;
+        }
+      if (!fsc_progress_report (progress, (frame + 1.0) / archive->info.frames, error))
         return FALSE;
-      fsc_code_summary_add (summary, frame, fsc_code_get_summary (code), 1);
     }
   return TRUE;
 }

@@ -99,7 +99,7 @@ GBytes *fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error);
 void fsc_code_summary_add (FscCodeSummary *total, int frames, const FscCodeSummary *part,
                            int count);
 
-/* The summaries of all frames added up, which parses each; zero without maps. */
+/* The summaries of all sound frames added up, which parses each; zero without maps. */
 gboolean fsc_archive_summarise (FscArchive *archive, FscCodeSummary *summary,
                                 const FscProgress *progress, GError **error);
 
