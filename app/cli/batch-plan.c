@@ -122,23 +122,22 @@ settle_rivals (gpointer stem, gpointer value, gpointer unused)
 {
   GPtrArray *rivals = value;
   g_autoptr (GHashTable) keys = g_hash_table_new (NULL, NULL);
-  FscTask *senior = NULL;
+  guint senior = 0;
   gint64 earliest = G_MAXINT64;
 
   for (guint i = 0; rivals->len > 1 && i < rivals->len; i++)
     {
       gint64 arrival = get_arrival_ns (rivals->pdata[i]);
 
-      senior = !senior || arrival < earliest ? rivals->pdata[i] : senior;
+      senior = arrival < earliest ? i : senior;
       earliest = MIN (earliest, arrival);
     }
-  if (senior)
-    g_hash_table_add (keys, GINT_TO_POINTER (senior->key));
+  g_hash_table_add (keys, GINT_TO_POINTER (((FscTask *)rivals->pdata[senior])->key));
   for (guint i = 0; i < rivals->len; i++)
     {
       FscTask *task = rivals->pdata[i];
 
-      task->is_senior = !senior || task == senior;
+      task->is_senior = i == senior;
       while (!task->is_senior && !g_hash_table_add (keys, GINT_TO_POINTER (task->key)))
         {
           g_autofree char *first = g_path_get_basename (fsc_series_get_paths (task->series)[0]);

@@ -155,21 +155,22 @@ tell_archive (FscInvocation *invocation, FscArchive *archive, const FscMeta *met
 {
   const FscArchiveInfo *info = fsc_archive_get_info (archive);
   FscCodeSummary summary = { 0 };
- g_autofree gboolean *missing = g_new (gboolean, info->frames);
- int damaged = 0;
+  g_autofree gboolean *missing = g_new (gboolean, info->frames);
+  int damaged = 0;
 
- if (!fsc_archive_find_damage (archive, missing, NULL, error) || !fsc_archive_summarise (archive, &summary, &invocation->progress, error))
+  if (!fsc_archive_find_damage (archive, missing, NULL, error)
+      || !fsc_archive_summarise (archive, &summary, &invocation->progress, error))
     return FALSE;
   fsc_report_tell_file (invocation->result, info, &summary);
 
   for (int i = 0; i < info->frames; i++)
- damaged += missing[i];
- if (damaged > 0)
- {
- fsc_result_set_number (invocation->result, "damaged_frames", damaged);
- fsc_result_add_notice (invocation->result, "The file is damaged; verify names the frames.");
- }
- if (info->version > 1)
+    damaged += missing[i];
+  if (damaged > 0)
+    {
+      fsc_result_set_number (invocation->result, "damaged_frames", damaged);
+      fsc_result_add_notice (invocation->result, "The file is damaged; verify names the frames.");
+    }
+  if (info->version > 1)
     tell_origin (invocation->result, archive);
 
   g_autofree char *warning = fsc_ratio_limit_warn_of_file (meta, info);

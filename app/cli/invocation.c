@@ -157,7 +157,7 @@ open_and_start (FscInvocation *invocation, const char *path, GError **error)
                              / (invocation->frame ? fsc_series_get_n_frames (series) : 1));
   if (!fsc_invocation_start (invocation, error))
     return NULL;
-  if (invocation->context->device && fsc_series_get_archive (series))
+  if (invocation->context != invocation->host && fsc_series_get_archive (series))
     return fsc_source_open (path, invocation->context, error);
   return g_steal_pointer (&series);
 }

@@ -95,8 +95,9 @@ static FscSeries *
 open_source (const Verification *verification, GError **error)
 {
   FscInvocation other = *verification->invocation;
-  g_autoptr (JsonObject) unused = other.result = json_object_new ();
+  g_autoptr (JsonObject) scratch = json_object_new ();
 
+  other.result = scratch;
   other.inputs = verification->source;
   return fsc_slices_open_incomplete (&other, error);
 }

@@ -218,7 +218,7 @@ fsc_locate_frames (FscSeries *series, int number, const GPtrArray *files, FscThr
       if (file_each)
         finds += locate_in (&locator, files->pdata[frame], image, frame, 1);
       else if (locate_in (&locator, files->pdata[current], image, frame,
-                          MAX ((frames - frame) / (int)(files->len - current), 1)))
+                          MAX ((frames - frame) / MAX ((int)(files->len - current), 1), 1)))
         finds++;
       else if (current + 1 < files->len)
         finds += locate_in (&locator, files->pdata[++current], image, frame, 1);

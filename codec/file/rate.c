@@ -117,7 +117,7 @@ estimate_step (Controller *controller, double aim, double finest, GError **error
 {
   FscScheduler *scheduler = controller->scheduler;
   FscStepSearch *search = &controller->search;
-  int n_groups = controller->n_groups, sampled[MOST_SAMPLED];
+  int n_groups = controller->n_groups, sampled[MOST_SAMPLED] = { 0 };
   int count = MIN (CLAMP (n_groups / SAMPLE_SPACING, LEAST_SAMPLED, MOST_SAMPLED), n_groups);
 
   for (int i = 0; i < count; i++)

@@ -17,7 +17,7 @@ make_series (const char *patient, int change, const char *name)
       g_autoptr (FscMeta) meta = fsc_meta_new ();
       char element[] = "\x10\0\x10\0PN\x02\0AB";
 
-      memcpy (element + 8, i == 2 ? name : "AB", 2);
+      g_strlcpy (element + 8, i == 2 ? name : "AB", sizeof element - 8);
       meta->attributes = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
       g_ptr_array_add (meta->attributes, g_bytes_new (element, sizeof element - 1));
       fsc_meta_set_text (meta, FSC_TEXT_PATIENT_ID, patient);

@@ -56,8 +56,9 @@ test_damage_spares_other_frames (void)
   assert_has (fsc_cli_fail (1, "verify a.fsc"), "damaged, and lost");
   assert_has (fsc_cli_fail (1, "decode a.fsc -o out"), "cannot be read");
   g_assert_false (exists ("out"));
-  g_assert_cmpfloat (fsc_cli_get (fsc_cli_run ("info a.fsc --frame %d", SLICES), "damaged_frames"), ==, group->frames);
- fsc_cli_run ("decode a.fsc -o last.png --frame %d", SLICES);
+  g_assert_cmpfloat (fsc_cli_get (fsc_cli_run ("info a.fsc --frame %d", SLICES), "damaged_frames"),
+                     ==, group->frames);
+  fsc_cli_run ("decode a.fsc -o last.png --frame %d", SLICES);
   g_assert_cmpfloat (fsc_cli_get (fsc_cli_run ("decode a.fsc -o out --allow-incomplete"), "frames"),
                      ==, SLICES - group->frames);
 }

@@ -22,17 +22,20 @@ read_frame (gpointer data, int index, GError **error)
 
   g_atomic_int_inc (&volume->reads);
   for (int i = 0; i < SIDE * SIDE; i++)
-    frame->samples[i] = volume->scan->samples[i / SIDE * 2 * SIDE + i % SIDE + index * SIDE / volume->frames] / 2
-                        + frame->samples[i] * noise / 4096;
+    frame->samples[i]
+        = volume->scan->samples[i / SIDE * 2 * SIDE + i % SIDE + index * SIDE / volume->frames] / 2
+          + frame->samples[i] * noise / 4096;
   return frame;
 }
 
 /* Gives the report, and in `reads` how often a frame was read on average. */
 static FscReport *
-encode (int frames, int change, FscEncodeOptions options, FscContext *context, GBytes **file, double *reads)
+encode (int frames, int change, FscEncodeOptions options, FscContext *context, GBytes **file,
+        double *reads)
 {
   static const FscSeriesSource source = { read_frame };
-  g_autoptr (FscImage) scan = fsc_test_phantom_image (fsc_shape_make (2 * SIDE, SIDE, 1, 12, FALSE), 1);
+  g_autoptr (FscImage) scan
+      = fsc_test_phantom_image (fsc_shape_make (2 * SIDE, SIDE, 1, 12, FALSE), 1);
   Volume volume = { scan, frames, change };
   FscShape shape = fsc_shape_make (SIDE, SIDE, 1, 12, FALSE);
   g_autoptr (FscSeries) series = fsc_series_new (&source, &volume, &shape, frames);
@@ -42,7 +45,8 @@ encode (int frames, int change, FscEncodeOptions options, FscContext *context, G
 
   g_assert_no_error (error);
   g_output_stream_close (stream, NULL, NULL);
-  g_assert_cmpuint (g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (stream)), ==, report->info.bytes);
+  g_assert_cmpuint (g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (stream)), ==,
+                    report->info.bytes);
   if (file)
     *file = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
   if (reads)
@@ -61,7 +65,9 @@ static void
 test_long_series_is_encoded_once (void)
 {
   double reads;
-  g_autoptr (FscReport) report = encode (400, G_MAXINT, (FscEncodeOptions){ { FSC_TARGET_RATIO, 8 }, TRUE }, fsc_test_cpu (), NULL, &reads);
+  g_autoptr (FscReport) report
+      = encode (400, G_MAXINT, (FscEncodeOptions){ { FSC_TARGET_RATIO, 8 }, TRUE }, fsc_test_cpu (),
+                NULL, &reads);
 
   assert_lands (report, 8);
   g_assert_cmpfloat (reads, ==, 1);
@@ -73,7 +79,11 @@ test_unsampled_change_is_corrected (void)
   for (FscCodec codec = FSC_CODEC_FRACTAL; codec <= FSC_CODEC_STACK; codec++)
     {
       double reads;
-      g_autoptr (FscReport) report = encode (288, 272, (FscEncodeOptions){ { FSC_TARGET_RATIO, 12 }, codec == FSC_CODEC_FRACTAL, .codec = codec }, fsc_test_cpu (), NULL, &reads);
+      g_autoptr (FscReport) report
+          = encode (288, 272,
+                    (FscEncodeOptions){
+                        { FSC_TARGET_RATIO, 12 }, codec == FSC_CODEC_FRACTAL, .codec = codec },
+                    fsc_test_cpu (), NULL, &reads);
 
       assert_lands (report, 12);
       g_assert_cmpfloat (reads, >, 1);
@@ -89,7 +99,9 @@ test_threads_change_nothing (void)
     {
       g_autoptr (FscContext) context = fsc_context_new (&fsc_backend_cpu, i ? 5 : 1);
 
-      fsc_report_free (encode (300, G_MAXINT, (FscEncodeOptions){ { FSC_TARGET_RATIO, 20 }, .effort = FSC_EFFORT_FAST }, context, &files[i], NULL));
+      fsc_report_free (encode (
+          300, G_MAXINT, (FscEncodeOptions){ { FSC_TARGET_RATIO, 20 }, .effort = FSC_EFFORT_FAST },
+          context, &files[i], NULL));
       g_test_queue_destroy ((GDestroyNotify)g_bytes_unref, files[i]);
     }
   g_assert_true (g_bytes_equal (files[0], files[1]));
@@ -108,7 +120,8 @@ test_step_repeats_the_quality (void)
       g_autoptr (FscReport) second = encode (20, G_MAXINT, options, fsc_test_cpu (), NULL, NULL);
 
       g_assert_cmpfloat_with_epsilon (first->info.ratio, 10, 1.5);
-      g_assert_cmpfloat_with_epsilon (fsc_difference_get_psnr (&first->difference), fsc_difference_get_psnr (&second->difference), 0.3);
+      g_assert_cmpfloat_with_epsilon (fsc_difference_get_psnr (&first->difference),
+                                      fsc_difference_get_psnr (&second->difference), 0.3);
     }
 }
 
@@ -119,10 +132,12 @@ test_groups_stay_inside_volumes (void)
 
   meta->dimensions = (FscDimensions){ 17, 2, 1 };
 
-  g_autoptr (FscSeries) series = fsc_test_phantom_series (fsc_shape_make (16, 16, 1, 8, FALSE), 34, meta);
+  g_autoptr (FscSeries) series
+      = fsc_test_phantom_series (fsc_shape_make (16, 16, 1, 8, FALSE), 34, meta);
   g_autoptr (FscArchive) archive = NULL;
 
-  fsc_report_free (fsc_series_encode_to_archive (series, &(FscEncodeOptions){ 0 }, fsc_test_cpu (), &archive, NULL, NULL));
+  fsc_report_free (fsc_series_encode_to_archive (series, &(FscEncodeOptions){ 0 }, fsc_test_cpu (),
+                                                 &archive, NULL, NULL));
   for (int frame = 0; frame < 34; frame++)
     g_assert_cmpint (fsc_archive_get_slice (archive, frame), ==, frame % 17 % 9);
 }
