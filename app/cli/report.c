@@ -1,6 +1,7 @@
 #include "app/cli/report.h"
 
 #include "app/cli/arguments.h"
+#include "codec/base/csv.h"
 
 #include <math.h>
 
@@ -115,25 +116,13 @@ fsc_report_check_name (const char *path, GError **error)
   return TRUE;
 }
 
-/* A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first. */
-static void
-append_text_cell (GString *csv, const char *text)
-{
-  g_autoptr (GString) cell = g_string_new (text);
-
-  if (*text && strchr ("=+-@\t\r", *text))
-    g_string_prepend_c (cell, '\'');
-  g_string_replace (cell, "\"", "\"\"", 0);
-  g_string_append_printf (csv, "\"%s\"", cell->str);
-}
-
 static void
 append_cell (GString *csv, JsonNode *value)
 {
   g_autofree char *text = fsc_result_format_value (value);
 
   if (json_node_get_value_type (value) == G_TYPE_STRING)
-    append_text_cell (csv, json_node_get_string (value));
+    fsc_csv_append_text (csv, json_node_get_string (value));
   else
     g_string_append (csv, text);
 }
@@ -147,7 +136,7 @@ append_notices (GString *csv, JsonObject *row)
   for (guint i = 0; notices && i < json_array_get_length (notices); i++)
     g_string_append_printf (text, "%s%s", i ? " " : "", json_array_get_string_element (notices, i));
   g_string_append_c (csv, ',');
-  append_text_cell (csv, text->str);
+  fsc_csv_append_text (csv, text->str);
 }
 
 static char *
