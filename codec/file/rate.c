@@ -15,6 +15,14 @@
 #define LEAST_SAMPLED 4
 #define MOST_SAMPLED 32
 
+/* And one in this many is encoded ahead of the others, to learn how far the estimates are off. */
+#define PILOT_SPACING 8
+#define MOST_PILOTS 4
+#define PILOT_PRIOR 0.05
+
+/* Without a target, a size this near the aim will do. */
+#define ABOUT 0.1
+
 /* From an estimate this near its aim, the next step can be trusted untried. */
 #define NEAR 0.08
 #define MOST_ESTIMATES 10
@@ -49,6 +57,7 @@ typedef struct
    * the expected cost of those written. */
   double step, *expected_from;
   double spent, expected;
+ gboolean *fixed; /* for each group: it was encoded ahead, and keeps its step */
 } Controller;
 
 static double
@@ -112,6 +121,52 @@ interpolate (Controller *controller, const int *sampled, int count)
     }
 }
 
+static double
+expect (const Controller *controller, int group)
+{
+  return (controller->expected_from[group] - controller->expected_from[group + 1])
+         * pow (controller->groups[group].step / controller->step, controller->search.power);
+}
+
+/* Scales the estimates by what some of the sampled groups really cost, and moves the step to match.
+ * Those groups are kept if it moves no further than steering would. */
+static gboolean
+calibrate (Controller *controller, const int *sampled, int n_sampled, GError **error)
+{
+  FscStepSearch *search = &controller->search;
+  int count = CLAMP (controller->n_groups / PILOT_SPACING, 1, MOST_PILOTS), pilots[MOST_PILOTS];
+  FscProgress part = take_progress (controller, (double)count / (count + controller->n_groups));
+  double step = search->step, expected = 0, real = 0;
+
+  for (int i = 0; i < count; i++)
+    {
+      pilots[i] = sampled[(2 * i + 1) * n_sampled / (2 * count)];
+      expected += expect (controller, pilots[i]);
+    }
+  if (!fsc_scheduler_encode_ahead (controller->scheduler, pilots, count, &part, error))
+    return FALSE;
+  for (int i = 0; i < count; i++)
+    real += get_cost (controller, pilots[i]);
+
+  /* Groups that are nearly blank say little of the others. */
+  double prior = PILOT_PRIOR * controller->expected_from[0] * count / controller->n_groups;
+  double bias = (real + prior + G_MINFLOAT) / (expected + prior + G_MINFLOAT);
+
+  for (int i = 0; i < controller->n_groups; i++)
+    controller->expected_from[i] *= bias;
+  fsc_step_search_restart (search, controller->step, search->aim);
+  fsc_step_search_advance (search, controller->expected_from[0]);
+  set_steps (controller, 0, search->step);
+  for (int i = 0; i < count; i++)
+    {
+      FscGroupTask *pilot = &controller->groups[pilots[i]];
+
+      pilot->ready = controller->fixed[pilots[i]] = fabs (log (search->step / step)) <= log (STEERING);
+      pilot->step = pilot->ready ? step : search->step;
+    }
+  return TRUE;
+}
+
 static gboolean
 estimate_step (Controller *controller, double aim, double finest, GError **error)
 {
@@ -147,14 +202,7 @@ estimate_step (Controller *controller, double aim, double finest, GError **error
     }
   controller->step = search->last_step;
   set_steps (controller, 0, search->step);
-  return TRUE;
-}
-
-static double
-expect (const Controller *controller, int group)
-{
-  return (controller->expected_from[group] - controller->expected_from[group + 1])
-         * pow (controller->groups[group].step / controller->step, controller->search.power);
+ return n_groups == 1 || calibrate (controller, sampled, count, error);
 }
 
 /* Gives the next group the step at which the rest would fill what is left of the aim. */
@@ -180,7 +228,8 @@ steer (int group, gpointer data)
                   * pow (MAX (room, G_MINFLOAT) / controller->expected_from[next],
                          1 / controller->search.power);
 
-  controller->groups[next].step = CLAMP (wanted, step / STEERING, step * STEERING);
+  if (!controller->fixed[next])
+ controller->groups[next].step = CLAMP (wanted, step / STEERING, step * STEERING);
 }
 
 static gboolean
@@ -283,20 +332,40 @@ correct (Controller *controller, double spare_step, GError **error)
   return encode_from (controller, 0, NULL, error);
 }
 
+static gboolean
+come_near (Controller *controller, GError **error)
+{
+  FscStepSearch *search = &controller->search;
+  double peak = fsc_shape_get_peak (fsc_series_get_shape (controller->scheduler->series));
+
+  if (!estimate_step (controller, controller->limit, FINEST_DEFAULT_STEP * MIN (peak / 255, 1), error)
+      || !encode_from (controller, 0, NULL, error))
+    return FALSE;
+
+  double cost = sum_costs (controller, 0, controller->n_groups);
+
+  fsc_step_search_restart (search, search->step, controller->limit);
+  if (fabs (cost / controller->limit - 1) <= ABOUT || !fsc_step_search_advance (search, cost))
+    return TRUE;
+  set_steps (controller, 0, search->step);
+  return encode_from (controller, 0, NULL, error);
+}
+
 gboolean
 fsc_rate_control (FscScheduler *scheduler, FscTarget limit, const FscProgress *progress,
                   GError **error)
 {
   const FscEncodeOptions *options = scheduler->options;
   g_autofree double *expected_from = g_new0 (double, scheduler->n_groups + 1);
-  Controller controller = {
+  g_autofree gboolean *fixed = g_new0 (gboolean, scheduler->n_groups);
+ Controller controller = {
     scheduler,
     scheduler->groups,
     scheduler->n_groups,
     limit.kind == FSC_TARGET_BYTES,
     limit.value,
     .progress = fsc_progress_part (progress, 0, 1),
-    .expected_from = expected_from,
+    .expected_from = expected_from, .fixed = fixed,
   };
   FscTargetKind kind = options->target.kind;
   gboolean own_step = options->bounded || options->preset != FSC_PRESET_NONE;
@@ -312,13 +381,7 @@ fsc_rate_control (FscScheduler *scheduler, FscTarget limit, const FscProgress *p
         return TRUE;
     }
   if (kind == FSC_TARGET_NONE)
-    {
-      double peak = fsc_shape_get_peak (fsc_series_get_shape (scheduler->series));
-
-      return estimate_step (&controller, limit.value, FINEST_DEFAULT_STEP * MIN (peak / 255, 1),
-                            error)
-             && encode_from (&controller, 0, NULL, error);
-    }
+ return come_near (&controller, error);
   return estimate_step (&controller, ESTIMATE_AIM * limit.value, FINEST_STEP, error)
          && encode_from (&controller, 0, steer, error)
          && (is_good (&controller)

@@ -7,7 +7,7 @@
 /* Sampled groups may hold this many times the memory of those in flight. */
 #define KEPT_SHARE 2
 
-/* One call of the scheduler: estimates of the groups `listed`, or else encodes from `first` on. */
+/* One call of the scheduler: on the groups `listed`, or else writing those from `first` on. */
 typedef struct
 {
   FscScheduler *scheduler;
@@ -16,7 +16,8 @@ typedef struct
   FscSteerFunc steer;
   gpointer data;
   const FscProgress *progress;
-  GRWLock device; /* a group that needs the device's memory to itself holds it for writing */
+ gboolean estimates;
+ GRWLock device; /* a group that needs the device's memory to itself holds it for writing */
 
   GMutex mutex; /* guards the rest, and the writer */
   GCond changed;
@@ -168,7 +169,7 @@ try_once (Work *work, GBytes **chunk, GError **error)
     group->encoder = scheduler->codec->encoder_new (group->frames, group->count, scheduler->options,
                                                     scheduler->context, error);
   done = done && group->encoder;
-  if (done && work->round->listed)
+  if (done && work->round->estimates)
     {
       done = scheduler->codec->estimate (group->encoder, group->step, &group->cost, &work->progress,
                                          error);
@@ -178,7 +179,7 @@ try_once (Work *work, GBytes **chunk, GError **error)
     {
       done = (*chunk = encode (work, error)) != NULL;
       fsc_coded_group_clear (&work->coded);
-      group->kept &= scheduler->n_groups <= scheduler->in_flight;
+      group->kept &= work->round->listed || scheduler->n_groups <= scheduler->in_flight;
     }
   if (!done || !group->kept)
     close_group (scheduler, group);
@@ -266,12 +267,12 @@ run_group (int index, gpointer data, GError **error)
   GBytes *chunk = NULL;
 
   if (!wait_for_step (round, number))
-    return TRUE;
+ return TRUE;
   work.progress = fsc_progress_make (round->progress->cancellable, report_fraction, &work);
   work.group->fraction = 0;
   g_rw_lock_reader_lock (&round->device);
 
-  gboolean done = try_once (&work, &chunk, error);
+  gboolean done = work.group->ready || try_once (&work, &chunk, error);
 
   g_rw_lock_reader_unlock (&round->device);
   if (!done && fsc_error_is_from_device (*error))
@@ -282,8 +283,10 @@ run_group (int index, gpointer data, GError **error)
   if (done)
     report_fraction (1, &work);
   g_mutex_lock (&round->mutex);
-  work.group->chunk = chunk;
-  done = done && (round->failed || write_in_order (round, error));
+  if (chunk)
+ work.group->chunk = chunk;
+ work.group->ready = chunk && round->listed;
+ done = done && (round->failed || round->listed || write_in_order (round, error));
   round->failed |= !done;
   g_cond_broadcast (&round->changed);
   g_mutex_unlock (&round->mutex);
@@ -315,6 +318,12 @@ fsc_scheduler_estimate (FscScheduler *scheduler, const int *groups, int count,
 
   for (int i = 0; i < count; i++)
     scheduler->groups[groups[i]].kept = count <= room;
+  return run_round (&(Round){ scheduler, groups, .count = count, .progress = progress, .estimates = TRUE }, error);
+}
+
+gboolean
+fsc_scheduler_encode_ahead (FscScheduler *scheduler, const int *groups, int count, const FscProgress *progress, GError **error)
+{
   return run_round (&(Round){ scheduler, groups, .count = count, .progress = progress }, error);
 }
 
@@ -325,5 +334,10 @@ fsc_scheduler_encode (FscScheduler *scheduler, int first, FscSteerFunc steer, gp
   Round round = { scheduler, NULL, first,    scheduler->n_groups - first,
                   steer,     data, progress, .written = first };
 
+  for (FscGroupTask *group = scheduler->groups; group < scheduler->groups + scheduler->n_groups; group++)
+    if (!group->ready)
+      g_clear_pointer (&group->chunk, g_bytes_unref);
+    else if (scheduler->n_groups > scheduler->in_flight)
+      close_group (scheduler, group);
   return fsc_writer_rewind (scheduler->writer, first, error) && run_round (&round, error);
 }

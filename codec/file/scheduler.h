@@ -17,7 +17,9 @@ typedef struct
   FscGroupCost cost;
   FscCodeSummary summary;
 
-  /* Private. */
+  gboolean ready; /* it was encoded ahead, and is written as it is unless this is cleared */
+
+ /* Private. */
   gboolean kept; /* its frames and its encoder stay between calls */
   FscImage **frames;
   gpointer encoder;
@@ -54,6 +56,9 @@ void fsc_scheduler_clear (FscScheduler *scheduler);
 /* Estimates the cost of `count` groups at their steps. Where memory allows, their encoders stay. */
 gboolean fsc_scheduler_estimate (FscScheduler *scheduler, const int *groups, int count,
                                  const FscProgress *progress, GError **error);
+
+/* Encodes `count` groups at their steps, and leaves them ready. */
+gboolean fsc_scheduler_encode_ahead (FscScheduler *scheduler, const int *groups, int count, const FscProgress *progress, GError **error);
 
 /* Lends the middle frame of a group that is about to be estimated. */
 const FscImage *fsc_scheduler_peek (FscScheduler *scheduler, int group, GError **error);

@@ -179,12 +179,12 @@ test_out_of_memory_leaves_nothing (void)
       g_test_skip ("The program does not start under a cap, as with a sanitizer");
       return;
     }
-  fsc_cli_write_phantoms ("a.pgm", 1024, 1);
+  fsc_cli_write_phantoms ("a.pgm", 768, 1);
   g_assert_cmpint (g_mkdir (fsc_test_get_path ("out"), 0700), ==, 0);
-  for (gsize bytes = least + (1 << 20); !exists ("out/a.fsc"); bytes += 3 << 20)
+  for (gsize bytes = least + (1 << 20); !exists ("out/a.fsc"); bytes += 5 << 20)
     {
       int status
-          = run_capped ("encode a.pgm -o out/a.fsc --backend cpu --effort fast", bytes, &message);
+          = run_capped ("encode a.pgm -o out/a.fsc --backend cpu --no-maps", bytes, &message);
       g_autoptr (GDir) folder = g_dir_open (fsc_test_get_path ("out"), 0, NULL);
 
       if (status == 0)

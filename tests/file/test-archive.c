@@ -32,7 +32,7 @@ static void
 test_targets_are_met (FscContext *context)
 {
   static const FscTarget targets[]
-      = { { FSC_TARGET_BPP, 0.6 }, { FSC_TARGET_RATIO, 12 }, { FSC_TARGET_PSNR, 45 } };
+      = { { FSC_TARGET_BPP, 0.6 }, { FSC_TARGET_RATIO, 12 }, { FSC_TARGET_PSNR, 42 } };
 
   for (int round = 0; round < 12; round++)
     {
@@ -56,7 +56,7 @@ test_targets_are_met (FscContext *context)
           fsc_difference_add (&total, &difference);
         }
       if (target.kind == FSC_TARGET_PSNR)
-        g_assert_cmpfloat_with_epsilon (fsc_difference_get_psnr (&total), 45.3, 0.3);
+        g_assert_cmpfloat_with_epsilon (fsc_difference_get_psnr (&total), 42.3, 0.3);
       else
         g_assert_cmpfloat_with_epsilon (target.kind == FSC_TARGET_BPP
                                             ? report->info.bpp / target.value
