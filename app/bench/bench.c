@@ -26,7 +26,7 @@ struct FscBench
   /* What is running. */
   const Suite *suite;
   const FscImage *subject;
-  const char *subject_name;
+  const char *subject_name, *path;
   JsonObject *row;
 };
 
@@ -52,6 +52,12 @@ const FscCeilings *
 fsc_bench_get_ceilings (const FscBench *bench)
 {
   return &bench->ceilings;
+}
+
+const char *
+fsc_bench_get_path (const FscBench *bench)
+{
+  return bench->path;
 }
 
 FscImage *
@@ -150,6 +156,7 @@ run_suites (FscBench *bench, const FscBenchOptions *options, const FscImage *sub
 
   bench->subject = subject;
   bench->subject_name = name;
+  bench->path = path;
   for (bench->suite = suites; bench->suite->name; bench->suite++)
     {
       if (options->suites && *options->suites

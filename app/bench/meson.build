@@ -1,10 +1,12 @@
 bench_sources = files(
   'bench.c',
+  'stages.c',
   'subject.c',
   'suite-encoder.c',
   'suite-grey.c',
   'suite-paper.c',
   'suite-planes.c',
+  'suite-series.c',
   'suite-stack.c',
   'suite-texture.c',
   'suite-view.c',

@@ -1,5 +1,5 @@
-/* The whole encoder, from pixels on the host to the bytes of a file: by mode, by effort, by the
- * size of the frame, and over a series; and how soon it stops. */
+/* The whole encoder, from pixels on the host to the bytes of a file: by mode, by effort, and by the
+ * size of the frame; and how soon it stops. */
 #include "app/bench/suite.h"
 #include "codec/file/encode.h"
 
@@ -8,15 +8,15 @@
 #define SLICE_SIDE 512
 #define SLICE_BITS 12
 
-/* On the CPU, the series and the large frame are cut down to what takes seconds. */
-#define SERIES_FRAMES 300
-#define SERIES_FRAMES_ON_CPU 8
+/* On the CPU the large frame is cut down to what takes seconds. */
+
 #define SMALL_SIDE 1024
 #define LARGE_SIDE 4096
 #define LARGE_SIDE_ON_CPU 2048
 
 /* An encode is cancelled at each boundary between so many equal parts of its time. */
 #define CANCEL_PARTS 8
+#define CANCEL_FRAMES 8
 
 typedef struct
 {
@@ -212,18 +212,6 @@ measure_sizes (Run *run, GError **error)
   return TRUE;
 }
 
-static gboolean
-measure_series (Run *run, GError **error)
-{
-  int frames = run->context->device ? SERIES_FRAMES : SERIES_FRAMES_ON_CPU;
-
-  if (!add_row (run, &default_mode, SLICE_SIDE, frames, error))
-    return FALSE;
-  fsc_bench_add_count (run->bench, "frames", frames);
-  fsc_bench_add_figure (run->bench, "frames_per_second", frames / run->milliseconds * 1000);
-  return TRUE;
-}
-
 typedef struct
 {
   GCancellable *cancellable;
@@ -267,12 +255,12 @@ measure_cancel (Run *run, GError **error)
     Mode mode;
     int side, frames;
   } jobs[] = {
-    { { "fractal", SLICE_BITS }, SLICE_SIDE, SERIES_FRAMES_ON_CPU },
+    { { "fractal", SLICE_BITS }, SLICE_SIDE, CANCEL_FRAMES },
     { { "fractal", SLICE_BITS }, LARGE_SIDE_ON_CPU, 1 },
     { { "detail", SLICE_BITS, { .detail = TRUE } }, LARGE_SIDE_ON_CPU, 1 },
     { { "lossless", SLICE_BITS, { .bounded = TRUE } }, LARGE_SIDE_ON_CPU, 1 },
     { { "paper preset", 8, { .preset = FSC_PRESET_PAPER } }, SMALL_SIDE, 1 },
-    { { "stack", 8, .codec = FSC_CODEC_STACK }, SLICE_SIDE, SERIES_FRAMES_ON_CPU },
+    { { "stack", 8, .codec = FSC_CODEC_STACK }, SLICE_SIDE, CANCEL_FRAMES },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (jobs); i++)
@@ -306,12 +294,6 @@ gboolean
 fsc_bench_size (FscBench *bench, GError **error)
 {
   return on_each_backend (bench, measure_sizes, error);
-}
-
-gboolean
-fsc_bench_series (FscBench *bench, GError **error)
-{
-  return on_each_backend (bench, measure_series, error);
 }
 
 gboolean

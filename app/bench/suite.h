@@ -24,6 +24,9 @@ const FscCeilings *fsc_bench_get_ceilings (const FscBench *bench);
 FscImage *fsc_bench_make_image (const FscBench *bench, int width, int height, int bits,
                                 GError **error);
 
+/* The file that the image is from; NULL for the generated one. */
+const char *fsc_bench_get_path (const FscBench *bench);
+
 /* One run of the work, which is complete when it returns. */
 typedef gboolean (*FscBenchFunc) (gpointer data, GError **error);
 

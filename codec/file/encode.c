@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-#define NEGLIGIBLE_SHARE 0.02
+#define NEGLIGIBLE_SHARE 0.01
 
 gboolean
 fsc_encode_options_check (const FscEncodeOptions *options, GError **error)

@@ -8,7 +8,7 @@
  * ends the search. */
 #define ESTIMATE_AIM 0.97
 #define AIM 0.985
-#define GOOD_ENOUGH 0.92
+#define GOOD_ENOUGH 0.912
 
 /* One group in this many is sampled, within the two bounds. */
 #define SAMPLE_SPACING 5
@@ -28,12 +28,15 @@
 #define MOST_ESTIMATES 10
 #define MOST_PASSES 12
 #define PARTIAL_PASSES 3
+#define QUICK_PASSES 2
 #define EASING_PASSES 8
 
-/* Ratios of steps: how far a group is steered, and how far a part of the series may be corrected.
+/* Ratios of steps: how far a group is steered, how far a part of the series may be corrected, and
+ * the first stride of a retreat.
  */
 #define STEERING 1.05
 #define CORRECTION 1.12
+#define FIRST_RETREAT 1.03
 
 /* Steering starts as if this share of the series had cost what was expected. */
 #define PRIOR_SHARE 0.15
@@ -57,7 +60,7 @@ typedef struct
    * the expected cost of those written. */
   double step, *expected_from;
   double spent, expected;
- gboolean *fixed; /* for each group: it was encoded ahead, and keeps its step */
+  gboolean *fixed; /* for each group: it was encoded ahead, and keeps its step */
 } Controller;
 
 static double
@@ -161,7 +164,8 @@ calibrate (Controller *controller, const int *sampled, int n_sampled, GError **e
     {
       FscGroupTask *pilot = &controller->groups[pilots[i]];
 
-      pilot->ready = controller->fixed[pilots[i]] = fabs (log (search->step / step)) <= log (STEERING);
+      pilot->ready = controller->fixed[pilots[i]]
+          = fabs (log (search->step / step)) <= log (STEERING);
       pilot->step = pilot->ready ? step : search->step;
     }
   return TRUE;
@@ -202,7 +206,7 @@ estimate_step (Controller *controller, double aim, double finest, GError **error
     }
   controller->step = search->last_step;
   set_steps (controller, 0, search->step);
- return n_groups == 1 || calibrate (controller, sampled, count, error);
+  return n_groups == 1 || calibrate (controller, sampled, count, error);
 }
 
 /* Gives the next group the step at which the rest would fill what is left of the aim. */
@@ -229,7 +233,7 @@ steer (int group, gpointer data)
                          1 / controller->search.power);
 
   if (!controller->fixed[next])
- controller->groups[next].step = CLAMP (wanted, step / STEERING, step * STEERING);
+    controller->groups[next].step = CLAMP (wanted, step / STEERING, step * STEERING);
 }
 
 static gboolean
@@ -295,7 +299,7 @@ correct (Controller *controller, double spare_step, GError **error)
 {
   FscStepSearch *search = &controller->search;
   int n_groups = controller->n_groups;
-  double step = search->step, cost = sum_costs (controller, 0, n_groups);
+  double step = search->step, power = search->power, cost = sum_costs (controller, 0, n_groups);
   double best = cost <= controller->limit && n_groups == 1 ? cost : -1;
   double best_step = best < 0 ? spare_step : step;
   gboolean go_on;
@@ -319,6 +323,16 @@ correct (Controller *controller, double spare_step, GError **error)
           best_step = search->step;
         }
       go_on = fsc_step_search_advance (search, sum_costs (controller, first, n_groups));
+
+      /* An encoder may reuse the decisions of its last try. That is fast, but misleads a long
+       * search. */
+      if (pass + 1 == QUICK_PASSES && !controller->scheduler->codec->ease)
+        {
+          controller->scheduler->starts_afresh = TRUE;
+          fsc_step_search_restart (search, search->step, search->aim);
+          search->power = power;
+          go_on |= search->step > FINEST_STEP && search->step < FSC_COARSEST_STEP;
+        }
     }
   if (controller->scheduler->codec->ease && controller->size && search->too_fine > 0 && best >= 0)
     {
@@ -332,13 +346,34 @@ correct (Controller *controller, double spare_step, GError **error)
   return encode_from (controller, 0, NULL, error);
 }
 
+/* The last resort, for a search that has ended beyond the limit: ever longer strides away from it.
+ */
+static gboolean
+retreat (Controller *controller, GError **error)
+{
+  double stride = FIRST_RETREAT, step = controller->groups->step;
+
+  while (sum_costs (controller, 0, controller->n_groups) > controller->limit
+         && (controller->size ? step > 0 && step < FSC_COARSEST_STEP : step > FINEST_STEP))
+    {
+      step = CLAMP (controller->size ? step * stride : step / stride, FINEST_STEP,
+                    FSC_COARSEST_STEP);
+      stride *= stride;
+      set_steps (controller, 0, step);
+      if (!encode_from (controller, 0, NULL, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 static gboolean
 come_near (Controller *controller, GError **error)
 {
   FscStepSearch *search = &controller->search;
   double peak = fsc_shape_get_peak (fsc_series_get_shape (controller->scheduler->series));
 
-  if (!estimate_step (controller, controller->limit, FINEST_DEFAULT_STEP * MIN (peak / 255, 1), error)
+  if (!estimate_step (controller, controller->limit, FINEST_DEFAULT_STEP * MIN (peak / 255, 1),
+                      error)
       || !encode_from (controller, 0, NULL, error))
     return FALSE;
 
@@ -358,14 +393,15 @@ fsc_rate_control (FscScheduler *scheduler, FscTarget limit, const FscProgress *p
   const FscEncodeOptions *options = scheduler->options;
   g_autofree double *expected_from = g_new0 (double, scheduler->n_groups + 1);
   g_autofree gboolean *fixed = g_new0 (gboolean, scheduler->n_groups);
- Controller controller = {
+  Controller controller = {
     scheduler,
     scheduler->groups,
     scheduler->n_groups,
     limit.kind == FSC_TARGET_BYTES,
     limit.value,
     .progress = fsc_progress_part (progress, 0, 1),
-    .expected_from = expected_from, .fixed = fixed,
+    .expected_from = expected_from,
+    .fixed = fixed,
   };
   FscTargetKind kind = options->target.kind;
   gboolean own_step = options->bounded || options->preset != FSC_PRESET_NONE;
@@ -381,9 +417,10 @@ fsc_rate_control (FscScheduler *scheduler, FscTarget limit, const FscProgress *p
         return TRUE;
     }
   if (kind == FSC_TARGET_NONE)
- return come_near (&controller, error);
+    return come_near (&controller, error);
   return estimate_step (&controller, ESTIMATE_AIM * limit.value, FINEST_STEP, error)
          && encode_from (&controller, 0, steer, error)
          && (is_good (&controller)
-             || correct (&controller, own_step && controller.size ? 0 : -1, error));
+             || (correct (&controller, own_step && controller.size ? 0 : -1, error)
+                 && retreat (&controller, error)));
 }

@@ -1,7 +1,7 @@
 /* The rate controller of every codec. A series is encoded at one quantiser step, so that its
- * quality is even. Estimates on a sample of its groups find the step, a few real encodes correct it, and the groups are then
- * encoded once, steered by a few percent. After a miss, as few of the last groups as will do are
- * encoded again. */
+ * quality is even. Estimates on a sample of its groups find the step, a few real encodes correct
+ * it, and the groups are then encoded once, steered by a few percent. After a miss, as few of the
+ * last groups as will do are encoded again. */
 #pragma once
 
 #include "codec/file/scheduler.h"

@@ -16,8 +16,8 @@ typedef struct
   FscSteerFunc steer;
   gpointer data;
   const FscProgress *progress;
- gboolean estimates;
- GRWLock device; /* a group that needs the device's memory to itself holds it for writing */
+  gboolean estimates;
+  GRWLock device; /* a group that needs the device's memory to itself holds it for writing */
 
   GMutex mutex; /* guards the rest, and the writer */
   GCond changed;
@@ -165,6 +165,8 @@ try_once (Work *work, GBytes **chunk, GError **error)
   FscGroupTask *group = work->group;
   gboolean done = read_frames (work, error);
 
+  if (scheduler->starts_afresh)
+    g_clear_pointer (&group->encoder, scheduler->codec->encoder_free);
   if (done && !group->encoder)
     group->encoder = scheduler->codec->encoder_new (group->frames, group->count, scheduler->options,
                                                     scheduler->context, error);
@@ -267,7 +269,7 @@ run_group (int index, gpointer data, GError **error)
   GBytes *chunk = NULL;
 
   if (!wait_for_step (round, number))
- return TRUE;
+    return TRUE;
   work.progress = fsc_progress_make (round->progress->cancellable, report_fraction, &work);
   work.group->fraction = 0;
   g_rw_lock_reader_lock (&round->device);
@@ -284,9 +286,9 @@ run_group (int index, gpointer data, GError **error)
     report_fraction (1, &work);
   g_mutex_lock (&round->mutex);
   if (chunk)
- work.group->chunk = chunk;
- work.group->ready = chunk && round->listed;
- done = done && (round->failed || round->listed || write_in_order (round, error));
+    work.group->chunk = chunk;
+  work.group->ready = chunk && round->listed;
+  done = done && (round->failed || round->listed || write_in_order (round, error));
   round->failed |= !done;
   g_cond_broadcast (&round->changed);
   g_mutex_unlock (&round->mutex);
@@ -318,11 +320,14 @@ fsc_scheduler_estimate (FscScheduler *scheduler, const int *groups, int count,
 
   for (int i = 0; i < count; i++)
     scheduler->groups[groups[i]].kept = count <= room;
-  return run_round (&(Round){ scheduler, groups, .count = count, .progress = progress, .estimates = TRUE }, error);
+  return run_round (
+      &(Round){ scheduler, groups, .count = count, .progress = progress, .estimates = TRUE },
+      error);
 }
 
 gboolean
-fsc_scheduler_encode_ahead (FscScheduler *scheduler, const int *groups, int count, const FscProgress *progress, GError **error)
+fsc_scheduler_encode_ahead (FscScheduler *scheduler, const int *groups, int count,
+                            const FscProgress *progress, GError **error)
 {
   return run_round (&(Round){ scheduler, groups, .count = count, .progress = progress }, error);
 }
@@ -334,7 +339,8 @@ fsc_scheduler_encode (FscScheduler *scheduler, int first, FscSteerFunc steer, gp
   Round round = { scheduler, NULL, first,    scheduler->n_groups - first,
                   steer,     data, progress, .written = first };
 
-  for (FscGroupTask *group = scheduler->groups; group < scheduler->groups + scheduler->n_groups; group++)
+  for (FscGroupTask *group = scheduler->groups; group < scheduler->groups + scheduler->n_groups;
+       group++)
     if (!group->ready)
       g_clear_pointer (&group->chunk, g_bytes_unref);
     else if (scheduler->n_groups > scheduler->in_flight)

@@ -19,7 +19,7 @@ typedef struct
 
   gboolean ready; /* it was encoded ahead, and is written as it is unless this is cleared */
 
- /* Private. */
+  /* Private. */
   gboolean kept; /* its frames and its encoder stay between calls */
   FscImage **frames;
   gpointer encoder;
@@ -37,6 +37,7 @@ typedef struct
   GPtrArray *notices;
   FscDifference *differences; /* of each frame, from its last encode */
   double easing;              /* see FscCodecOps */
+  gboolean starts_afresh;     /* every encode has a new encoder, which knows no earlier one */
 
   /* Set by fsc_scheduler_start (). */
   int n_groups;
@@ -58,7 +59,8 @@ gboolean fsc_scheduler_estimate (FscScheduler *scheduler, const int *groups, int
                                  const FscProgress *progress, GError **error);
 
 /* Encodes `count` groups at their steps, and leaves them ready. */
-gboolean fsc_scheduler_encode_ahead (FscScheduler *scheduler, const int *groups, int count, const FscProgress *progress, GError **error);
+gboolean fsc_scheduler_encode_ahead (FscScheduler *scheduler, const int *groups, int count,
+                                     const FscProgress *progress, GError **error);
 
 /* Lends the middle frame of a group that is about to be estimated. */
 const FscImage *fsc_scheduler_peek (FscScheduler *scheduler, int group, GError **error);

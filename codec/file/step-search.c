@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#define COARSEST_STEP 0x1p20
 #define LONGEST_STRIDE 16.0
 #define SHORTEST_STRIDE 1.002
 #define LEAST_POWER 0.02
@@ -121,7 +120,7 @@ fsc_step_search_advance (FscStepSearch *search, double cost)
 
       next = CLAMP (next, search->too_fine * margin, search->too_coarse / margin);
     }
-  search->step = CLAMP (next, search->finest, COARSEST_STEP);
+  search->step = CLAMP (next, search->finest, FSC_COARSEST_STEP);
   return MAX (search->step / step, step / search->step) >= SHORTEST_STRIDE;
 }
 

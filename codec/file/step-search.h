@@ -7,6 +7,8 @@
 
 G_BEGIN_DECLS
 
+#define FSC_COARSEST_STEP 0x1p20
+
 typedef struct
 {
   double step;  /* the one to try next */

@@ -91,6 +91,25 @@ test_unsampled_change_is_corrected (void)
 }
 
 static void
+test_every_size_is_met (void)
+{
+  for (int round = 0; round < 48; round++)
+    {
+      g_autoptr (FscImage) image
+          = fsc_test_phantom_image (fsc_shape_make (96, 96, 1, 12, FALSE), g_test_rand_int ());
+      g_autoptr (FscSeries) series = fsc_series_new_from_images (&image, 1);
+      g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+      g_autoptr (GError) error = NULL;
+      FscEncodeOptions options = { { FSC_TARGET_RATIO, 6 + round % 12 }, .detail = round % 4 == 3 };
+      g_autoptr (FscReport) report
+          = fsc_series_encode (series, &options, fsc_test_cpu (), stream, NULL, &error);
+
+      g_assert_no_error (error);
+      assert_lands (report, options.target.value);
+    }
+}
+
+static void
 test_threads_change_nothing (void)
 {
   GBytes *files[2];
@@ -151,5 +170,6 @@ main (int argc, char **argv)
   g_test_add_func ("/rate/threads-change-nothing", test_threads_change_nothing);
   g_test_add_func ("/rate/step-repeats-the-quality", test_step_repeats_the_quality);
   g_test_add_func ("/rate/groups-stay-inside-volumes", test_groups_stay_inside_volumes);
+  g_test_add_func ("/rate/every-size-is-met", test_every_size_is_met);
   return g_test_run ();
 }

@@ -1,0 +1,116 @@
+#include "app/bench/stages.h"
+
+#include "codec/fractal/stages/batch.h"
+
+typedef enum
+{
+  STAGE_LOAD,
+  STAGE_DECIDE,
+  STAGE_QUANTISE,
+  STAGE_FIT_FILTER,
+  STAGE_RECONSTRUCT,
+  STAGE_RESTORE,
+  STAGE_STORE,
+  N_STAGES,
+} Stage;
+
+static const char *const names[N_STAGES]
+    = { "load", "search and partition", "quantise", "fit the filter", "reconstruct", "restore",
+        "store" };
+
+typedef struct
+{
+  FscContext context; /* first, so that a stage finds the rest from it */
+  FscBackend backend;
+  int microseconds[N_STAGES];
+} Stopwatch;
+
+/* The table of a back end is found without a context, so the stages that are timed must be too. */
+static const FscFractalOps *real;
+static FscFractalOps timed;
+
+static gboolean
+stop (FscContext *context, Stage stage, gint64 start_us, gboolean done, GError **error)
+{
+  done = done && real->wait (context, error);
+  g_atomic_int_add (&((Stopwatch *)context)->microseconds[stage],
+                    g_get_monotonic_time () - start_us);
+  return done;
+}
+
+#define TIME(function, stage, Input)                                                               \
+  static gboolean function (FscContext *context, const Input *input, GError **error)               \
+  {                                                                                                \
+    gint64 start_us = g_get_monotonic_time ();                                                     \
+                                                                                                   \
+    return stop (context, stage, start_us, real->function (context, input, error), error);         \
+  }
+
+TIME (load, STAGE_LOAD, FscFrames)
+TIME (store, STAGE_STORE, FscFrames)
+TIME (fit_filter, STAGE_FIT_FILTER, FscBatch)
+TIME (reconstruct, STAGE_RECONSTRUCT, FscBatch)
+TIME (restore, STAGE_RESTORE, FscBatch)
+
+static gboolean
+decide (FscContext *context, const FscBatch *batch, const FscProgress *progress, GError **error)
+{
+  gint64 start_us = g_get_monotonic_time ();
+
+  return stop (context, STAGE_DECIDE, start_us, real->decide (context, batch, progress, error),
+               error);
+}
+
+static gboolean
+quantise (FscContext *context, const FscBatch *batch, const FscProgress *progress, GError **error)
+{
+  gint64 start_us = g_get_monotonic_time ();
+
+  return stop (context, STAGE_QUANTISE, start_us, real->quantise (context, batch, progress, error),
+               error);
+}
+
+static const FscFractalOps *
+get_timed (void)
+{
+  return &timed;
+}
+
+gboolean
+fsc_bench_add_stages (FscBench *bench, FscContext *context, const FscShape *shape,
+                      const char *label,
+                      gboolean (*work) (FscContext *context, gpointer data, GError **error),
+                      gpointer data, GError **error)
+{
+  Stopwatch watch = { *context, *context->backend };
+
+  real = context->backend->get_fractal ();
+  timed = *real;
+  timed.load = load;
+  timed.store = store;
+  timed.decide = decide;
+  timed.quantise = quantise;
+  timed.fit_filter = fit_filter;
+  timed.reconstruct = reconstruct;
+  timed.restore = restore;
+  watch.backend.get_fractal = get_timed;
+  watch.context.backend = &watch.backend;
+
+  gint64 start_us = g_get_monotonic_time ();
+
+  if (!work (&watch.context, data, error))
+    return FALSE;
+
+  double rest_us = g_get_monotonic_time () - start_us;
+
+  for (Stage stage = 0; stage < N_STAGES; stage++)
+    if (watch.microseconds[stage] > 0)
+      {
+        fsc_bench_add_row (bench, context, shape->width, shape->height,
+                           watch.microseconds[stage] / 1e3, "%s: %s", label, names[stage]);
+        rest_us -= watch.microseconds[stage];
+      }
+  fsc_bench_add_row (bench, context, shape->width, shape->height, rest_us / 1e3,
+                     "%s: the rest, on the host", label);
+  return TRUE;
+}
