@@ -130,7 +130,7 @@ FscSeries *
 fsc_series_new_readable (FscSeries *source, const FscProgress *progress, GError **error)
 {
   int n_frames = fsc_series_get_n_frames (source), count = 0;
-  g_autofree int *frames = g_new (int, n_frames);
+  g_autofree int *frames = g_new0 (int, n_frames);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
   for (int i = 0; i < n_frames; i++)

@@ -271,7 +271,7 @@ describe_colours (Details *details, gboolean is_turned, FscFileLayout *layout)
       = map && !details->has_intensities && layout->shape.channels == 3 && !is_turned;
   if (details->keeps_indices)
     meta->unconverted = FSC_UNCONVERTED_INDICES;
-  for (int i = 0; details->has_intensities && i < 3 * FSC_PALETTE_SIZE; i++)
+  for (int i = 0; map && details->has_intensities && i < 3 * FSC_PALETTE_SIZE; i++)
     is_plain_grey &= map[i] >> 8 == i % FSC_PALETTE_SIZE;
   if (is_plain_grey)
     return;

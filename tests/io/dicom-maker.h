@@ -22,7 +22,7 @@ GBytes *fsc_made_finish (FscDicom *dicom, const guint16 *words, int n_frames);
 GBytes *fsc_made_finish_raw (FscDicom *dicom, const void *pixels, gsize size);
 
 /* Its file in a compressed syntax, with the stream of its one frame cut into two fragments. */
-GBytes *fsc_made_finish_encapsulated (FscDicom *dicom, const char *syntax_uid, GBytes *stream);
+GBytes *fsc_made_finish_encapsulated (FscDicom *dicom, const char *syntax_uid, GBytes *coded);
 
 /* A file in explicit little-endian, written again by DCMTK in another transfer syntax. */
 GBytes *fsc_made_transcode (GBytes *file, const char *syntax_uid);

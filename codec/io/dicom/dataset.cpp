@@ -196,7 +196,11 @@ describe_value (DcmObject *object)
           && vr != EVR_UN))
     element->getOFStringArray (value);
   else
-    value = (std::to_string (element->getLength ()) + " bytes").c_str ();
+    {
+      g_autofree char *size = g_strdup_printf ("%u bytes", element->getLength ());
+
+      value = size;
+    }
   return value;
 }
 
