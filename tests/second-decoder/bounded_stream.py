@@ -23,6 +23,7 @@ OWN_TAPS = NEAR + [(-5, 0), (-6, 0)] + [
 ]
 FIRST_TAPS = [(dx, dy) for dx, dy in SQUARE if abs(dx) + abs(dy) <= 3 and abs(dy) <= 2]
 SECOND_TAPS = [(dx, dy) for dx, dy in SQUARE if abs(dx) <= 1 and abs(dy) <= 1]
+MATCHED = [(dx, 0) for dx in range(-3, 0)] + [(dx, -1) for dx in range(-2, 3)]
 GRADIENTS = [(-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)]
 DIFFERENCES = [
     ((0, -1), (-1, 0)), ((-1, -1), (0, -1)), ((1, -1), (0, -1)), ((-2, 0), (-1, 0)),
@@ -214,7 +215,7 @@ class StreamDecoder:
 
         nothing = np.zeros((self.height, self.width), np.int64)
         first, second = (guide or Decoded(nothing, nothing, []) for guide in stream.guides)
-        self.first_start = int(first.p[0, 0])
+        self.first_p, self.first_matched = first.p, gather(first.p, MATCHED)
         self.first_repeats = gradients(first.p, 1)[:, :, 0] == 0
         self.guide_taps = np.dstack([gather(first.e, FIRST_TAPS), gather(second.e, SECOND_TAPS)])
         terms = [np.zeros((self.height, self.width, 0), np.int64)]
@@ -244,11 +245,17 @@ class StreamDecoder:
     def flatten(self, offsets: Offsets) -> Array:
         return np.array([dy * self.stride + dx for dx, dy in offsets])
 
-    def is_repeated(self, x: int, y: int, at: int) -> bool:
-        left = self.p[at - 1]
+    def read_repeat(self, x: int, y: int, at: int, activity: int) -> int | None:
+        """The rank, where the sample is repeated."""
+        left = int(self.p[at - 1])
         same = self.p[at + self.flatten([(2, -1), (3, -1), (-3, 0), (2, -2)])] == left
-        context = (*same[1:], self.first_repeats[y, x])
-        return bool(same[0] and self.reader.flag(self.flags[context]))
+        if activity == 0 and same[0]:
+            context, rank = (*same[1:], self.first_repeats[y, x]), left // 16
+        elif (self.p[at + self.flatten(MATCHED)] == self.first_matched[y, x]).all():
+            context, rank = ("guide",), min(int(self.first_p[y, x]) // 16, self.stream.top)
+        else:
+            return None
+        return rank if self.reader.flag(self.flags[context]) else None
 
     def model(self, x: int, y: int, at: int, differences: Array, activity: int,
               guide_weights: Array | None) -> int:
@@ -290,9 +297,8 @@ class StreamDecoder:
             return int(self.p[at - self.stride]) // 16
         differences = self.p[at + self.minuends] - self.p[at + self.subtrahends]
         activity = int(np.abs(differences[:5]).sum()) // 16
-        if not stream.anchored and activity == 0 and self.is_repeated(x, y, at):
-            rank = int(self.p[at - 1]) // 16
-        else:
+        rank = None if stream.anchored else self.read_repeat(x, y, at, activity)
+        if rank is None:
             rank = self.model(x, y, at, differences, activity, guide_weights)
         padding = stream.padding_ranks
         if stream.tolerance and rank in padding:
@@ -305,7 +311,7 @@ class StreamDecoder:
         guide_weights = history[min(y + 3, self.height - 1)] if history else None
         row = self.planes[:, MARGIN + y]
         first_above = self.planes[:, MARGIN + y - 1, MARGIN, None]
-        row[:, :MARGIN] = first_above if y else [[self.first_start], [0]]
+        row[:, :MARGIN] = first_above if y else [[self.first_p[0, 0]], [0]]
         for x in range(self.width):
             if y == 0:
                 self.planes[:, :MARGIN] = row[:, None, MARGIN + x - 1, None]

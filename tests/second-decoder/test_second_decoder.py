@@ -134,6 +134,8 @@ CASES = {
     "lossless": (scan(4, 12, 20), "--max-error 0"),
     "lossless-colour": (colour(3, 10, 12), "--max-error 0"),
     "lossless-sparse": (scan(2, 16, 20) // 37 * 37, "--max-error 0"),
+    "lossless-still": (scan(1, 12, 16).repeat(2, 0) + 9 * np.eye(12, 16, 3, int) * [[[[0]]], [[[1]]]],
+                       "--max-error 0"),
     "lossless-sections": (scan(1, 3, 262), "--max-error 0"),
     "bounded": (scan(3, 12, 20), "--max-error 6"),
     "bounded-padded": (padded(4, 20, 20, 5), "--max-error 4", 5),
