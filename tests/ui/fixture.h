@@ -84,12 +84,12 @@ void fsc_fixture_assert_shows (FscFixture *self, const FscImage *image);
 #define FSC_FIXTURE_PATIENT "Testcase^Zed"
 
 /* Writes and opens a CT series of phantoms with pixels of 0.5 mm, and gives its path. */
-char *fsc_fixture_open_ct (FscFixture *fixture, int n_slices);
+char *fsc_fixture_open_ct (FscFixture *self, int n_slices);
 
 /* Drags between two points of the image. */
-void fsc_fixture_drag_on_image (FscFixture *fixture, double x0, double y0, double x1, double y1);
+void fsc_fixture_drag_on_image (FscFixture *self, double x0, double y0, double x1, double y1);
 
 /* How many pixels of the viewport have about this colour. */
-int fsc_fixture_count_ink (FscFixture *fixture, guint32 ink);
+int fsc_fixture_count_ink (FscFixture *self, guint32 ink);
 
-void fsc_fixture_type (FscFixture *fixture, const char *letters);
+void fsc_fixture_type (FscFixture *self, const char *letters);

@@ -1,4 +1,5 @@
 /* What real studies bring to the window: volumes, channels, graphics and damage. */
+#include "codec/archive/exact.h"
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
 #include "ui/viewport/captions.h"
@@ -144,6 +145,27 @@ test_incomplete_series_warns (FscFixture *fixture)
   g_assert_cmpint (fsc_fixture_count_ink (fixture, FSC_INK_ALARM), >, 0);
 }
 
+static void
+test_exact_archive_opens (FscFixture *fixture)
+{
+  g_autofree char *folder = fsc_fixture_open_ct (fixture, 3);
+  g_autofree char *path = g_build_filename (fixture->folder, "a.fsc", NULL);
+  g_autoptr (FscImage) first = fsc_image_ref (fixture->model->slice->original);
+  g_autoptr (GError) error = NULL;
+  FscExactReport *report
+      = fsc_exact_encode ((const char *[]){ folder, NULL }, path, FSC_OVERWRITE_NEVER,
+                          fsc_store_get_context (fixture->store), NULL, &error);
+
+  g_assert_no_error (error);
+  fsc_exact_report_free (report);
+  fsc_fixture_activate (fixture, "magnifier::pixels");
+  fsc_fixture_open (fixture, path);
+  g_assert_cmpint (fixture->model->n_frames, ==, 3);
+  g_assert_null (fixture->model->pair.original);
+  fsc_test_assert_same_pixels (fixture->model->slice->reconstruction, first);
+  fsc_fixture_assert_shows (fixture, first);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -154,5 +176,6 @@ main (int argc, char **argv)
   fsc_fixture_add ("/studies/captions-give-suv-and-view", test_captions_give_suv_and_view);
   fsc_fixture_add ("/studies/damaged-frames-are-marked", test_damaged_frames_are_marked);
   fsc_fixture_add ("/studies/incomplete-series-warns", test_incomplete_series_warns);
+  fsc_fixture_add ("/studies/exact-archive-opens", test_exact_archive_opens);
   return g_test_run ();
 }

@@ -39,7 +39,7 @@ show_figures (FscPlaybackBar *self)
       FscAmount amount = fsc_amount_make (fsc_slice_get_image (slice)->meta, point.error);
 
       if (point.error > 0)
-        error = g_strdup_printf ("RMS error %s %s", fsc_number_format (fabs (amount.value)).text,
+        error = g_strdup_printf ("Frame RMS %s %s", fsc_number_format (fabs (amount.value)).text,
                                  amount.units);
       else
         error = g_strdup (slice->original ? "Exact" : "Finished");
@@ -48,7 +48,7 @@ show_figures (FscPlaybackBar *self)
         change = g_strdup_printf ("Change %s %s", fsc_number_format (fabs (amount.value)).text,
                                   amount.units);
     }
-  gtk_label_set_text (self->convergence_error_label, error ? error : "RMS error");
+  gtk_label_set_text (self->convergence_error_label, error ? error : "Frame RMS");
   gtk_label_set_text (self->change_label, change ? change : "Change");
 }
 

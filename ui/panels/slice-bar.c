@@ -58,7 +58,7 @@ plot_errors (FscSliceBar *self)
   FscAmount amount = fsc_amount_make (
       count ? fsc_series_get_meta (fsc_store_item_get_series (model->item), 0) : NULL, top);
   g_autofree char *legend
-      = g_strdup_printf ("RMS error of each slice, 0 to %s %s",
+      = g_strdup_printf ("RMS error of each whole slice, 0 to %s %s",
                          fsc_number_format (fabs (amount.value)).text, amount.units);
 
   fsc_plot_set_legend (self->error_plot, top > 0 ? legend : NULL);

@@ -75,7 +75,7 @@ on_slider_moved (FscVolumeBar *self, GtkScrollType scroll, double value)
   int times = count_times (model);
 
   fsc_viewport_model_go_to_volume (model, model->volume / times * times
-                                              + lround (CLAMP (value, 0, times - 1)));
+                                              + (int)lround (CLAMP (value, 0, times - 1)));
   return TRUE;
 }
 

@@ -6,6 +6,12 @@
 
 #define CORNER_SHARE 0.42 /* of the width of a pane */
 #define PARAGRAPH_GAP 8
+
+/* A narrower pane has room for one column of text, clear of its label and orientation letters. */
+#define NARROW_WIDTH 300
+#define NARROW_TOP 62
+#define NARROW_RISE 30
+
 #define CROSS_ARM 7
 
 struct _FscCornerText
@@ -78,6 +84,59 @@ draw_probe (FscCornerText *self, cairo_t *cr, const FscPane *pane, const FscSlic
   fsc_paint_stroke (cr, FSC_INK_TEXT);
 }
 
+/* Takes `text`, and keeps its first line or its last. */
+static char *
+keep_line (char *text, gboolean last)
+{
+  g_autofree char *whole = text;
+
+  if (last && strchr (whole, '\n'))
+    return g_strdup (strrchr (whole, '\n') + 1);
+  return g_strndup (whole, strcspn (whole, "\n"));
+}
+
+/* The warnings stay in the pane that they are about. Side by side, the panes share the rest. */
+static void
+draw_narrow (FscCornerText *self, cairo_t *cr, const FscPane *pane, const FscImage *image,
+             gboolean personal)
+{
+  FscTool *tool = FSC_TOOL (self);
+  const FscViewportModel *model = tool->model;
+  const FscSeries *series = fsc_store_item_get_series (model->item);
+  FscAnchor top = get_corner (pane, 0, 0), bottom = get_corner (pane, 0, 1);
+  FscDisplay display = fsc_view_state_get_display (tool->view);
+  gboolean shown = fsc_tool_is_on (tool, "corner-text");
+
+  top.y = pane->area.y + NARROW_TOP;
+  bottom.y = pane->area.y + pane->area.height - NARROW_RISE;
+  top.max_width = bottom.max_width = pane->area.width - 2 * FSC_PAINT_MARGIN;
+  write_paragraph (cr, fsc_meta_describe_lossy (image->meta), FSC_INK_WARNING, &top);
+  if (pane->index == pane->count - 1)
+    {
+      write_paragraph (cr, fsc_caption_cut (model->cut, image->meta), FSC_INK_TEXT, &top);
+      write_paragraph (cr, shown ? keep_line (fsc_caption_window (&display, 1), TRUE) : NULL,
+                       FSC_INK_QUIET, &bottom);
+    }
+  if (pane->index == 0)
+    {
+      write_paragraph (cr, fsc_patient_mark_describe (tool), FSC_INK_ALARM, &top);
+      write_paragraph (cr, personal ? keep_line (fsc_caption_patient (image->meta), FALSE) : NULL,
+                       FSC_INK_TEXT, &top);
+      write_paragraph (cr, fsc_caption_missing (series), FSC_INK_ALARM, &top);
+    }
+  if (pane->index == 0 && shown)
+    {
+      write_paragraph (cr,
+                       keep_line (fsc_caption_slice (image, model->slice->index % model->n_slices,
+                                                     model->n_slices),
+                                  FALSE),
+                       FSC_INK_QUIET, &bottom);
+      write_paragraph (cr, fsc_series_describe_volume (series, model->volume), FSC_INK_TEXT,
+                       &bottom);
+    }
+  draw_probe (self, cr, pane, model->slice, &bottom);
+}
+
 static void
 draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
 {
@@ -96,6 +155,11 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
   const FscViewportModel *model = tool->model;
   const FscSeries *series = fsc_store_item_get_series (model->item);
 
+  if (pane->area.width < NARROW_WIDTH)
+    {
+      draw_narrow (self, cr, pane, image, personal);
+      return;
+    }
   write_paragraph (cr, fsc_patient_mark_describe (tool), FSC_INK_ALARM, &top_left);
   if (personal)
     write_paragraph (cr, fsc_caption_patient (image->meta), FSC_INK_TEXT, &top_left);

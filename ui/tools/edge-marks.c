@@ -38,10 +38,13 @@ draw_scale (cairo_t *cr, const FscPane *pane, const FscMeta *meta)
 {
   FscSpacing spacing = fsc_spacing_get (&fsc_meta_or_default (meta)->geometry);
   double units_per_point = hypot (pane->to_image.xx * spacing.x, pane->to_image.yx * spacing.y);
-  double units = fsc_number_round_down (SCALE_LONGEST * units_per_point);
+  double units
+      = fsc_number_round_down (fmin (SCALE_LONGEST, pane->area.width / 3) * units_per_point);
   double right = pane->area.x + pane->area.width - FSC_PAINT_MARGIN - 1;
   double y = pane->area.y + pane->area.height - SCALE_RISE;
-  g_autofree char *text = g_strdup_printf ("%g %s", units, spacing.unit);
+  g_autofree char *text = units < 1 && g_str_equal (spacing.unit, "mm")
+                              ? g_strdup_printf ("%g µm", 1000 * units)
+                              : g_strdup_printf ("%g %s", units, spacing.unit);
 
   cairo_move_to (cr, right, y - SCALE_TICK);
   cairo_line_to (cr, right, y);

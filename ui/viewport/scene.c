@@ -128,7 +128,7 @@ describe_reconstruction (const FscScene *scene, const FscPaneLayout *layout, con
 
   int wanted = scene->model->index;
 
-  if (substitute || !slice->archive)
+  if (substitute || !slice->archive || fsc_paint_source_is_empty (&source))
     return source;
   source.code = slice->code;
   source.iteration = FSC_ITERATION_FINISHED;

@@ -7,6 +7,11 @@
 #include <math.h>
 
 #define EDGE 34 /* leaves room for the orientation letters */
+
+/* In a narrower viewport the labels at the foot stand above the corner text and the scale. */
+#define ROOMY_WIDTH 640
+#define CROWDED_RISE 82
+
 #define GAP 9
 #define LABEL_HEIGHT 22
 #define HANDLE_RADIUS 13
@@ -218,7 +223,7 @@ void
 fsc_view_labels_draw (const FscViewLabels *labels, cairo_t *cr)
 {
   const FscPaneLayout *layout = labels->layout;
-  double foot = layout->height - EDGE - LABEL_HEIGHT;
+  double foot = layout->height - (layout->width < ROOMY_WIDTH ? CROWDED_RISE : EDGE) - LABEL_HEIGHT;
 
   cairo_save (cr);
   cairo_set_line_width (cr, 1);

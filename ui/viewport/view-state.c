@@ -145,11 +145,13 @@ fsc_view_state_set_property (GObject *object, guint id, const GValue *value, GPa
     self->choices.inverted = g_value_get_boolean (value);
   else
     self->choices.loupe = g_value_get_boolean (value);
-  /* Asking to compare two magnifiers is asking for the fractal one, where both are the same. */
+  /* A magnifier is never at first compared with itself. */
   if (id == PROP_COMPARISON && self->choices.comparison == FSC_COMPARISON_MAGNIFIERS
-      && self->choices.magnifier == FSC_MAGNIFICATION_LANCZOS
-      && self->choices.second_magnifier == FSC_MAGNIFICATION_LANCZOS)
-    g_object_set (self, "magnifier", FSC_MAGNIFICATION_FRACTAL, NULL);
+      && self->choices.magnifier == self->choices.second_magnifier)
+    g_object_set (self, "second-magnifier",
+                  self->choices.magnifier == FSC_MAGNIFICATION_LANCZOS ? FSC_MAGNIFICATION_FRACTAL
+                                                                       : FSC_MAGNIFICATION_LANCZOS,
+                  NULL);
   changed (self);
 }
 
