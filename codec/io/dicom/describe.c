@@ -103,7 +103,7 @@ describe_view (FscDataset *dataset, FscMeta *meta)
 static void
 describe_lossy_steps (FscDataset *dataset, const FscDicomPixels *pixels, FscMeta *meta)
 {
-  const FscSyntax *syntax = pixels->syntax;
+  const FscTransferSyntax *syntax = pixels->syntax;
   g_autofree char *flag = fsc_dataset_get_string (dataset, FSC_DCM_LOSSY_IMAGE_COMPRESSION);
 
   if (g_strcmp0 (flag, "01") != 0 && !syntax->always_lossy && !(syntax->lossy_method && !flag))

@@ -3,9 +3,9 @@
 
 #define SYNTAX(ending) "1.2.840.10008.1.2" ending
 
-static const FscSyntax plain_syntax = { NULL, FSC_CODING_PLAIN };
+static const FscTransferSyntax plain_syntax = { NULL, FSC_CODING_PLAIN };
 
-static const FscSyntax encapsulated_syntaxes[] = {
+static const FscTransferSyntax encapsulated_syntaxes[] = {
   { SYNTAX (".1.98"), FSC_CODING_PLAIN },
   { SYNTAX (".5"), FSC_CODING_RLE },
   { SYNTAX (".4.50"), FSC_CODING_JPEG, FSC_LOSSY_METHOD_JPEG, TRUE },

@@ -20,7 +20,7 @@ typedef struct
   FscCoding coding;
   const char *lossy_method; /* NULL where it never loses */
   gboolean always_lossy;
-} FscSyntax;
+} FscTransferSyntax;
 
 typedef enum
 {
@@ -44,7 +44,7 @@ typedef struct
   gboolean is_subsampled; /* two pixels share their chroma, as Y Y Cb Cr */
   gboolean is_big_endian;
   guint32 tag; /* of the element that holds them */
-  const FscSyntax *syntax;
+  const FscTransferSyntax *syntax;
   guint64 coded_bytes; /* of all frames */
   FscLut palette[3];
   FscUnconverted unconverted; /* what a decoded frame keeps beside its RGB */
