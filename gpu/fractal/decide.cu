@@ -10,10 +10,9 @@ constexpr int LAUNCH_ROOTS = 8192;
 __global__ void
 __launch_bounds__ (FSC_WARP_SIZE) decide_kernel (const __grid_constant__ FscBatch batch, int first)
 {
-  extern __shared__ FscEncoderMemory memory[];
   FscRootJob job = fsc_root_job_make (
       &batch, blockIdx.y, fsc_batch_get_sampled_root (&batch, blockIdx.y, first + blockIdx.x),
-      &memory->root);
+      nullptr);
 
   fsc_decide_root (&job);
 }

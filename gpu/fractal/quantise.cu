@@ -8,10 +8,7 @@ __global__ void
 __launch_bounds__ (FSC_WARP_SIZE)
     quantise_kernel (const __grid_constant__ FscBatch batch, FscWavefront wavefront)
 {
-  extern __shared__ FscEncoderMemory memory[];
-
-  fsc_wavefront_run (batch, wavefront, &memory->root,
-                     [] (const FscRootJob *job) { fsc_quantise_root (job); });
+  fsc_wavefront_run (batch, wavefront, [] (const FscRootJob *job) { fsc_quantise_root (job); });
 }
 }
 

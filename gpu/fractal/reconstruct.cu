@@ -8,10 +8,7 @@ __global__ void
 __launch_bounds__ (FSC_WARP_SIZE)
     reconstruct_kernel (const __grid_constant__ FscBatch batch, FscWavefront wavefront)
 {
-  __shared__ FscRootMemory memory;
-
-  fsc_wavefront_run (batch, wavefront, &memory,
-                     [] (const FscRootJob *job) { fsc_reconstruct_root (job); });
+  fsc_wavefront_run (batch, wavefront, [] (const FscRootJob *job) { fsc_reconstruct_root (job); });
 }
 }
 
@@ -19,5 +16,5 @@ gboolean
 fsc_fractal_cuda_reconstruct (FscContext *context, const FscBatch *batch, GError **error)
 {
   fsc_cuda_enter (context);
-  return fsc_wavefront_launch (reconstruct_kernel, batch, 0, nullptr, error);
+  return fsc_wavefront_launch (reconstruct_kernel, batch, sizeof (FscRootMemory), nullptr, error);
 }

@@ -17,8 +17,7 @@ struct FscWavefront
 
 template <typename MakeRoot>
 __device__ __forceinline__ void
-fsc_wavefront_run (const FscBatch &batch, FscWavefront wavefront, FscRootMemory *memory,
-                   MakeRoot make_root)
+fsc_wavefront_run (const FscBatch &batch, FscWavefront wavefront, MakeRoot make_root)
 {
   int ticket = fsc_warp_reserve (reinterpret_cast<guint32 *> (wavefront.counters), 1);
   int row = wavefront.first_row + ticket / batch.count;
@@ -28,10 +27,10 @@ fsc_wavefront_run (const FscBatch &batch, FscWavefront wavefront, FscRootMemory 
   for (int column = 0; column < batch.columns; column++)
     {
       FscRootJob job
-          = fsc_root_job_make (&batch, ticket % batch.count, row * batch.columns + column, memory);
+          = fsc_root_job_make (&batch, ticket % batch.count, row * batch.columns + column, nullptr);
 
-      FSC_ONCE while (ticket >= batch.count && done[-batch.count] < MIN (column + 2, batch.columns))
-          __nanosleep (500);
+      while (ticket >= batch.count && done[-batch.count] < MIN (column + 2, batch.columns))
+        __nanosleep (1000);
       __syncwarp ();
       __threadfence ();
       make_root (&job);

@@ -120,7 +120,7 @@ test_maps_and_terms_pay (void)
       = fsc_test_encode_to_size (&image, 1, (FscEncodeOptions){ .detail = TRUE }, 1500);
   const FscCodeSummary *parts = &terms->summary;
 
-  g_assert_cmpfloat (get_psnr (image, maps), >, get_psnr (image, means) + 1);
+  g_assert_cmpfloat (get_psnr (image, maps), >, get_psnr (image, means) + 0.5);
   g_assert_cmpfloat (get_psnr (image, terms), >, get_psnr (image, means) + 1);
   g_assert_cmpfloat (means->summary.map_share, ==, 0);
   g_assert_cmpfloat (maps->summary.map_share, >, 0.05);

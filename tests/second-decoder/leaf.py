@@ -91,6 +91,15 @@ def shrink(domain: Array, size: int, bits: int) -> Array:
     return round_shift(domain.reshape(size, 1 << bits, size, 1 << bits).sum((1, 3)), 2 * bits)
 
 
+def remove_trend(d: Array, level: int) -> Array:
+    size = 1 << level
+    b, a = 2 * np.indices(d.shape) + 1 - size
+    s = size * (size * size - 1) // 3
+    slopes = sum(divide(256 * int((term * d).sum()), weight) * term
+                 for term, weight in ((a, size * s), (b, size * s), (a * b, s * s)))
+    return d - round_shift(d.sum(), 2 * level) - round_shift(slopes, 8)
+
+
 @cache
 def make_basis(name: str, size: int) -> Array:
     u, x = np.indices((size, size))
@@ -145,7 +154,7 @@ class Canvas:
         d = turn(shrink(self.pixels[y:y + 2 * size, x:x + 2 * size], size, 1), mapping.domain & 7)
         for _ in range((1 << mapping.blur) - 1):
             d = round_shift(convolve(np.pad(d, 1, mode="edge"), (1, 2, 1), (1, 2, 1)), 4)
-        d = d - round_shift(d.sum(), 2 * leaf.level)
+        d = remove_trend(d, leaf.level)
         norm = max(math.isqrt(int((d * d).sum())), 1)
         amplitude = self.plane.worth(2 * mapping.gain + (1 if mapping.gain > 0 else -1))
         return round_shift(divide(amplitude * 65536, norm) * d, 16)

@@ -10,46 +10,52 @@ fsc_across_filter_rows (const FscRootJob *job, const gint32 *reference, int left
 {
   int size = 1 << level, width = job->batch->width, height = job->batch->height;
   int a = taps[0], b = taps[1], c = taps[2], d = taps[3];
-  gint32 *rows = job->memory->scratch;
-  gboolean inside = left >= 2 && left + size + 2 <= width;
+  gint32 *rows = fsc_root_get_memory (job)->scratch;
+  gboolean inside = left >= 2 && left + size + 2 <= width && top >= 2 && top + size + 2 <= height;
+  float reciprocal = 1.0001F / (size + 1);
 
-#ifndef __CUDACC__
-  for (int y = 0; inside && y < size + 4; y++)
+  if (!inside)
     {
-      const gint32 *row = reference + (gsize)fsc_clamp (top + y - 2, 0, height - 1) * width + left;
+      FSC_EACH (i, (size + 4) * (size + 1))
+        {
+          int y = (int)(i * reciprocal), x = left + i - y * (size + 1) - 1;
+          const gint32 *row = reference + (gsize)fsc_clamp (top + y - 2, 0, height - 1) * width;
 
-      rows[y * (size + 1)] = a * row[-2] + b * row[-1] + c * row[0] + d * row[1];
+          rows[i] = a * row[fsc_clamp (x - 1, 0, width - 1)] + b * row[fsc_clamp (x, 0, width - 1)]
+                    + c * row[fsc_clamp (x + 1, 0, width - 1)]
+                    + d * row[fsc_clamp (x + 2, 0, width - 1)];
+        }
+      return;
+    }
+  reference += (gsize)(top - 2) * width + left - 2;
+#ifdef __CUDACC__
+#pragma unroll 2
+  for (int i = fsc_warp_rank (); i < (size + 4) * (size + 1); i += FSC_WARP_SIZE)
+    {
+      const gint32 *at = reference + (i + (int)(i * reciprocal) * (width - size - 1));
+
+      rows[i] = a * __ldg (at) + b * __ldg (at + 1) + c * __ldg (at + 2) + d * __ldg (at + 3);
+    }
+#else
+  for (int y = 0; y < size + 4; y++, reference += width, rows += size + 1)
+    {
       FSC_INDEPENDENT
       FSC_ROLLED
       for (int x = 0; x < size; x++)
-        rows[y * (size + 1) + x + 1]
-            = a * row[x - 1] + b * row[x] + c * row[x + 1] + d * row[x + 2];
+        rows[x]
+            = a * reference[x] + b * reference[x + 1] + c * reference[x + 2] + d * reference[x + 3];
+      rows[size] = a * reference[size] + b * reference[size + 1] + c * reference[size + 2]
+                   + d * reference[size + 3];
     }
-  if (inside)
-    return;
 #endif
-
-  int reciprocal = 65536 / (size + 1) + 1;
-
-  FSC_EACH (i, (size + 4) * (size + 1))
-    {
-      int y = i * reciprocal >> 16, x = left + i - y * (size + 1) - 1;
-      const gint32 *row = reference + (gsize)fsc_clamp (top + y - 2, 0, height - 1) * width;
-
-      rows[i] = inside ? a * row[x - 1] + b * row[x] + c * row[x + 1] + d * row[x + 2]
-                       : a * row[fsc_clamp (x - 1, 0, width - 1)]
-                             + b * row[fsc_clamp (x, 0, width - 1)]
-                             + c * row[fsc_clamp (x + 1, 0, width - 1)]
-                             + d * row[fsc_clamp (x + 2, 0, width - 1)];
-    }
 }
 
 FSC_STAGE void
 fsc_across_fetch_sized (const FscRootJob *job, const FscMotion *motion, int x, int y, int level)
 {
   int stride = (1 << level) + 1;
-  const gint32 *rows = job->memory->scratch;
-  gint32 *domain = job->memory->domain;
+  const gint32 *rows = fsc_root_get_memory (job)->scratch;
+  gint32 *domain = fsc_root_get_memory (job)->domain;
 
   FSC_ROLLED
   for (int side = 0; side < 2; side++)
@@ -67,7 +73,6 @@ fsc_across_fetch_sized (const FscRootJob *job, const FscMotion *motion, int x, i
                               job->top + y + (down >> 1),
                               job->tables->interpolation[motion->blur][across & 1], level);
       fsc_warp_sync ();
-      FSC_INDEPENDENT
       FSC_EACH (i, stride * stride)
         {
           int value = (a * rows[i] + b * rows[i + stride] + c * rows[i + 2 * stride]

@@ -11,7 +11,7 @@ fsc_iterate_leaf (const FscRootJob *job, gsize index, int level)
 {
   const FscPlane *plane = job->plane;
   const FscLeaf *leaf = &plane->leaves[index];
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
   int size = 1 << level, left = fsc_cell_get_x (leaf->cell), top = fsc_cell_get_y (leaf->cell);
   int contrast = fsc_motion_get_contrast (&leaf->motion), sum = 0;
 
@@ -30,7 +30,7 @@ fsc_iterate_leaf (const FscRootJob *job, gsize index, int level)
       float own = plane->contrasts[index * FSC_MAX_MAPS + i];
 
       fsc_within_fetch (job, plane->source, leaf->maps[i], level);
-      fsc_within_add (job, (gint64)(CLAMP (own, -64, 64) * (1 << FSC_CONTRAST_BITS)), level);
+      fsc_within_add (job, (gint64)(CLAMP (own, -128, 128) * (1 << FSC_CONTRAST_BITS)), level);
     }
   FSC_EACH_PIXEL (x, y, level)
     {

@@ -7,7 +7,7 @@
 FSC_STAGE void
 fsc_predict_gather_edge_sized (const FscRootJob *job, int cell, int contrast, int level)
 {
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
   int size = 1 << level, x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell);
   gboolean more_above
       = y == 0 || (x + size < FSC_ROOT_SIZE && fsc_cell_at (x + size, y - 1) < cell);
@@ -89,7 +89,7 @@ fsc_predict_angular (const FscRootJob *job, gint32 *block, const gint32 *line, i
 {
   int size = 1 << level, steepness = job->tables->slopes[ABS (turn)];
   int slope = turn < 0 ? -steepness : steepness, inverse = 8192 / MAX (steepness, 1);
-  gint32 *row = job->memory->scratch + FSC_ROOT_AREA + FSC_ROOT_SIZE;
+  gint32 *row = fsc_root_get_memory (job)->scratch + FSC_ROOT_AREA + FSC_ROOT_SIZE;
 
   /* Left of the corner the row goes on with the column, projected along the direction. */
   FSC_EACH (i, 3 * size + 2)
@@ -127,7 +127,7 @@ fsc_predict_angular (const FscRootJob *job, gint32 *block, const gint32 *line, i
 FSC_STAGE void
 fsc_predict_block_sized (const FscRootJob *job, const FscLeaf *leaf, int level)
 {
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
   int size = 1 << level, contrast = fsc_motion_get_contrast (&leaf->motion);
   int direction = leaf->edge - FSC_EDGE_ANGULAR, low = job->plane->low, high = job->plane->high;
   gboolean sideways = direction >= FSC_EDGE_DIRECTIONS / 2;

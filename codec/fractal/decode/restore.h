@@ -71,7 +71,7 @@ FSC_ROUTINE void
 fsc_restore_load (const FscRootJob *job, FscTileMemory *memory)
 {
   int width = job->batch->width, height = job->batch->height;
-  int clip = fsc_restore_get_clip (job->plane->step, TUNE (job->tables, 20, 2));
+  int clip = fsc_restore_get_clip (job->plane->step, 2);
 
   for (int y = 0; y < FSC_TILE_SIDE; y++)
     {

@@ -37,7 +37,7 @@ typedef struct
   const FscBatch *batch;
   const FscPlane *plane;
   const FscTables *tables;
-  FscRootMemory *memory;
+  FscRootMemory *memory; /* NULL on a card */
   int index, left, top;
 } FscRootJob;
 
@@ -53,6 +53,19 @@ fsc_root_job_make (const FscBatch *batch, int plane, int root, FscRootMemory *me
                      root / batch->columns * FSC_ROOT_SIZE };
 
   return job;
+}
+
+/* A kernel's is its dynamic shared memory, and the compiler must see that. */
+FSC_STAGE FscRootMemory *
+fsc_root_get_memory (const FscRootJob *job)
+{
+#ifdef __CUDACC__
+  extern __shared__ uint4 shared_memory[];
+
+  return (FscRootMemory *)shared_memory;
+#else
+  return job->memory;
+#endif
 }
 
 /* Where a pixel of the root lies on a canvas. */
@@ -72,7 +85,7 @@ fsc_root_holds (const FscRootJob *job, int x, int y)
 FSC_STAGE void
 fsc_root_load_border (const FscRootJob *job, const gint32 *canvas)
 {
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
 
   FSC_EACH (i, 1 + 2 * FSC_ROOT_SIZE)
     if (job->top > 0 && job->left + i > 0 && fsc_root_holds (job, i - 1, 0))
@@ -93,6 +106,6 @@ fsc_root_store (const FscRootJob *job, gint32 *canvas)
       gint32 *row = canvas + fsc_root_get_offset (job, 0, y);
 
       FSC_EACH (x, width)
-        row[x] = job->memory->pixels[y * FSC_ROOT_SIZE + x];
+        row[x] = fsc_root_get_memory (job)->pixels[y * FSC_ROOT_SIZE + x];
     }
 }

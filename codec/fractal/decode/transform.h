@@ -68,7 +68,7 @@ fsc_transform_multiply (gint32 *product, const gint32 *a, int a_row, int a_term,
 FSC_STAGE void
 fsc_transform_invert (const FscRootJob *job, int transform, int extent, int level)
 {
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
   int size = 1 << level, start = fsc_scan_get_start (level);
 
   fsc_transform_multiply (memory->scratch, memory->coefficients, size, 1,
@@ -86,7 +86,7 @@ FSC_STAGE void
 fsc_transform_finish_leaf_sized (const FscRootJob *job, const FscLeaf *leaf, const gint32 *indices,
                                  int level)
 {
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
   int size = 1 << level, low = job->plane->low, high = job->plane->high;
   gint32 *pixels = memory->pixels + (gssize)fsc_cell_get_y (leaf->cell) * FSC_ROOT_SIZE
                    + fsc_cell_get_x (leaf->cell);

@@ -17,7 +17,7 @@ fsc_dequantise (int half_steps, int step)
 }
 
 /* Fills `scratch` with the domain, shrunk and turned; with zeros where it leaves the canvas. */
-FSC_STAGE void
+FSC_ROUTINE void
 fsc_within_shrink (const FscRootJob *job, const gint32 *canvas, FscMap map, int level)
 {
   int size = 1 << level, width = job->batch->width, left, top;
@@ -41,7 +41,7 @@ fsc_within_shrink (const FscRootJob *job, const gint32 *canvas, FscMap map, int 
                    + fsc_load_fresh (box + width + 1) + 2)
                   >> 2;
         }
-      job->memory->scratch[y * size + x] = value;
+      fsc_root_get_memory (job)->scratch[y * size + x] = value;
     }
 }
 
@@ -49,7 +49,7 @@ FSC_STAGE void
 fsc_within_smooth_sized (const FscRootJob *job, int level)
 {
   int size = 1 << level;
-  gint32 *domain = job->memory->scratch, *padded = job->memory->domain;
+  gint32 *domain = fsc_root_get_memory (job)->scratch, *padded = fsc_root_get_memory (job)->domain;
 
   /* Down the columns into rows that repeat their ends, and then along those. */
   fsc_warp_sync ();
@@ -69,7 +69,7 @@ fsc_within_smooth_sized (const FscRootJob *job, int level)
                            >> 4;
 }
 
-/* One pass of a [1 2 1] filter each way. A constant that is added to the domain passes unchanged.
+/* One pass of a [1 2 1] filter each way.
  */
 FSC_ROUTINE void
 fsc_within_smooth (const FscRootJob *job, int level)
@@ -77,25 +77,46 @@ fsc_within_smooth (const FscRootJob *job, int level)
   FSC_WITH_LEVEL (MIN (level, FSC_MAX_MAP_LEVEL), fsc_within_smooth_sized, job);
 }
 
-/* Takes its mean from the domain, and returns its squared norm. */
+/* Takes from the domain its mean, its slopes and their product, which a leaf's coefficients give
+ * more cheaply. Returns the squared norm of what is left. */
 FSC_STAGE gint64
-fsc_within_centre (const FscRootJob *job, int level)
+fsc_within_centre_sized (const FscRootJob *job, int level)
 {
-  gint32 *domain = job->memory->scratch;
-  int area = 1 << 2 * level, sum = 0;
-  long long energy = 0;
+  gint32 *domain = fsc_root_get_memory (job)->scratch;
+  int size = 1 << level, sum = 0, squares = size * (size * size - 1) / 3;
+  long long across = 0, down = 0, twist = 0, energy = 0;
 
-  FSC_EACH (i, area)
-    sum += domain[i];
-
-  int mean = (fsc_warp_sum (sum) + area / 2) >> 2 * level;
-
-  FSC_EACH (i, area)
+  FSC_EACH_PIXEL (x, y, level)
     {
-      domain[i] -= mean;
-      energy += (long long)domain[i] * domain[i];
+      int value = domain[y * size + x], a = 2 * x + 1 - size, b = 2 * y + 1 - size;
+
+      sum += value;
+      across += (long long)value * a;
+      down += (long long)value * b;
+      twist += (long long)value * (long long)(a * b);
+    }
+
+  int mean = (fsc_warp_sum (sum) + size * size / 2) >> 2 * level;
+
+  across = fsc_warp_sum (across) * 256 / ((gint64)squares * size);
+  down = fsc_warp_sum (down) * 256 / ((gint64)squares * size);
+  twist = fsc_warp_sum (twist) * 256 / ((gint64)squares * squares);
+  FSC_EACH_PIXEL (x, y, level)
+    {
+      int a = 2 * x + 1 - size, b = 2 * y + 1 - size;
+      int value
+          = domain[y * size + x] - mean - (int)(((across + twist * b) * a + down * b + 128) >> 8);
+
+      domain[y * size + x] = value;
+      energy += (long long)value * value;
     }
   return fsc_warp_sum (energy);
+}
+
+FSC_ROUTINE gint64
+fsc_within_centre (const FscRootJob *job, int level)
+{
+  return FSC_WITH_LEVEL (level, fsc_within_centre_sized, job);
 }
 
 /* Fills `scratch` with what a map adds at a contrast of 1, and returns its squared norm. */
@@ -109,7 +130,7 @@ fsc_within_fetch (const FscRootJob *job, const gint32 *canvas, FscMap map, int l
 }
 
 /* The contrast at which a domain of that squared norm has the map's amplitude. */
-FSC_STAGE gint64
+FSC_ROUTINE gint64
 fsc_within_get_contrast (FscMap map, gint64 energy, int step)
 {
   gint64 norm = (gint64)sqrtf ((float)energy);
@@ -126,7 +147,7 @@ fsc_within_get_contrast (FscMap map, gint64 energy, int step)
 FSC_ROUTINE void
 fsc_within_add (const FscRootJob *job, gint64 contrast, int level)
 {
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
 
   FSC_EACH (i, 1 << 2 * level)
     memory->block[i] += (int)((contrast * memory->scratch[i] + (1 << (FSC_CONTRAST_BITS - 1)))

@@ -48,22 +48,21 @@ fsc_decide_prediction (const FscRootJob *job, FscChoice *choice, int level)
   trials.direction = -1;
 
   FSC_ROLLED
-  for (int trial = 0; trial < FSC_TRIALS; trial++)
+  for (; selected; selected &= selected - 1)
     {
+      int trial = fsc_find_lowest_bit (selected);
       FscPrediction proposed;
 
       /* Nothing but the cheapest of each kind can beat a block that is all but free. */
-      if (!(selected >> trial & 1)
-          || (trials.best.cost < TUNE (job->tables, 18, 6) * FSC_LAMBDA (job)
-              && trial != FSC_TRIAL_PLANAR))
+      if (trials.best.cost < 10 * fsc_batch_get_lambda (job->batch) && trial != FSC_TRIAL_PLANAR)
         continue;
-      if (trial >= FSC_TRIAL_SEARCHED && trial < FSC_TRIAL_BOTH_SEARCHED)
-        FSC_ROLLED
-      for (int pitch = level == FSC_ROOT_LEVEL ? 4 : 1; pitch > 0; pitch /= 4)
-        fsc_motion_search (job, leaf->cell, trial - FSC_TRIAL_SEARCHED, pitch,
-                           &trials.displacements, level);
-      if ((trial == FSC_TRIAL_BLEND_DIRECTION || trial == FSC_TRIAL_DIRECTION)
-          && trials.direction < 0)
+      if (trial == FSC_TRIAL_SEARCHED)
+        fsc_motion_search (job, leaf->cell, 0, &trials.displacements.x[0],
+                           &trials.displacements.y[0], level);
+      if (trial == FSC_TRIAL_SEARCHED + 1)
+        fsc_motion_search (job, leaf->cell, 1, &trials.displacements.x[1],
+                           &trials.displacements.y[1], level);
+      if (trial == FSC_TRIAL_DIRECTION)
         trials.direction = fsc_direction_find (job, leaf->cell, level);
       if (!fsc_trials_propose (job, &trials, trial, &proposed))
         continue;
@@ -87,8 +86,9 @@ fsc_decide_prediction (const FscRootJob *job, FscChoice *choice, int level)
       fsc_predict_block (job, leaf, level);
       fsc_residual_load (job, leaf->cell, level);
       fsc_residual_transform (job, FSC_TRANSFORM_DCT, level);
-      proposed.cost = fsc_residual_guess_cost (job, level)
-                      + FSC_LAMBDA (job) * fsc_trials_count_bits (job, &trials, &proposed);
+      proposed.cost
+          = fsc_residual_guess_cost (job, level)
+            + fsc_batch_get_lambda (job->batch) * fsc_trials_count_bits (job, &trials, &proposed);
       if (contrast && proposed.cost < trials.across.cost)
         trials.across = proposed;
       if (!contrast && proposed.edge >= FSC_EDGE_ANGULAR && proposed.cost < trials.directed.cost)
@@ -111,7 +111,9 @@ fsc_decide_select_transforms (const FscRootJob *job, int level)
     return 1 << FSC_TRANSFORM_SLOPES;
   if (job->batch->effort == FSC_EFFORT_FAST)
     return 1 << FSC_TRANSFORM_DCT;
-  return (int)TUNE (job->tables, 19, 31);
+  if (job->batch->effort == FSC_EFFORT_NORMAL)
+    return 1 << FSC_TRANSFORM_DCT | 1 << FSC_TRANSFORM_DST | 1 << FSC_TRANSFORM_IDENTITY;
+  return (2 << FSC_TRANSFORM_IDENTITY) - 1;
 }
 
 /* Chooses the transform of the residual that `block` leaves, by the quick cost. */
@@ -133,10 +135,10 @@ fsc_decide_transform (const FscRootJob *job, int cell, int level)
         fsc_residual_transform (job, transform, level);
 
       float cost = fsc_residual_guess_cost (job, level)
-                   + FSC_LAMBDA (job)
+                   + fsc_batch_get_lambda (job->batch)
                          * (transform == FSC_TRANSFORM_DCT        ? 0
-                            : transform == FSC_TRANSFORM_IDENTITY ? TUNE (job->tables, 22, 4)
-                                                                  : TUNE (job->tables, 21, 1));
+                            : transform == FSC_TRANSFORM_IDENTITY ? 4
+                                                                  : 1);
 
       if (cost < least)
         {
@@ -148,22 +150,30 @@ fsc_decide_transform (const FscRootJob *job, int cell, int level)
 }
 
 /* Adds to `block`, which holds the leaf's prediction, up to `most` maps from `canvas`, as long as
- * each lowers the cost with the coefficients after it. Returns that cost, and gives its bits. */
+ * each lowers the cost with the coefficients after it. Without `search` it takes the leaf's own
+ * domains. Returns that cost, and gives its bits. */
 FSC_ROUTINE float
-fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, int *prepared,
-                 FscLeaf *leaf, float *bits, int level)
+fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, gboolean search,
+                 int *prepared, FscLeaf *leaf, float *bits, int level)
 {
-  float lambda = FSC_LAMBDA (job), best = FSC_COST_NEVER, map_bits = 0;
+  float lambda = fsc_batch_get_lambda (job->batch), best = FSC_COST_NEVER, map_bits = 0, saving = 0,
+        own_bits = 0;
+  int count = 0;
 
-  for (int maps = 0;; maps++)
+  FSC_ROLLED
+  for (int maps = 0; maps <= most; maps++)
     {
-      float energy = fsc_residual_load (job, leaf->cell, level), own_bits;
-      int count;
+      float energy = fsc_residual_load (job, leaf->cell, level);
+      gboolean transformed = maps == 0 || job->batch->detail;
 
-      fsc_residual_transform (job, leaf->transform, level);
+      /* A map leaves Fractal's few coefficients as they were. */
+      if (transformed)
+        {
+          fsc_residual_transform (job, leaf->transform, level);
+          saving = fsc_residual_quantise (job, leaf->transform, &count, &own_bits, level);
+        }
 
-      float cost = energy + fsc_residual_quantise (job, leaf->transform, &count, &own_bits, level)
-                   + lambda * map_bits;
+      float cost = energy + saving + lambda * map_bits;
 
       if (cost < best)
         {
@@ -172,13 +182,16 @@ fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, int *pre
           leaf->n_maps = maps;
           leaf->n_indices = count;
         }
-      if (maps == most || maps > leaf->n_maps + (int)TUNE (job->tables, 23, 0))
+      if (maps == most || maps > leaf->n_maps
+          || (job->batch->detail && own_bits < 2 * FSC_DOMAIN_BITS))
         return best;
-      fsc_residual_load (job, leaf->cell, level);
-      if (!fsc_map_search_add (job, canvas, prepared, &leaf->maps[maps], level))
+      if (transformed)
+        fsc_residual_load (job, leaf->cell, level);
+      if (!fsc_map_search_add (job, canvas, search, prepared, &leaf->maps[maps], level))
         return best;
       map_bits += fsc_map_count_bits (job, leaf->maps[maps]);
     }
+  return best;
 }
 
 FSC_STAGE int
@@ -191,13 +204,13 @@ FSC_STAGE void
 fsc_decide_leaf (const FscRootJob *job, FscChoice *choice, int *prepared, int level)
 {
   FscLeaf *leaf = &choice->leaf;
-  float side_bits = fsc_decide_prediction (job, choice, level) + TUNE (job->tables, 24, 1.5F);
+  float side_bits = fsc_decide_prediction (job, choice, level) + 2.3F;
 
   fsc_predict_leaf (job, leaf, level);
   leaf->transform = fsc_decide_transform (job, leaf->cell, level);
   choice->cost = fsc_decide_maps (job, job->plane->source, fsc_decide_count_most_maps (job, level),
-                                  prepared, leaf, &choice->bits, level)
-                 + FSC_LAMBDA (job) * side_bits;
+                                  TRUE, prepared, leaf, &choice->bits, level)
+                 + fsc_batch_get_lambda (job->batch) * side_bits;
   choice->bits += side_bits;
 }
 
@@ -232,7 +245,7 @@ fsc_decide_keep_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
           fsc_residual_quantise (job, leaf->transform, &count, &bits, level);
         }
       leaf->n_indices = count;
-      fsc_transform_finish_leaf (job, leaf, job->memory->scratch, level);
+      fsc_transform_finish_leaf (job, leaf, fsc_root_get_memory (job)->scratch, level);
     }
   FSC_EACH (i, fsc_count_cells (level))
     fsc_encoder_get_memory (job)->cells[leaf->cell + i] = *leaf;
@@ -244,11 +257,10 @@ FSC_STAGE gboolean
 fsc_decide_may_split (const FscRootJob *job, const FscChoice *choice, int level)
 {
   gboolean fast = job->batch->effort == FSC_EFFORT_FAST;
-  float least_bits = level == FSC_CELL_LEVEL + 1 ? (fast ? 60 : TUNE (job->tables, 25, 14))
-                                                 : TUNE (job->tables, 26, 0);
+  float least_bits = level > FSC_CELL_LEVEL + 1 ? 0 : fast ? 90 : job->batch->detail ? 24 : 0;
 
-  return level > FSC_CELL_LEVEL && choice->cost > TUNE (job->tables, 27, 24) * FSC_LAMBDA (job)
-         && (choice->bits >= least_bits || !job->batch->detail);
+  return level > FSC_CELL_LEVEL && choice->cost > 30 * fsc_batch_get_lambda (job->batch)
+         && choice->bits >= least_bits;
 }
 
 /* Walks the tree depth first. `path` holds the block that is open at each level. */
@@ -306,7 +318,7 @@ fsc_decide_root (const FscRootJob *job)
           = fsc_encoder_get_memory (job)->cells[i];
   FSC_ONCE
   {
-    float error = all->quarters_cost - FSC_LAMBDA (job) * all->quarters_bits;
+    float error = all->quarters_cost - fsc_batch_get_lambda (job->batch) * all->quarters_bits;
 
     fsc_atomic_add_64 (&job->batch->totals->bits, (gint64)all->quarters_bits);
     fsc_atomic_add_64 (&job->batch->totals->error, (gint64)(256 * MAX (error, 0)));

@@ -96,7 +96,7 @@ FSC_STAGE void
 fsc_filter_solve_class (const FscBatch *batch, int index, int kind)
 {
   const FscPlane *plane = &batch->planes[index];
-  const float lambda = FSC_LAMBDA_OF (batch) * TUNE (batch->tables, 28, 1.0F);
+  const float lambda = fsc_batch_get_lambda (batch);
   const gint8 *base = plane->base_filter->weights[kind];
   const float one = 1 << FSC_FILTER_WEIGHT_BITS;
   float sums[FSC_FILTER_COLUMNS][FSC_FILTER_COLUMNS], pulls[FSC_FILTER_TAPS],

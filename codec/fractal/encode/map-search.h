@@ -4,8 +4,8 @@
 
 #include "codec/fractal/encode/residual.h"
 
-/* Keeps an iteration from growing a deviation much, and a magnified map from ringing. */
-#define FSC_MAX_CONTRAST TUNE (job->tables, 9, 100.0F)
+/* A flatter domain is mostly rounding. */
+#define FSC_MAX_CONTRAST 64.0F
 
 /* Fills the boxes of one level from a canvas. A large box is sampled. */
 FSC_STAGE void
@@ -15,6 +15,7 @@ fsc_map_search_prepare (const FscRootJob *job, const gint32 *canvas, int level)
   int width = job->batch->width;
   float scale = 1.0F / job->plane->step / (samples * samples);
 
+  FSC_ROLLED
   for (int patch = 0; patch < 2; patch++)
     {
       float *boxes = fsc_encoder_get_memory (job)->boxes[level - FSC_CELL_LEVEL][patch];
@@ -27,24 +28,37 @@ fsc_map_search_prepare (const FscRootJob *job, const gint32 *canvas, int level)
               sum = 0;
 
           if (x >= 0 && y >= 0 && x + pitch <= width && y + pitch <= job->batch->height)
-            for (int v = 0; v < samples; v++)
-              for (int u = 0; u < samples; u++)
-                sum += fsc_load_fresh (canvas + (gsize)(y + v * gap + (u & (gap - 1))) * width
-                                       + (x + u * gap + (v & (gap - 1))));
+            {
+              FSC_ROLLED
+              for (int v = 0; v < samples; v++)
+                for (int u = 0; u < samples; u++)
+                  sum += fsc_load_fresh (canvas + (gsize)(y + v * gap + (u & (gap - 1))) * width
+                                         + (x + u * gap + (v & (gap - 1))));
+            }
           boxes[i] = sum * scale;
         }
     }
   fsc_warp_sync ();
 }
 
-/* Fills `turned` with the residual's box means less their mean, as each isometry's domain meets
- * them. Returns their energy, as it counts in the leaf. */
+/* The orthonormal mean, slopes and their product of 4x4 boxes, at box `i`. */
+FSC_STAGE float
+fsc_map_search_get_basis (int term, int i)
+{
+  const float unit = 0.2236068F; /* 1 / sqrt (20) */
+
+  return (term & 1 ? (2 * (i % 4) - 3) * unit : 0.5F)
+         * (term & 2 ? (2 * (i >> 2) - 3) * unit : 0.5F);
+}
+
+/* Fills `turned` with the residual's box means less those four terms, as each isometry's domain
+ * meets them. Returns their energy, as it counts in the leaf. */
 FSC_STAGE float
 fsc_map_search_turn_range (const FscRootJob *job, int level)
 {
   FscEncoderMemory *memory = fsc_encoder_get_memory (job);
   int pitch = 1 << (level - 2);
-  float *means = memory->root.float_scratch, total = 0, energy = 0;
+  float *means = memory->root.float_scratch, terms[4] = { 0 }, energy = 0;
 
   FSC_EACH (i, 16)
     {
@@ -52,17 +66,24 @@ fsc_map_search_turn_range (const FscRootJob *job, int level)
           = memory->root.spectrum + ((gssize)(i / 4 * pitch) << level) + (gssize)(i % 4) * pitch;
       float sum = 0;
 
+      FSC_ROLLED
+
       for (int v = 0; v < pitch; v++)
         for (int u = 0; u < pitch; u++)
           sum += box[(v << level) + u];
       means[i] = sum / (pitch * pitch);
-      total += means[i];
     }
-  total = fsc_warp_sum (total);
+  fsc_warp_sync ();
+  FSC_UNROLL
+  for (int i = 0; i < 64; i++)
+    terms[i % 4] += fsc_map_search_get_basis (i % 4, i / 4) * means[i / 4];
   FSC_EACH (i, 16)
     {
-      float deviation = means[i] - total / 16;
+      float deviation = means[i];
 
+      FSC_UNROLL
+      for (int term = 0; term < 4; term++)
+        deviation -= terms[term] * fsc_map_search_get_basis (term, i);
       energy += deviation * deviation;
       for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
         {
@@ -96,14 +117,16 @@ fsc_map_search_find (const FscRootJob *job, int level)
         {
           const float *domain = boxes + (gssize)row * FSC_PATCH_BOXES + column;
           int x = left + (column << (level - 1)), y = top + (row << (level - 1)), strongest = 0;
-          float dots[FSC_ISOMETRIES] = { 0 }, sum = 0, energy = 1e-6F;
+          float dots[FSC_ISOMETRIES] = { 0 }, terms[4] = { 0 }, energy = 1e-4F;
 
           FSC_UNROLL
           for (int i = 1; i < 16; i++)
             {
               float value = domain[i / 4 * FSC_PATCH_BOXES + i % 4] - domain[0];
 
-              sum += value;
+              FSC_UNROLL
+              for (int term = 0; term < 4; term++)
+                terms[term] += value * fsc_map_search_get_basis (term, i);
               energy += value * value;
               FSC_UNROLL
               for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
@@ -115,7 +138,10 @@ fsc_map_search_find (const FscRootJob *job, int level)
           for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
             strongest
                 = MAX (strongest, (fsc_float_to_bits (fabsf (dots[isometry])) & ~7) | isometry);
-          energy -= sum * sum / 16;
+
+          /* The excess keeps rounding from making a flat domain look good. */
+          energy = energy * 1.00001F - terms[0] * terms[0] - terms[1] * terms[1]
+                   - terms[2] * terms[2] - terms[3] * terms[3];
 
           float dot = fsc_float_from_bits (strongest), contrast = MIN (dot / energy, limit);
           int place = (patch * FSC_PATCH_PLACES + row) * FSC_PATCH_PLACES + column;
@@ -135,32 +161,37 @@ fsc_map_search_find (const FscRootJob *job, int level)
 FSC_STAGE float
 fsc_map_count_bits (const FscRootJob *job, FscMap map)
 {
-  return FSC_DOMAIN_BITS + TUNE (job->tables, 10, 5.0F) + 2 * fsc_log2_roughly (ABS (map.gain));
+  return FSC_DOMAIN_BITS + (job->batch->detail ? 10 : 6.5F) + 2 * fsc_log2_roughly (ABS (map.gain));
 }
 
-/* Looks for a map that takes more from the residual in `spectrum` than it costs. If there is one,
- * adds it to `block`. `prepared` has a bit for each level whose boxes are filled. */
+/* Looks for a map, or without `search` for a blur and a gain, that takes more from the residual in
+ * `spectrum` than it costs. If there is one, adds it to `block`. `prepared` has a bit for each
+ * level whose boxes are filled. */
 FSC_ROUTINE gboolean
-fsc_map_search_add (const FscRootJob *job, const gint32 *canvas, int *prepared, FscMap *map,
-                    int level)
+fsc_map_search_add (const FscRootJob *job, const gint32 *canvas, gboolean search, int *prepared,
+                    FscMap *map, int level)
 {
-  float lambda = FSC_LAMBDA (job), along = 0, norm = 0;
+  float lambda = fsc_batch_get_lambda (job->batch), along = 0, norm = 0;
 
-  if (fsc_map_search_turn_range (job, level) < lambda * (FSC_DOMAIN_BITS + 4))
-    return FALSE;
-  if (!(*prepared >> level & 1))
-    fsc_map_search_prepare (job, canvas, level);
-  *prepared |= 1 << level;
+  if (search)
+    {
+      if (fsc_map_search_turn_range (job, level) < lambda * (FSC_DOMAIN_BITS + 6))
+        return FALSE;
+      if (!(*prepared >> level & 1))
+        fsc_map_search_prepare (job, canvas, level);
+      *prepared |= 1 << level;
 
-  int domain = fsc_map_search_find (job, level);
+      int domain = fsc_map_search_find (job, level);
 
-  if (domain < 0)
-    return FALSE;
-  map->domain = domain;
+      if (domain < 0)
+        return FALSE;
+      map->domain = domain;
+    }
   map->blur = 0;
   fsc_within_shrink (job, canvas, *map, level);
 
   /* The boxes say nothing of a domain's finer detail, which smoothing takes out if it does harm. */
+  FSC_ROLLED
   for (int blur = 0, passes = 1; blur < FSC_MAP_BLURS; blur++)
     {
       float dot = 0;
@@ -171,7 +202,7 @@ fsc_map_search_add (const FscRootJob *job, const gint32 *canvas, int *prepared, 
       float own_norm = sqrtf ((float)fsc_within_centre (job, level));
 
       FSC_EACH (i, 1 << 2 * level)
-        dot += job->memory->spectrum[i] * job->memory->scratch[i];
+        dot += fsc_root_get_memory (job)->spectrum[i] * fsc_root_get_memory (job)->scratch[i];
       dot = fsc_warp_sum (dot) / MAX (own_norm, 1);
       if (fabsf (dot) <= fabsf (along))
         break;

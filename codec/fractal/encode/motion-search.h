@@ -4,10 +4,10 @@
 
 #include "codec/fractal/encode/residual.h"
 
-/* In whole pixels. Entries 0 and 1 are for one reference; 2 is for both, mirrored in the second. */
+/* In whole pixels, for each reference. */
 typedef struct
 {
-  int x[3], y[3];
+  int x[2], y[2];
 } FscDisplacements;
 
 #define FSC_MAX_DISPLACEMENT 60
@@ -18,38 +18,48 @@ fsc_motion_count_vector_bits (int x, int y)
   return 2 + 2.5F * (fsc_log2_roughly (ABS (x) + 1) + fsc_log2_roughly (ABS (y) + 1));
 }
 
-FSC_STAGE void
-fsc_motion_search_sized (const FscRootJob *job, int cell, int kind, int pitch,
-                         FscDisplacements *found, int level)
+FSC_STAGE int
+fsc_motion_search_sized (const FscRootJob *job, int cell, int side, int centre_x, int centre_y,
+                         int pitch, int level)
 {
   int size = 1 << level, width = job->batch->width, height = job->batch->height;
   int left = job->left + fsc_cell_get_x (cell), top = job->top + fsc_cell_get_y (cell);
-  int rows_apart = level > 3 ? 2 : 1, choice = 12;
-  gssize corner = (gssize)top * width + left;
-  float best = FSC_COST_NEVER, weight = TUNE (job->tables, 11, 0.4F) * job->plane->step;
+  int rows_apart = level > 3 ? size / 8 : 1, choice = 12;
+  float best = FSC_COST_NEVER, weight = 0.4F * job->plane->step;
 
   FSC_EACH (i, 25)
     {
-      int x = found->x[kind] + (i % 5 - 2) * pitch, y = found->y[kind] + (i / 5 - 2) * pitch;
-      int back_x = kind == 2 ? -x : x, back_y = kind == 2 ? -y : y;
+      int x = centre_x + (i % 5 - 2) * pitch, y = centre_y + (i / 5 - 2) * pitch;
 
-      if (MAX (ABS (x), ABS (y)) > FSC_MAX_DISPLACEMENT || left + MIN (x, back_x) < 0
-          || top + MIN (y, back_y) < 0 || left + MAX (x, back_x) + size > width
-          || top + MAX (y, back_y) + size > height)
+      if (MAX (ABS (x), ABS (y)) > FSC_MAX_DISPLACEMENT || left + x < 0 || top + y < 0
+          || left + x + size > width || top + y + size > height)
         continue;
 
-      const gint32 *source = job->plane->source + corner;
-      const gint32 *first = job->plane->references[kind == 1] + corner + (gssize)y * width + x;
-      const gint32 *second
-          = job->plane->references[kind != 0] + corner + (gssize)back_y * width + back_x;
-      guint32 sum = 0;
+      const gint32 *source = job->plane->source + (gsize)top * width + left;
+      const gint32 *domain = job->plane->references[side] + (gsize)(top + y) * width + left + x;
+      int sum = 0;
 
+      FSC_ROLLED
       for (gsize v = 0; v < (gsize)size * width; v += (gsize)rows_apart * width)
-        FSC_ROLLED
-      for (int u = 0; u < size; u++)
-        sum += abs (2 * source[v + u] - first[v + u] - second[v + u]);
+        {
+#ifdef __CUDACC__
+          FSC_ROLLED
+          for (int u = 0; u < size; u += 4)
+            {
+              int4 four = __ldg ((const int4 *)(source + v + u));
+              const gint32 *at = domain + v + u;
 
-      float cost = 0.5F * rows_apart * sum + weight * fsc_motion_count_vector_bits (2 * x, 2 * y);
+              sum += abs (four.x - __ldg (at)) + abs (four.y - __ldg (at + 1))
+                     + abs (four.z - __ldg (at + 2)) + abs (four.w - __ldg (at + 3));
+            }
+#else
+          FSC_ROLLED
+          for (int u = 0; u < size; u++)
+            sum += abs (source[v + u] - domain[v + u]);
+#endif
+        }
+
+      float cost = (float)rows_apart * sum + weight * fsc_motion_count_vector_bits (2 * x, 2 * y);
 
       if (cost < best)
         {
@@ -58,17 +68,30 @@ fsc_motion_search_sized (const FscRootJob *job, int cell, int kind, int pitch,
         }
     }
   fsc_warp_keep_least (&best, &choice);
-  found->x[kind] += (choice % 5 - 2) * pitch;
-  found->y[kind] += (choice / 5 - 2) * pitch;
+  return choice;
 }
 
-/* Moves entry `kind` to the best of 5x5 displacements around it, `pitch` apart, by the sum of
- * absolute differences. */
-FSC_ROUTINE void
-fsc_motion_search (const FscRootJob *job, int cell, int kind, int pitch, FscDisplacements *found,
-                   int level)
+/* Which of 5x5 displacements around (x, y) in one reference, `pitch` apart, is best by the sum
+ * of absolute differences. */
+FSC_ROUTINE int
+fsc_motion_search_around (const FscRootJob *job, int cell, int side, int x, int y, int pitch,
+                          int level)
 {
-  FSC_WITH_LEVEL (level, fsc_motion_search_sized, job, cell, kind, pitch, found);
+  return FSC_WITH_LEVEL (level, fsc_motion_search_sized, job, cell, side, x, y, pitch);
+}
+
+/* Moves a displacement to a better one nearby; a root looks further. */
+FSC_STAGE void
+fsc_motion_search (const FscRootJob *job, int cell, int side, int *x, int *y, int level)
+{
+  FSC_ROLLED
+  for (int pitch = level == FSC_ROOT_LEVEL ? 4 : 1; pitch > 0; pitch /= 4)
+    {
+      int choice = fsc_motion_search_around (job, cell, side, *x, *y, pitch, level);
+
+      *x += (choice % 5 - 2) * pitch;
+      *y += (choice / 5 - 2) * pitch;
+    }
 }
 
 FSC_STAGE int

@@ -86,8 +86,8 @@ fsc_quadtree_encoder_clear (FscQuadtreeEncoder *encoder)
   fsc_buffer_clear (&encoder->choices);
 }
 
-/* In Detail, a slice that has references gains too little from maps within it to search for them.
- */
+/* Maps within a slice give less beside references, and less beside coefficients. The normal effort
+ * searches for them unless a slice has both, and the fast one only where it has neither. */
 static void
 set_step (FscQuadtreeEncoder *encoder, double step)
 {
@@ -100,11 +100,11 @@ set_step (FscQuadtreeEncoder *encoder, double step)
       int depth = header->across ? get_depth (header, plane) : 0;
       double own = ldexp (step, fsc_colour_get_fraction_bits (&header->shape));
 
-      own *= pow (TUNE (fsc_tables_get (), 29, 1.0), depth);
       header->planes[plane].step = lround (CLAMP (own, 1, FSC_MAX_STEP));
       header->planes[plane].maps
           = !options->without_maps
-            && (!options->detail || depth == 0 || options->effort == FSC_EFFORT_EXHAUSTIVE);
+            && (options->effort == FSC_EFFORT_EXHAUSTIVE
+                || (depth == 0) + !options->detail > (options->effort == FSC_EFFORT_FAST));
     }
 }
 
@@ -166,8 +166,11 @@ fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEsti
   double scale
       = (double)fsc_group_header_count_roots (header) / fsc_batch_count_sampled_roots (&batch);
 
-  estimate->bytes = scale * totals.bits / 8;
-  estimate->squared_error = scale * totals.error / 256 * step * step * header->shape.channels;
+  /* The trellis, the filter and a higher effort do better than the sampled decisions expect. */
+  double size_share = (batch.detail ? 1 : 0.88) * (encoder->options->effort == FSC_EFFORT_FAST ? 1.07 : 1);
+
+  estimate->bytes = size_share * scale * totals.bits / 8;
+  estimate->squared_error = (batch.detail ? 0.94 : 0.78) * scale * totals.error / 256 * step * step * header->shape.channels;
   return TRUE;
 }
 
@@ -225,14 +228,15 @@ add_plane (const Run *run, FscBatch *batch, int index)
 }
 
 /* At the highest effort each root is decided again, among the pixels that the first round decoded.
- */
+ * So is a lone slice in Fractal, which has nothing but those pixels to take its domains from. */
 static gboolean
 run_batch (const Run *run, FscBatch *batch, gboolean decide, const FscProgress *progress,
            GError **error)
 {
   FscContext *context = run->encoder->context;
   const FscFractalOps *ops = context->backend->get_fractal ();
-  int rounds = decide && batch->effort == FSC_EFFORT_EXHAUSTIVE ? 2 : 1;
+  gboolean lone = run->encoder->header->count == 1 && !batch->detail && batch->planes[0].maps;
+  int rounds = 1 + (decide && (batch->effort == FSC_EFFORT_EXHAUSTIVE || (batch->effort == FSC_EFFORT_NORMAL && lone)));
 
   for (int round = 0; round < rounds; round++)
     {

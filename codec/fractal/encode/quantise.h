@@ -1,5 +1,6 @@
 /* The code of one root, in closed loop: each chosen leaf is predicted from the pixels that a
- * decoder will have, its maps are searched among them, and what is left is quantised. */
+ * decoder will have, its maps are fitted to them or searched anew, and what is left is quantised.
+ */
 #pragma once
 
 #include "codec/fractal/encode/decide.h"
@@ -9,14 +10,17 @@ FSC_STAGE void
 fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int *prepared, int level)
 {
   const FscPlane *plane = job->plane;
-  int most = job->batch->detail ? leaf->n_maps : fsc_decide_count_most_maps (job, level);
+  gboolean search
+      = job->batch->effort == FSC_EFFORT_EXHAUSTIVE
+        || (job->batch->effort == FSC_EFFORT_NORMAL && !fsc_plane_get_references (plane));
+  int most = job->batch->detail || !search ? leaf->n_maps : fsc_decide_count_most_maps (job, level);
   float bits;
 
   leaf->n_maps = 0;
   if (most > 0)
     {
       fsc_predict_leaf (job, leaf, level);
-      fsc_decide_maps (job, plane->canvas, most, prepared, leaf, &bits, level);
+      fsc_decide_maps (job, plane->canvas, most, search, prepared, leaf, &bits, level);
     }
   fsc_decide_repeat_leaf (job, plane->canvas, leaf, level);
   fsc_residual_load (job, leaf->cell, level);
@@ -26,9 +30,9 @@ fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int *prepared, int leve
     {
       leaf->first_index = fsc_warp_reserve (&job->batch->totals->indices, leaf->n_indices);
       FSC_EACH (i, leaf->n_indices)
-        plane->indices[leaf->first_index + i] = job->memory->scratch[i];
+        plane->indices[leaf->first_index + i] = fsc_root_get_memory (job)->scratch[i];
     }
-  fsc_transform_finish_leaf (job, leaf, job->memory->scratch, level);
+  fsc_transform_finish_leaf (job, leaf, fsc_root_get_memory (job)->scratch, level);
   fsc_reconstruct_note_level (job, leaf);
 }
 

@@ -4,13 +4,23 @@
 
 #include "codec/fractal/decode/reconstruct.h"
 
-#define FSC_LAMBDA(job) FSC_LAMBDA_OF ((job)->batch)
-#define FSC_LAMBDA_OF(batch)                                                                       \
-  ((batch)->detail ? TUNE ((batch)->tables, 0, 0.10F) : TUNE ((batch)->tables, 0, 0.18F))
 #define FSC_COST_NEVER 1e30F
+
+/* No smaller coefficient is a leaf's last. */
+#define FSC_LEAST_KEPT 0.64F
+
+/* What the trellis saves on each index that is not 0, over a plain quantiser. */
+#define FSC_TRELLIS_GAIN 0.05F
 
 /* Box means of a patch of domains, for each level that has maps. */
 #define FSC_PATCH_BOXES (FSC_PATCH_PLACES + 3)
+
+/* Fractal has few coefficients, which it can afford to quantise more finely. */
+FSC_STAGE float
+fsc_batch_get_lambda (const FscBatch *batch)
+{
+  return batch->detail ? 0.082F : 0.18F;
+}
 
 typedef struct
 {
@@ -38,23 +48,25 @@ fsc_encoder_count_memory_bytes (const FscBatch *batch)
 FSC_STAGE FscEncoderMemory *
 fsc_encoder_get_memory (const FscRootJob *job)
 {
-  return (FscEncoderMemory *)job->memory;
+  return (FscEncoderMemory *)fsc_root_get_memory (job);
 }
 
 FSC_STAGE float
 fsc_residual_load_sized (const FscRootJob *job, int cell, int level)
 {
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
   const gint32 *source = job->plane->source
                          + fsc_root_get_offset (job, fsc_cell_get_x (cell), fsc_cell_get_y (cell));
-  gsize width = job->batch->width;
+  int width = job->batch->width;
   float scale = 1.0F / job->plane->step, energy = 0;
 
   FSC_EACH_PIXEL (x, y, level)
-    memory->spectrum[(y << level) + x]
-        = (source[y * width + x] - memory->block[(y << level) + x]) * scale;
-  FSC_EACH (i, 1 << 2 * level)
-    energy += memory->spectrum[i] * memory->spectrum[i];
+    {
+      float value = (source[y * width + x] - memory->block[(y << level) + x]) * scale;
+
+      memory->spectrum[(y << level) + x] = value;
+      energy += value * value;
+    }
   fsc_warp_sync ();
   return fsc_warp_sum (energy);
 }
@@ -66,6 +78,44 @@ fsc_residual_load (const FscRootJob *job, int cell, int level)
   return FSC_WITH_LEVEL (level, fsc_residual_load_sized, job, cell);
 }
 
+#ifdef __CUDACC__
+
+/* Transforms the rows of `from` into the columns of `to`. A thread takes one frequency of four
+ * rows. */
+FSC_ROUTINE void
+fsc_residual_transform_rows (float *to, const float *from, const float *basis, int level)
+{
+  int size = 1 << level, u = fsc_warp_rank () & (size - 1);
+
+  __builtin_assume (__isShared (to));
+  __builtin_assume (__isShared (from));
+  FSC_ROLLED
+  for (int y = 4 * (fsc_warp_rank () >> level); y < size; y += 4 * FSC_WARP_SIZE >> level)
+    {
+      const float *column = basis + u, *row = from + (y << level);
+      float sums[4] = {};
+
+      FSC_ROLLED
+      for (int k = 0; k < size; k += 4, column += 4 * size)
+        {
+          float a = __ldg (column), b = __ldg (column + size), c = __ldg (column + 2 * size),
+                d = __ldg (column + 3 * size);
+
+          FSC_UNROLL
+          for (int i = 0; i < 4; i++)
+            {
+              float4 four = *(const float4 *)(row + (i << level) + k);
+
+              sums[i] = sums[i] + a * four.x + b * four.y + c * four.z + d * four.w;
+            }
+        }
+      *(float4 *)(to + (u << level) + y) = make_float4 (sums[0], sums[1], sums[2], sums[3]);
+    }
+  fsc_warp_sync ();
+}
+
+#else
+
 /* An element of `a` lies at row * a_row + term * a_term. */
 FSC_STAGE void
 fsc_residual_multiply (float *product, const float *a, int a_row, int a_term, const float *b,
@@ -73,35 +123,6 @@ fsc_residual_multiply (float *product, const float *a, int a_row, int a_term, co
 {
   int size = 1 << level;
 
-#ifdef __CUDACC__
-  /* A thread makes one column of up to four rows, so that they share the loads of `b`. */
-  int x = fsc_warp_rank () & (size - 1), first = fsc_warp_rank () >> level;
-
-  if (level >= 4)
-    for (int y = 4 * first; y < size; y += 4 * FSC_WARP_SIZE >> level)
-      {
-        float sums[4] = {};
-
-#pragma unroll 8
-        for (int k = 0; k < size; k++)
-          FSC_UNROLL
-        for (int i = 0; i < 4; i++)
-          sums[i] += a[(y + i) * a_row + k * a_term] * b[(k << level) + x];
-        FSC_UNROLL
-        for (int i = 0; i < 4; i++)
-          product[((y + i) << level) + x] = sums[i];
-      }
-  else
-    for (int y = first; y < size; y += FSC_WARP_SIZE >> level)
-      {
-        float sum = 0;
-
-#pragma unroll 4
-        for (int k = 0; k < size; k++)
-          sum += a[y * a_row + k * a_term] * b[(k << level) + x];
-        product[(y << level) + x] = sum;
-      }
-#else
   typedef float Row __attribute__ ((vector_size (32), aligned (4), may_alias));
   typedef float Short __attribute__ ((vector_size (16), aligned (4), may_alias));
 
@@ -127,22 +148,25 @@ fsc_residual_multiply (float *product, const float *a, int a_row, int a_term, co
         for (int i = 0; i < 8; i++)
           *(Row *)(product + (y + i) * size + x) = sums[i];
       }
-#endif
-  fsc_warp_sync ();
 }
+
+#endif
 
 FSC_STAGE void
 fsc_residual_transform_sized (const FscRootJob *job, int transform, int level)
 {
-  FscRootMemory *memory = job->memory;
+  FscRootMemory *memory = fsc_root_get_memory (job);
   int start = fsc_scan_get_start (level);
+  const float *across = job->tables->forward[fsc_transform_get_basis (transform, FALSE)] + start;
+  const float *down = job->tables->forward[fsc_transform_get_basis (transform, TRUE)] + start;
 
-  fsc_residual_multiply (memory->float_scratch, memory->spectrum, 1 << level, 1,
-                         job->tables->forward[fsc_transform_get_basis (transform, FALSE)] + start,
-                         level);
-  fsc_residual_multiply (memory->spectrum,
-                         job->tables->forward[fsc_transform_get_basis (transform, TRUE)] + start, 1,
-                         1 << level, memory->float_scratch, level);
+#ifdef __CUDACC__
+  fsc_residual_transform_rows (memory->float_scratch, memory->spectrum, across, level);
+  fsc_residual_transform_rows (memory->spectrum, memory->float_scratch, down, level);
+#else
+  fsc_residual_multiply (memory->float_scratch, memory->spectrum, 1 << level, 1, across, level);
+  fsc_residual_multiply (memory->spectrum, down, 1, 1 << level, memory->float_scratch, level);
+#endif
 }
 
 FSC_ROUTINE void
@@ -154,12 +178,14 @@ fsc_residual_transform (const FscRootJob *job, int transform, int level)
 FSC_STAGE float
 fsc_residual_guess_cost_sized (const FscRootJob *job, int level)
 {
-  float knee = job->batch->detail ? TUNE (job->tables, 1, 0.12F) : TUNE (job->tables, 1, 0.25F);
+  float knee = job->batch->detail ? 0.1F : 0.19F;
   float scale = 1 / knee;
   int sum = 0;
 
   FSC_EACH (i, 1 << 2 * level)
-    sum += (fsc_float_to_bits (1 + scale * job->memory->spectrum[i] * job->memory->spectrum[i])
+    sum += (fsc_float_to_bits (1
+                               + scale * fsc_root_get_memory (job)->spectrum[i]
+                                     * fsc_root_get_memory (job)->spectrum[i])
             - fsc_float_to_bits (1))
            >> 10;
   return fsc_warp_sum (sum) * (knee / (1 << 13));
@@ -178,7 +204,6 @@ fsc_residual_fill_grid_sized (const FscRootJob *job, int span, float rounding, i
 {
   FscEncoderMemory *memory = fsc_encoder_get_memory (job);
   int side = 1 << span, least = 0;
-  float threshold = TUNE (job->tables, 2, 0.7F);
 
   FSC_EACH (i, ((1 << level) + 5) * FSC_GRID_STRIDE / 4)
     memory->grid_words[i] = 0;
@@ -189,7 +214,7 @@ fsc_residual_fill_grid_sized (const FscRootJob *job, int span, float rounding, i
 
       memory->grid[FSC_GRID_ORIGIN + v * FSC_GRID_STRIDE + u]
           = (int)MIN (size + rounding, FSC_GRID_LIMIT);
-      least = MIN (least, size > threshold ? -1 - u - v : 0);
+      least = MIN (least, size > FSC_LEAST_KEPT ? -1 - u - v : 0);
     }
   fsc_warp_sync ();
 
@@ -236,14 +261,15 @@ fsc_residual_count_bits (const guint16 *rates, int magnitude)
 FSC_STAGE float
 fsc_residual_count_last_bits (const FscRootJob *job, int position, int magnitude)
 {
-  return TUNE (job->tables, 3, 3.5F) + TUNE (job->tables, 4, 1.2F) * fsc_log2_roughly (position + 1)
+  return (job->batch->detail ? 3.5F : 2) + 1.05F * fsc_log2_roughly (position + 1)
          + 2.5F * fsc_log2_roughly (magnitude);
 }
 
 FSC_STAGE float
 fsc_residual_read (const FscRootJob *job, int place, int level)
 {
-  return job->memory->spectrum[(fsc_place_get_v (place) << level) + fsc_place_get_u (place)];
+  return fsc_root_get_memory (job)
+      ->spectrum[(fsc_place_get_v (place) << level) + fsc_place_get_u (place)];
 }
 
 /* What the spectrum costs under a plain quantiser that stands for the trellis, relative to dropping
@@ -252,11 +278,10 @@ FSC_ROUTINE float
 fsc_residual_quantise (const FscRootJob *job, int transform, int *count, float *bits, int level)
 {
   int span = transform == FSC_TRANSFORM_SLOPES ? 1 : level;
-  int reach = fsc_residual_fill_grid (job, span, TUNE (job->tables, 5, 0.42F), level),
-      best_count = 0;
+  int reach = fsc_residual_fill_grid (job, span, 0.42F, level), best_count = 0;
   const guint16 *scan = job->tables->scans + fsc_scan_get_start (span);
-  float lambda = FSC_LAMBDA (job), cost_before = 0, bits_before = 0, best = 0, best_bits = 0;
-  float bonus = TUNE (job->tables, 6, 0.03F);
+  float lambda = fsc_batch_get_lambda (job->batch), cost_before = 0, bits_before = 0, best = 0,
+        best_bits = 0;
 
   for (int first = 0; first < reach; first += FSC_WARP_SIZE)
     {
@@ -264,7 +289,7 @@ fsc_residual_quantise (const FscRootJob *job, int transform, int *count, float *
       const guint16 *rates = fsc_residual_get_rates (job, span, transform, place);
       float value = fsc_residual_read (job, place, level), size = fabsf (value);
       int magnitude = (int)MIN (MAX (size + 0.42F, 1), FSC_MAX_INDEX);
-      float saved = magnitude * (magnitude - 2 * size) - bonus;
+      float saved = magnitude * (magnitude - 2 * size) - FSC_TRELLIS_GAIN;
       float kept_bits = fsc_residual_count_bits (rates, magnitude);
       float dropped_bits = fsc_residual_count_bits (rates, 0);
       gboolean kept = saved + lambda * kept_bits < lambda * dropped_bits;
@@ -274,7 +299,9 @@ fsc_residual_quantise (const FscRootJob *job, int transform, int *count, float *
       float bits_through = bits_before + fsc_warp_prefix_sum (own_bits);
 
       if (i < reach)
-        job->memory->scratch[i] = !kept ? 0 : value < 0 ? -2 * magnitude : 2 * magnitude;
+        fsc_root_get_memory (job)->scratch[i] = !kept       ? 0
+                                                : value < 0 ? -2 * magnitude
+                                                            : 2 * magnitude;
       if (i < reach && kept)
         {
           float last_bits = fsc_residual_count_last_bits (job, i, magnitude);

@@ -31,7 +31,7 @@ fsc_trellis_choose (const FscRootJob *job, const guint16 *rates, float size, int
                     float *cost)
 {
   int magnitude = fsc_trellis_get_magnitude (size, odd, parity);
-  float lambda = FSC_LAMBDA (job) * TUNE (job->tables, 8, 1.0F);
+  float lambda = fsc_batch_get_lambda (job->batch);
 
   rates += (gssize)odd * FSC_RATED_MAGNITUDES;
   *cost = fsc_trellis_get_saving (size, odd, magnitude)
@@ -55,8 +55,31 @@ fsc_trellis_go_back (int state, int parity)
   return ((state ^ (state >> 2) * 5 ^ parity * 2) << 1 | state >> 2) & (FSC_TRELLIS_STATES - 1);
 }
 
+#ifdef __CUDACC__
+
+/* A thread holds the cost of one state's path. */
+#define FSC_TRELLIS_PATHS 1
+
+FSC_STAGE int
+fsc_trellis_step (float *paths, const float *branches)
+{
+  int state = fsc_warp_rank () % FSC_TRELLIS_STATES;
+  float start = state & ~2 ? FSC_COST_NEVER : branches[4 + state / 2];
+  float even = fsc_warp_read (*paths, fsc_trellis_go_back (state, 0)) + branches[(state >> 2) * 2];
+  float odd
+      = fsc_warp_read (*paths, fsc_trellis_go_back (state, 1)) + branches[(state >> 2) * 2 + 1];
+
+  *paths = fminf (start, fminf (even, odd));
+  return __ballot_sync (~0U, fsc_warp_rank () < FSC_TRELLIS_STATES ? odd < even
+                                                                   : start < fminf (even, odd));
+}
+
+#else
+
+#define FSC_TRELLIS_PATHS FSC_TRELLIS_STATES
+
 /* Moves all paths on by one place. Returns a bit for each state's parity, and above those a bit for
- * each parity with which a path starts here. */
+ * each state in which a path starts here. */
 FSC_STAGE int
 fsc_trellis_step (float *paths, const float *branches)
 {
@@ -77,7 +100,7 @@ fsc_trellis_step (float *paths, const float *branches)
     {
       int state = fsc_trellis_advance (0, parity);
 
-      decisions |= (branches[4 + parity] < next[state]) << (FSC_TRELLIS_STATES + parity);
+      decisions |= (branches[4 + parity] < next[state]) << (FSC_TRELLIS_STATES + state);
       next[state] = MIN (next[state], branches[4 + parity]);
     }
   FSC_UNROLL
@@ -86,20 +109,22 @@ fsc_trellis_step (float *paths, const float *branches)
   return decisions;
 }
 
+#endif
+
 /* Quantises the spectrum into `scratch`, and returns the number of indices. */
 FSC_ROUTINE int
 fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
 {
   int span = transform == FSC_TRANSFORM_SLOPES ? 1 : level;
-  int reach = fsc_residual_fill_grid (job, span, TUNE (job->tables, 7, 0.5F), level);
+  int reach = fsc_residual_fill_grid (job, span, 0.5F, level);
   const guint16 *scan = job->tables->scans + fsc_scan_get_start (span);
-  gint32 *decisions = job->memory->scratch;
-  float *branches = (float *)job->memory->domain;
-  float paths[FSC_TRELLIS_STATES], best = 0;
+  gint32 *decisions = fsc_root_get_memory (job)->scratch;
+  float *branches = (float *)fsc_root_get_memory (job)->domain;
+  float paths[FSC_TRELLIS_PATHS], best = 0;
   int state = -1, count = 0;
 
   FSC_UNROLL
-  for (int i = 0; i < FSC_TRELLIS_STATES; i++)
+  for (int i = 0; i < FSC_TRELLIS_PATHS; i++)
     paths[i] = FSC_COST_NEVER;
   for (int end = reach; end > 0; end -= FSC_ROOT_SIZE)
     {
@@ -120,12 +145,13 @@ fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
             {
               int magnitude = fsc_trellis_get_last_magnitude (size, parity);
 
-              costs[4 + parity]
-                  = fsc_trellis_get_saving (size, 0, magnitude)
-                    + FSC_LAMBDA (job) * fsc_residual_count_last_bits (job, i, magnitude);
+              costs[4 + parity] = fsc_trellis_get_saving (size, 0, magnitude)
+                                  + fsc_batch_get_lambda (job->batch)
+                                        * fsc_residual_count_last_bits (job, i, magnitude);
             }
         }
       fsc_warp_sync ();
+      FSC_ROLLED
       for (int k = 0; k < length; k++)
         {
           int made = fsc_trellis_step (paths, branches + (gssize)k * FSC_TRELLIS_BRANCHES);
@@ -135,18 +161,19 @@ fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
       fsc_warp_sync ();
     }
   FSC_UNROLL
-  for (int i = 0; i < FSC_TRELLIS_STATES; i++)
+  for (int i = 0; i < FSC_TRELLIS_PATHS; i++)
     if (paths[i] < best)
       {
         best = paths[i];
-        state = i;
+        state = i + fsc_warp_rank () % FSC_TRELLIS_STATES;
       }
+  fsc_warp_keep_least (&best, &state);
 
   /* Back along the best path, each decision becomes its place's quantiser and parity. */
   FSC_ONCE while (state >= 0)
   {
     int made = decisions[count], parity = made >> state & 1;
-    gboolean starts = (state & ~2) == 0 && (made >> (FSC_TRELLIS_STATES + state / 2) & 1);
+    gboolean starts = (state & ~2) == 0 && (made >> (FSC_TRELLIS_STATES + state) & 1);
 
     decisions[count++] = starts ? state / 2 : (state >> 2) * 2 + parity;
     state = starts ? -1 : fsc_trellis_go_back (state, parity);

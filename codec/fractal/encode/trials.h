@@ -8,17 +8,14 @@ enum
   FSC_TRIAL_PARENT,
   FSC_TRIAL_LEFT,
   FSC_TRIAL_ABOVE,
-  FSC_TRIAL_SEARCHED, /* one for each entry of FscDisplacements */
-  FSC_TRIAL_BOTH_SEARCHED = FSC_TRIAL_SEARCHED + 3,
-  FSC_TRIAL_HALF_PIXEL, /* two ways along x, and two along y */
+  FSC_TRIAL_SEARCHED,                            /* in each reference, and then both together */
+  FSC_TRIAL_HALF_PIXEL = FSC_TRIAL_SEARCHED + 3, /* two ways along x, and two along y */
   FSC_TRIAL_BLUR = FSC_TRIAL_HALF_PIXEL + 4,
   FSC_TRIAL_BLEND = FSC_TRIAL_BLUR + FSC_BLURS - 1,
-  FSC_TRIAL_BLEND_DIRECTION = FSC_TRIAL_BLEND + FSC_BLENDS - 1,
-  FSC_TRIAL_PLANAR, /* this and the rest have no map across slices */
+  FSC_TRIAL_PLANAR
+  = FSC_TRIAL_BLEND + FSC_BLENDS - 1, /* this and the rest have no map across slices */
   FSC_TRIAL_FLAT,
   FSC_TRIAL_DIRECTION,
-  FSC_TRIAL_LEFT_DIRECTION,
-  FSC_TRIAL_ABOVE_DIRECTION,
   FSC_TRIAL_TURN, /* two ways */
   FSC_TRIALS = FSC_TRIAL_TURN + 2,
 };
@@ -54,16 +51,15 @@ fsc_trials_select (const FscRootJob *job, int level)
   int references = fsc_plane_get_references (job->plane), selected = (1 << FSC_TRIALS) - 1;
 
   if (job->batch->effort == FSC_EFFORT_FAST)
-    selected = 1 << FSC_TRIAL_PARENT | (references == 3 ? 4 : 3) << FSC_TRIAL_SEARCHED
-               | 1 << FSC_TRIAL_BLUR | 1 << FSC_TRIAL_BLEND | 1 << FSC_TRIAL_PLANAR
-               | 1 << FSC_TRIAL_DIRECTION;
-  selected &= ~(int)TUNE (job->tables, 12, 0);
-  if (level == 2)
-    selected &= ~(int)TUNE (job->tables, 13, 0);
+    selected = 1 << FSC_TRIAL_PARENT
+               | (level > 3 ? 7 << FSC_TRIAL_SEARCHED | 3 << FSC_TRIAL_BLUR : 1 << FSC_TRIAL_LEFT)
+               | 1 << FSC_TRIAL_PLANAR | (references ? 0 : 3 << FSC_TRIAL_DIRECTION);
+  else if (job->batch->effort == FSC_EFFORT_NORMAL && level == FSC_CELL_LEVEL)
+    selected &= ~(7 << FSC_TRIAL_SEARCHED | 15 << FSC_TRIAL_HALF_PIXEL | 7 << FSC_TRIAL_BLEND);
   if (references == 0)
     return selected & -(1 << FSC_TRIAL_PLANAR);
   if (references != 3)
-    selected &= ~((15 ^ references) << FSC_TRIAL_SEARCHED);
+    selected &= ~((7 ^ references) << FSC_TRIAL_SEARCHED);
   return selected;
 }
 
@@ -85,20 +81,16 @@ fsc_trials_propose_motion (const FscRootJob *job, FscTrials *trials, int trial, 
   if (trial == FSC_TRIAL_HALF_PIXEL || trial == FSC_TRIAL_HALF_PIXEL + 2 || trial == FSC_TRIAL_BLUR
       || trial == FSC_TRIAL_BLEND)
     trials->varied = trials->across.motion;
-  *motion = trial < FSC_TRIAL_HALF_PIXEL || trial == FSC_TRIAL_BLEND_DIRECTION
-                ? trials->across.motion
-                : trials->varied;
+  *motion = trial < FSC_TRIAL_HALF_PIXEL ? trials->across.motion : trials->varied;
   if (trial == FSC_TRIAL_PARENT)
     *motion = trials->parent.motion;
   else if (trial == FSC_TRIAL_LEFT)
     *motion = trials->left.motion;
   else if (trial == FSC_TRIAL_ABOVE)
     *motion = trials->above.motion;
-  else if (trial == FSC_TRIAL_SEARCHED + 2)
-    fsc_motion_set_vectors (motion, 3, 2 * x[2], 2 * y[2], -2 * x[2], -2 * y[2]);
   else if (trial < FSC_TRIAL_HALF_PIXEL)
-    fsc_motion_set_vectors (motion, MIN (trial - FSC_TRIAL_SEARCHED + 1, 3), 2 * x[0], 2 * y[0],
-                            2 * x[1], 2 * y[1]);
+    fsc_motion_set_vectors (motion, trial - FSC_TRIAL_SEARCHED + 1, 2 * x[0], 2 * y[0], 2 * x[1],
+                            2 * y[1]);
   else if (trial < FSC_TRIAL_BLUR)
     {
       int k = trial - FSC_TRIAL_HALF_PIXEL, across = k < 2 ? 2 * k - 1 : 0,
@@ -113,10 +105,8 @@ fsc_trials_propose_motion (const FscRootJob *job, FscTrials *trials, int trial, 
     }
   else if (trial < FSC_TRIAL_BLEND)
     motion->blur = (motion->blur + 1 + trial - FSC_TRIAL_BLUR) % FSC_BLURS;
-  else if (trial < FSC_TRIAL_BLEND_DIRECTION)
-    motion->blend = (motion->blend + 1 + trial - FSC_TRIAL_BLEND) % FSC_BLENDS;
   else
-    motion->blend = MAX (motion->blend, 1);
+    motion->blend = (motion->blend + 1 + trial - FSC_TRIAL_BLEND) % FSC_BLENDS;
 }
 
 /* Fills in a trial's prediction. FALSE where it is none, or one that has been tried. */
@@ -126,13 +116,13 @@ fsc_trials_propose (const FscRootJob *job, FscTrials *trials, int trial, FscPred
   FscPrediction none = { { 0 }, FSC_EDGE_PLANAR, 0 };
 
   *proposed = none;
-  if (trial == FSC_TRIAL_BLEND_DIRECTION || trial == FSC_TRIAL_DIRECTION)
+  if (trial == FSC_TRIAL_DIRECTION)
     proposed->edge = FSC_EDGE_ANGULAR + trials->direction;
   if (trial < FSC_TRIAL_PLANAR)
     {
       fsc_trials_propose_motion (job, trials, trial, &proposed->motion);
       return proposed->motion.references
-             && (trial == FSC_TRIAL_PARENT || trial == FSC_TRIAL_BLEND_DIRECTION
+             && (trial == FSC_TRIAL_PARENT
                  || !(fsc_motion_equal (&proposed->motion, &trials->across.motion)
                       || fsc_motion_equal (&proposed->motion, &trials->parent.motion)));
     }
@@ -142,14 +132,8 @@ fsc_trials_propose (const FscRootJob *job, FscTrials *trials, int trial, FscPred
     return TRUE;
 
   /* A direction that is far behind will not catch up by turning. */
-  if (trials->directed.cost
-      > TUNE (job->tables, 14, 1.15F) * trials->best.cost + 4 * FSC_LAMBDA (job))
+  if (trials->directed.cost > 1.25F * trials->best.cost + 4 * fsc_batch_get_lambda (job->batch))
     return FALSE;
-  if (trial < FSC_TRIAL_TURN)
-    {
-      proposed->edge = trial == FSC_TRIAL_LEFT_DIRECTION ? trials->left.edge : trials->above.edge;
-      return proposed->edge >= FSC_EDGE_ANGULAR && proposed->edge != trials->directed.edge;
-    }
   if (trial == FSC_TRIAL_TURN)
     trials->direction = trials->directed.edge - FSC_EDGE_ANGULAR;
   proposed->edge = FSC_EDGE_ANGULAR
@@ -165,11 +149,10 @@ fsc_trials_count_bits (const FscRootJob *job, const FscTrials *trials,
 {
   const FscMotion *motion = &prediction->motion;
   int edge = prediction->edge;
-  float bits = edge == FSC_EDGE_PLANAR ? TUNE (job->tables, 15, 1.0F)
-               : edge == FSC_EDGE_FLAT ? 3.5F
-               : edge == trials->left.edge || edge == trials->above.edge
+  float bits = edge == FSC_EDGE_PLANAR ? 1.5F
+               : edge == FSC_EDGE_FLAT || edge == trials->left.edge || edge == trials->above.edge
                    ? 3.5F
-                   : TUNE (job->tables, 16, 6.5F);
+                   : 6.5F;
 
   if (!motion->references)
     return bits + (fsc_plane_get_references (job->plane) ? 1.5F : 0);
@@ -177,7 +160,7 @@ fsc_trials_count_bits (const FscRootJob *job, const FscTrials *trials,
   if (fsc_motion_equal (motion, &trials->left.motion)
       || fsc_motion_equal (motion, &trials->above.motion))
     return bits + 2;
-  bits += TUNE (job->tables, 17, 5.0F);
+  bits += 5.0F;
   if (motion->references & 1)
     bits += fsc_motion_count_vector_bits (motion->vectors[0][0], motion->vectors[0][1]);
   if (motion->references == 2 || (motion->references == 3 && !fsc_motion_is_mirrored (motion)))

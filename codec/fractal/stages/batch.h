@@ -12,8 +12,6 @@
 
 G_BEGIN_DECLS
 
-#define TUNE(t, i, v) ((t)->tune[i] == -99 ? (v) : (t)->tune[i])
-
 /* The products of a filter's taps and the error, in one class. */
 #define FSC_FILTER_COLUMNS (FSC_FILTER_TAPS + 1)
 typedef gint64 FscFilterSums[FSC_FILTER_COLUMNS][FSC_FILTER_COLUMNS];

@@ -1,8 +1,6 @@
 #include "codec/fractal/stages/tables.h"
-#include <stdio.h>
 
 #include <math.h>
-#include <stdlib.h>
 
 static const gint8 DEFAULT_FILTER[FSC_FILTER_CLASSES * FSC_FILTER_TAPS] = {
 #include "codec/fractal/bitstream/default-filter.inc"
@@ -104,12 +102,6 @@ make_tables (gpointer unused)
   memcpy (tables.interpolation, INTERPOLATION, sizeof INTERPOLATION);
   memcpy (&tables.filter, DEFAULT_FILTER, sizeof DEFAULT_FILTER);
   fill_rates (&tables);
-  for (int i = 0; i < 32; i++)
-    {
-      char n[8];
-      sprintf (n, "T%d", i);
-      tables.tune[i] = getenv (n) ? atof (getenv (n)) : -99;
-    }
   return &tables;
 }
 

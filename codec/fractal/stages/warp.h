@@ -18,22 +18,43 @@
 #define FSC_STAGE static __device__ __forceinline__
 #define FSC_UNROLL _Pragma ("unroll")
 
+#define FSC_EACH(i, count)                                                                         \
+  FSC_ROLLED                                                                                       \
+  for (int i = fsc_warp_rank (); i < (count); i += FSC_WARP_SIZE)
 #define FSC_EACH_PIXEL(x, y, level)                                                                \
+  FSC_ROLLED                                                                                       \
   for (int pixel = fsc_warp_rank (), x = pixel & ((1 << (level)) - 1), y = pixel >> (level);       \
        y < 1 << (level); y += FSC_WARP_SIZE >> (level))
 
-#define FSC_ROUTINE FSC_STAGE
+/* Warps at different places of a long kernel starve for instructions, so on a card code is kept
+ * short: what is called from several places is not inlined, and loops stay rolled. */
+#define FSC_ROUTINE [[maybe_unused]] static __device__ __noinline__
+#define FSC_ROLLED _Pragma ("unroll 1")
 
-#define fsc_warp_tile()                                                                            \
-  cooperative_groups::tiled_partition<32> (cooperative_groups::this_thread_block ())
-#define fsc_warp_rank() ((int)threadIdx.x % FSC_WARP_SIZE)
+#define fsc_warp_rank() ((int)threadIdx.x)
 #define fsc_warp_sync() __syncwarp ()
-#define fsc_warp_sum(value)                                                                        \
-  cooperative_groups::reduce (fsc_warp_tile (), value,                                             \
-                              cooperative_groups::plus<decltype (+value)> ())
-#define fsc_warp_min(value)                                                                        \
-  cooperative_groups::reduce (fsc_warp_tile (), value,                                             \
-                              cooperative_groups::less<decltype (+value)> ())
+
+static __device__ __forceinline__ auto
+fsc_warp_tile ()
+{
+  return cooperative_groups::tiled_partition<FSC_WARP_SIZE> (
+      cooperative_groups::this_thread_block ());
+}
+
+template <typename T>
+static __device__ __noinline__ T
+fsc_warp_sum (T value)
+{
+  return cooperative_groups::reduce (fsc_warp_tile (), value, cooperative_groups::plus<T> ());
+}
+
+template <typename T>
+static __device__ __noinline__ T
+fsc_warp_min (T value)
+{
+  return cooperative_groups::reduce (fsc_warp_tile (), value, cooperative_groups::less<T> ());
+}
+
 #define fsc_warp_prefix_sum(value) cooperative_groups::inclusive_scan (fsc_warp_tile (), value)
 #define fsc_warp_read(value, rank) __shfl_sync (~0U, value, rank)
 
@@ -44,6 +65,7 @@
   atomicAdd ((unsigned long long *)(pointer), (unsigned long long)(value))
 #define fsc_float_to_bits(value) __float_as_int (value)
 #define fsc_float_from_bits(bits) __int_as_float (bits)
+#define fsc_find_lowest_bit(value) (__ffs (value) - 1)
 
 #else
 
@@ -51,7 +73,15 @@
 #define FSC_STAGE FSC_INLINE
 #define FSC_UNROLL _Pragma ("GCC unroll 16")
 
+/* A short loop that is unrolled first is no longer made into vectors. */
+#ifdef __clang__
+#define FSC_ROLLED
+#else
+#define FSC_ROLLED _Pragma ("GCC unroll 1")
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
+#define FSC_EACH(i, count) for (int i = 0; i < (count); i++)
 #define FSC_EACH_PIXEL(x, y, level)                                                                \
   for (int y = 0; y < 1 << (level); y++)                                                           \
     FSC_INDEPENDENT                                                                                \
@@ -72,6 +102,7 @@
 #define fsc_load_fresh(pointer) (*(pointer))
 #define fsc_atomic_add(pointer, value) __atomic_fetch_add (pointer, value, __ATOMIC_RELAXED)
 #define fsc_atomic_add_64 fsc_atomic_add
+#define fsc_find_lowest_bit(value) __builtin_ctz (value)
 
 typedef union
 {
@@ -94,16 +125,6 @@ typedef union
 #else
 #define FSC_WITH_LEVEL(level, function, ...) function (__VA_ARGS__, level)
 #endif
-
-/* A short loop that is unrolled first is no longer made into vectors. */
-#if defined(__CUDACC__) || defined(__clang__)
-#define FSC_ROLLED
-#else
-#define FSC_ROLLED _Pragma ("GCC unroll 1")
-#endif
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name
-#define FSC_EACH(i, count) for (int i = fsc_warp_rank (); i < (count); i += FSC_WARP_SIZE)
 
 /* Before a statement that one thread is to run. */
 #define FSC_ONCE if (fsc_warp_rank () == 0)
