@@ -3,13 +3,10 @@ codec_sources = []
 codec_deps = [gio_dep, math_dep]
 imaging_sources = []
 imaging_deps = []
-fs = import('fs')
 
 foreach name : ['base', 'backend', 'image', 'analysis', 'search', 'fractal', 'bounded', 'stack',
                 'zoom', 'version-1', 'file', 'host', 'io', 'volume', 'archive', 'pacs']
-  if fs.exists(name / 'meson.build')
-    subdir(name)
-  endif
+  subdir(name)
 endforeach
 
 codec_lib = static_library('fsc-codec', codec_sources,
@@ -27,6 +24,4 @@ codec_dep = declare_dependency(
 )
 imaging_dep = declare_dependency(link_whole: imaging_lib, dependencies: [codec_dep, imaging_deps])
 
-if fs.exists('assess/meson.build')
-  subdir('assess')
-endif
+subdir('assess')

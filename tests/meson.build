@@ -29,7 +29,5 @@ add_test_setup('sanitize', timeout_multiplier: 3, env: {
 foreach subject : ['base', 'io', 'analysis', 'search', 'fractal', 'bounded', 'version-1', 'stack', 'zoom',
                    'file', 'image', 'archive', 'assess', 'cli', 'ui', 'tools', 'pacs',
                    'demonstration', 'second-decoder', 'training', 'fuzz']
-  if import('fs').exists(subject / 'meson.build')
-    subdir(subject)
-  endif
+  subdir(subject)
 endforeach

@@ -14,9 +14,7 @@ ui_sources = gnome.compile_resources('window-resources', resources_dir / 'window
 )
 foreach folder : ['study', 'viewport', 'tools', 'panels', 'export', 'window', 'assess',
                   'demonstration', 'pacs']
-  if import('fs').is_dir(folder)
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 ui_lib = static_library('fsc-ui', ui_sources,

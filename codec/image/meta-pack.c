@@ -20,8 +20,8 @@ enum
   AS_BEFORE,
 };
 
-/* How a piece begins: ABSENT, FRESH, or this plus the number of an earlier fresh one. */
-#define FIRST_PIECE 2
+/* How a blob begins: ABSENT, FRESH, or this plus the number of an earlier fresh one. */
+#define FIRST_BLOB 2
 
 /* The texts of a record, in its order. Version 1 has only the first list. */
 static const FscText first_texts[] = {
@@ -51,8 +51,8 @@ G_STATIC_ASSERT (G_N_ELEMENTS (first_texts) + G_N_ELEMENTS (further_texts) == FS
 typedef struct
 {
   GByteArray *output;  /* NULL when reading */
-  GHashTable *numbers; /* writing: from a piece to its number */
-  GPtrArray *pieces;   /* reading: the fresh pieces so far */
+  GHashTable *numbers; /* writing: from a blob to its number */
+  GPtrArray *blobs;    /* reading: the fresh blobs so far */
   const guint8 *input;
   gsize input_left;
   int version;
@@ -113,64 +113,64 @@ transfer_doubles (Transfer *transfer, double *values, int count)
 }
 
 static void
-write_piece (Transfer *transfer, GBytes *piece)
+write_blob (Transfer *transfer, GBytes *blob)
 {
-  int code = piece ? GPOINTER_TO_INT (g_hash_table_lookup (transfer->numbers, piece)) : ABSENT;
+  int code = blob ? GPOINTER_TO_INT (g_hash_table_lookup (transfer->numbers, blob)) : ABSENT;
 
-  if (!piece || code >= FIRST_PIECE)
+  if (!blob || code >= FIRST_BLOB)
     {
       transfer_int (transfer, code, 0, G_MAXINT);
       return;
     }
-  code = FIRST_PIECE + g_hash_table_size (transfer->numbers);
-  g_hash_table_insert (transfer->numbers, g_bytes_ref (piece), GINT_TO_POINTER (code));
+  code = FIRST_BLOB + g_hash_table_size (transfer->numbers);
+  g_hash_table_insert (transfer->numbers, g_bytes_ref (blob), GINT_TO_POINTER (code));
   transfer_int (transfer, FRESH, 0, G_MAXINT);
-  transfer_int (transfer, g_bytes_get_size (piece), 0, G_MAXINT);
-  g_byte_array_append (transfer->output, g_bytes_get_data (piece, NULL), g_bytes_get_size (piece));
+  transfer_int (transfer, g_bytes_get_size (blob), 0, G_MAXINT);
+  g_byte_array_append (transfer->output, g_bytes_get_data (blob, NULL), g_bytes_get_size (blob));
 }
 
 static GBytes *
-read_piece (Transfer *transfer)
+read_blob (Transfer *transfer)
 {
-  int code = transfer_int (transfer, 0, 0, FIRST_PIECE + transfer->pieces->len - 1);
+  int code = transfer_int (transfer, 0, 0, FIRST_BLOB + transfer->blobs->len - 1);
 
   if (code == ABSENT || transfer->damaged)
     return NULL;
-  if (code >= FIRST_PIECE)
-    return g_bytes_ref (transfer->pieces->pdata[code - FIRST_PIECE]);
+  if (code >= FIRST_BLOB)
+    return g_bytes_ref (transfer->blobs->pdata[code - FIRST_BLOB]);
 
   int size = transfer_int (transfer, 0, 1, MAX (transfer->input_left, 1));
   void *data = g_malloc (size);
 
   transfer_raw (transfer, data, size);
 
-  GBytes *piece = g_bytes_new_take (data, size);
+  GBytes *blob = g_bytes_new_take (data, size);
 
-  g_ptr_array_add (transfer->pieces, g_bytes_ref (piece));
-  return piece;
+  g_ptr_array_add (transfer->blobs, g_bytes_ref (blob));
+  return blob;
 }
 
-/* A piece is a string of bytes, never empty, that is stored once however often it occurs. */
+/* A blob is a string of bytes, never empty, that is stored once however often it occurs. */
 static void
-transfer_piece (Transfer *transfer, GBytes **piece)
+transfer_blob (Transfer *transfer, GBytes **blob)
 {
   if (transfer->output)
-    write_piece (transfer, *piece);
+    write_blob (transfer, *blob);
   else
-    *piece = read_piece (transfer);
+    *blob = read_blob (transfer);
 }
 
 static void
 transfer_text (Transfer *transfer, FscMeta *meta, FscText which)
 {
   const char *text = meta->texts[which];
-  g_autoptr (GBytes) piece = text ? g_bytes_new (text, strlen (text) + 1) : NULL;
+  g_autoptr (GBytes) blob = text ? g_bytes_new (text, strlen (text) + 1) : NULL;
 
-  transfer_piece (transfer, &piece);
-  if (transfer->output || !piece)
+  transfer_blob (transfer, &blob);
+  if (transfer->output || !blob)
     return;
-  text = g_bytes_get_data (piece, NULL);
-  if (text[g_bytes_get_size (piece) - 1] == '\0')
+  text = g_bytes_get_data (blob, NULL);
+  if (text[g_bytes_get_size (blob) - 1] == '\0')
     fsc_meta_set_text (meta, which, text);
   else
     transfer->damaged = TRUE;
@@ -181,7 +181,7 @@ transfer_lut (Transfer *transfer, FscLut *lut)
 {
   G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN); /* entries are stored as they are in memory */
 
-  transfer_piece (transfer, &lut->entries);
+  transfer_blob (transfer, &lut->entries);
   if (!lut->entries)
     return;
   transfer->damaged |= g_bytes_get_size (lut->entries) % sizeof (guint16) != 0;
@@ -319,7 +319,7 @@ transfer_attributes (Transfer *transfer, FscMeta *meta, GPtrArray *before)
     g_ptr_array_set_size (meta->attributes, length);
   for (int i = 0; i < length; i++)
     {
-      transfer_piece (transfer, (GBytes **)&meta->attributes->pdata[i]);
+      transfer_blob (transfer, (GBytes **)&meta->attributes->pdata[i]);
       transfer->damaged |= !meta->attributes->pdata[i];
     }
 }
@@ -339,11 +339,11 @@ transfer_rect (Transfer *transfer, FscRect *rect)
   rect->height = transfer_int (transfer, rect->height, 1, FSC_MAX_SIDE);
 }
 
-/* A piece, or none, of at least `least` items of `size` bytes. */
+/* A blob, or none, of at least `least` items of `size` bytes. */
 static void
 transfer_items (Transfer *transfer, GBytes **items, gsize size, gsize least)
 {
-  transfer_piece (transfer, items);
+  transfer_blob (transfer, items);
   transfer->damaged
       |= *items
          && (g_bytes_get_size (*items) % size != 0 || g_bytes_get_size (*items) / size < least);
@@ -436,11 +436,11 @@ transfer_source (Transfer *transfer, FscMeta *meta)
   meta->tiling = transfer_int (transfer, meta->tiling, 0, FSC_TILING_SLIDE);
 
   /* Decoded frames have no unconverted samples but those that a residual gives. */
-  transfer_piece (transfer, &meta->unconverted_residual);
+  transfer_blob (transfer, &meta->unconverted_residual);
   if (meta->unconverted_residual)
     meta->unconverted = transfer_int (transfer, meta->unconverted, FSC_UNCONVERTED_INDICES,
                                       FSC_UNCONVERTED_YBR_422);
-  transfer_piece (transfer, &meta->header);
+  transfer_blob (transfer, &meta->header);
   if (meta->header)
     meta->header_format
         = transfer_int (transfer, meta->header_format, FSC_HEADER_NIFTI, FSC_HEADER_TIFF);
@@ -553,8 +553,8 @@ fsc_meta_unpack (GBytes *bytes, int n_frames, GError **error)
     return g_steal_pointer (&metas);
 
   g_autoptr (GBytes) plain = fsc_meta_inflate (bytes, MAX_UNPACKED_BYTES);
-  g_autoptr (GPtrArray) pieces = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
-  Transfer transfer = { .pieces = pieces };
+  g_autoptr (GPtrArray) blobs = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
+  Transfer transfer = { .blobs = blobs };
 
   if (plain)
     transfer.input = g_bytes_get_data (plain, &transfer.input_left);

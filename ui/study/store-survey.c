@@ -6,23 +6,23 @@ typedef struct
   FscStoreItem *item; /* not for the worker */
   FscSeriesPair pair;
   FscReport *report;
-} Survey;
+} Reporting;
 
 static void
-survey_free (gpointer data)
+reporting_free (gpointer data)
 {
-  Survey *survey = data;
+  Reporting *reporting = data;
 
-  g_object_unref (survey->item);
-  fsc_series_pair_clear (&survey->pair);
-  g_clear_pointer (&survey->report, fsc_report_free);
-  g_free (survey);
+  g_object_unref (reporting->item);
+  fsc_series_pair_clear (&reporting->pair);
+  g_clear_pointer (&reporting->report, fsc_report_free);
+  g_free (reporting);
 }
 
 static gboolean
-measure_slices (Survey *survey, const FscProgress *progress, GError **error)
+measure_slices (Reporting *reporting, const FscProgress *progress, GError **error)
 {
-  FscReport *report = survey->report;
+  FscReport *report = reporting->report;
   int count = report->info.frames;
 
   report->frame_differences = g_new0 (FscDifference, count);
@@ -31,7 +31,7 @@ measure_slices (Survey *survey, const FscProgress *progress, GError **error)
       g_autoptr (FscImage) original = NULL;
       g_autoptr (FscImage) decoded = NULL;
 
-      if (!fsc_series_pair_read (&survey->pair, i, &original, &decoded, error)
+      if (!fsc_series_pair_read (&reporting->pair, i, &original, &decoded, error)
           || !fsc_progress_report (progress, (i + 1.0) / count, error))
         return FALSE;
       report->frame_differences[i] = fsc_difference_measure (original, decoded, NULL);
@@ -41,30 +41,30 @@ measure_slices (Survey *survey, const FscProgress *progress, GError **error)
 }
 
 static gboolean
-survey_work (gpointer data, const FscProgress *progress, GError **error)
+reporting_work (gpointer data, const FscProgress *progress, GError **error)
 {
-  Survey *survey = data;
-  FscArchive *archive = fsc_series_get_archive (survey->pair.reconstruction);
-  FscReport *report = survey->report = g_new0 (FscReport, 1);
+  Reporting *reporting = data;
+  FscArchive *archive = fsc_series_get_archive (reporting->pair.reconstruction);
+  FscReport *report = reporting->report = g_new0 (FscReport, 1);
 
   report->info = *fsc_archive_get_info (archive);
   report->notices = g_ptr_array_new_with_free_func (g_free);
   if (report->info.has_maps && !fsc_archive_summarise (archive, &report->summary, progress, error))
     return FALSE;
-  return !survey->pair.original || measure_slices (survey, progress, error);
+  return !reporting->pair.original || measure_slices (reporting, progress, error);
 }
 
 static void
-survey_done (gpointer owner, gpointer data, const GError *error)
+reporting_done (gpointer owner, gpointer data, const GError *error)
 {
-  Survey *survey = data;
-  FscStoreItem *item = survey->item;
+  Reporting *reporting = data;
+  FscStoreItem *item = reporting->item;
 
   if (error)
     g_signal_emit_by_name (owner, "failed", error->message);
-  if (error || item->report || item->pair.reconstruction != survey->pair.reconstruction)
+  if (error || item->report || item->pair.reconstruction != reporting->pair.reconstruction)
     return;
-  item->report = g_steal_pointer (&survey->report);
+  item->report = g_steal_pointer (&reporting->report);
   g_signal_emit_by_name (owner, "report-changed", item);
 }
 
@@ -81,19 +81,20 @@ resident_done (gpointer owner, gpointer data, const GError *error)
 }
 
 void
-fsc_store_survey (FscStore *self, FscStoreItem *item)
+fsc_store_make_report (FscStore *self, FscStoreItem *item)
 {
-  static const FscJobKind survey = { survey_work, survey_done, survey_free };
+  static const FscJobKind reporting = { reporting_work, reporting_done, reporting_free };
   static const FscJobKind resident
       = { resident_work, resident_done, (GDestroyNotify)fsc_archive_unref };
   FscArchive *archive = fsc_store_item_get_archive (item);
 
-  fsc_job_cancel (&self->survey_job);
+  fsc_job_cancel (&self->report_job);
   fsc_job_cancel (&self->resident_job);
   if (archive)
     fsc_job_start (&self->resident_job, &resident, self, fsc_archive_ref (archive));
   if (archive && !item->report)
-    fsc_job_start (&self->survey_job, &survey, self,
-                   g_memdup2 (&(Survey){ g_object_ref (item), fsc_series_pair_ref (&item->pair) },
-                              sizeof (Survey)));
+    fsc_job_start (
+        &self->report_job, &reporting, self,
+        g_memdup2 (&(Reporting){ g_object_ref (item), fsc_series_pair_ref (&item->pair) },
+                   sizeof (Reporting)));
 }

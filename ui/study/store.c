@@ -9,7 +9,7 @@ fsc_store_dispose (GObject *object)
 
   g_object_run_dispose (G_OBJECT (self->jobs));
   fsc_job_cancel (&self->preview_job);
-  fsc_store_survey (self, NULL);
+  fsc_store_make_report (self, NULL);
   fsc_store_find_damage (self, NULL);
   self->preview = NULL;
   g_ptr_array_set_size (self->items, 0);

@@ -118,10 +118,10 @@ arrange (FscWorkspace *self)
 }
 
 static void
-survey (FscWorkspace *self)
+examine_item (FscWorkspace *self)
 {
   fsc_store_find_damage (self->store, self->model->item);
-  fsc_store_survey (self->store, self->model->item);
+  fsc_store_make_report (self->store, self->model->item);
 }
 
 static void
@@ -191,8 +191,8 @@ fsc_workspace_bind (FscWorkspace *self, GtkApplicationWindow *window, FscBackend
   fsc_follow (self->store, "show", on_show, self);
   fsc_follow (self->store, "removed", on_removed, self);
   fsc_follow (self->store, "list-changed", on_list_changed, self);
-  fsc_follow (self, "encoding-changed", survey, self);
-  fsc_follow (self, "series-changed", survey, self);
+  fsc_follow (self, "encoding-changed", examine_item, self);
+  fsc_follow (self, "series-changed", examine_item, self);
 }
 
 void
