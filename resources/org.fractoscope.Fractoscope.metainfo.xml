@@ -22,7 +22,18 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
-    <release version="2.0.0" date="2026-12-26"/>
+    <release version="2.0.0" date="2026-12-26">
+      <description>
+        <ul>
+          <li>Maps between the slices of a series, and bounds in displayed grey levels</li>
+          <li>Exact archives, which give back the files byte for byte</li>
+          <li>Up to four linked viewports, with planes and slabs</li>
+          <li>A lesion test, a blind test and a report, to choose a setting</li>
+          <li>Querying, retrieving from and sending to a PACS</li>
+          <li>A full-screen demonstration, and a sharper magnifier</li>
+        </ul>
+      </description>
+    </release>
     <release version="1.0.0" date="2026-12-25"/>
   </releases>
 </component>
