@@ -34,7 +34,7 @@ typedef struct
   const FscLesionOptions *options;
   const FscDisplay *display;
   GArray **candidates; /* for each frame, in random order */
-} Survey;
+} SiteSearch;
 
 static double
 get_slope (const FscMeta *meta, double sample)
@@ -165,19 +165,19 @@ drop_textured (GArray *candidates)
 }
 
 static void
-survey_frame (int frame, gpointer data)
+find_candidates (int frame, gpointer data)
 {
-  const Survey *survey = data;
-  const FscImage *image = survey->excerpt->images[frame];
+  const SiteSearch *search = data;
+  const FscImage *image = search->excerpt->images[frame];
   const FscShape *shape = &image->shape;
   const FscGeometry *geometry = &fsc_meta_or_default (image->meta)->geometry;
-  double radius = survey->options->diameter_mm / 2;
+  double radius = search->options->diameter_mm / 2;
   FscLesionSite site = {
     .frame = frame,
     .radius_x = has_spacing (image->meta) ? radius / geometry->spacing_x : radius,
     .radius_y = has_spacing (image->meta) ? radius / geometry->spacing_y : radius,
   };
-  GArray *candidates = survey->candidates[frame] = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  GArray *candidates = search->candidates[frame] = g_array_new (FALSE, FALSE, sizeof (Candidate));
 
   /* A cell is the least odd square that holds the disc, and has at least three pixels a side. */
   site.reach_x = 3 * (int)CLAMP (site.radius_x, 1, shape->width) + 1;
@@ -186,19 +186,19 @@ survey_frame (int frame, gpointer data)
     return;
 
   g_autofree guint8 *body = fsc_body_find (image);
-  g_autofree guint8 *levels = fsc_display_make_table (survey->display, shape, image->meta);
+  g_autofree guint8 *levels = fsc_display_make_table (search->display, shape, image->meta);
   g_autoptr (GRand) random
-      = g_rand_new_with_seed_array ((guint32[]){ survey->options->seed, frame }, 2);
+      = g_rand_new_with_seed_array ((guint32[]){ search->options->seed, frame }, 2);
   /* More tries than there are pixels for each cell would find nothing new. */
   double distinct = 16.0 * fsc_shape_get_area (shape) / site.reach_x / site.reach_y;
 
-  for (int i = MIN (MAX (TRIES / survey->excerpt->count, LEAST_TRIES), distinct); i > 0; i--)
+  for (int i = MIN (MAX (TRIES / search->excerpt->count, LEAST_TRIES), distinct); i > 0; i--)
     {
       Candidate candidate = { site };
 
       candidate.site.x = g_rand_int_range (random, site.reach_x, shape->width - site.reach_x);
       candidate.site.y = g_rand_int_range (random, site.reach_y, shape->height - site.reach_y);
-      if (examine (&candidate, image, body, levels, survey->options->contrast)
+      if (examine (&candidate, image, body, levels, search->options->contrast)
           && has_headroom (&candidate.site, image))
         g_array_append_val (candidates, candidate);
     }
@@ -252,9 +252,9 @@ fsc_lesion_sites_find (const FscExcerpt *excerpt, const FscLesionOptions *option
   g_autofree int *order = g_new0 (int, excerpt->count);
   g_autoptr (GRand) random = g_rand_new_with_seed (options->seed);
   GArray *sites = g_array_new (FALSE, FALSE, sizeof (FscLesionSite));
-  Survey survey = { excerpt, options, display, candidates };
+  SiteSearch search = { excerpt, options, display, candidates };
 
-  fsc_context_for_each (context, excerpt->count, survey_frame, &survey);
+  fsc_context_for_each (context, excerpt->count, find_candidates, &search);
 
   /* The frames take turns in a shuffled order, since the last round serves only some. */
   for (int i = 0; i < excerpt->count; i++)
