@@ -37,6 +37,23 @@ test_sample_is_offered (FscFixture *fixture)
   fsc_fixture_assert_shows (fixture, fixture->model->slice->original);
 }
 
+/* The screen has an iterate before it is rounded to stored values, which may move a grey level. */
+static void
+assert_shows_iterate (FscFixture *fixture, const FscImage *iterate)
+{
+  FscDisplay display = fsc_view_state_get_display (fixture->view);
+  g_autoptr (FscImage) shown = fsc_display_render (&display, iterate, NULL);
+
+  fsc_fixture_settle (fixture);
+  for (int i = SIDE / 4; i < SIDE * 3 / 4; i += 6)
+    {
+      guint32 pixel
+          = fsc_fixture_read_pixel (fixture, fsc_fixture_locate (fixture, i + 0.5, i + 0.5));
+
+      g_assert_cmpint (abs ((int)(pixel & 255) - shown->samples[i * SIDE + i]), <=, 1);
+    }
+}
+
 static void
 test_encode_plays_and_steps (FscFixture *fixture)
 {
@@ -57,7 +74,7 @@ test_encode_plays_and_steps (FscFixture *fixture)
     {
       g_autoptr (FscImage) iterate = fsc_player_get_image (player, iteration, NULL, NULL);
 
-      fsc_fixture_assert_shows (fixture, iterate);
+      assert_shows_iterate (fixture, iterate);
       fsc_fixture_press_key (fixture, "Right");
     }
 }
