@@ -25,6 +25,9 @@ typedef struct
   int microseconds[N_STAGES];
 } Stopwatch;
 
+/* It is counted as a context is, but owns nothing. */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Stopwatch, g_atomic_rc_box_release)
+
 /* The table of a back end is found without a context, so the stages that are timed must be too. */
 static const FscFractalOps *real;
 static FscFractalOps timed;
@@ -82,7 +85,8 @@ fsc_bench_add_stages (FscBench *bench, FscContext *context, const FscShape *shap
                       gboolean (*work) (FscContext *context, gpointer data, GError **error),
                       gpointer data, GError **error)
 {
-  Stopwatch watch = { *context, *context->backend };
+  Stopwatch start = { *context, *context->backend };
+  g_autoptr (Stopwatch) watch = g_atomic_rc_box_dup (sizeof start, &start);
 
   real = context->backend->get_fractal ();
   timed = *real;
@@ -93,22 +97,22 @@ fsc_bench_add_stages (FscBench *bench, FscContext *context, const FscShape *shap
   timed.fit_filter = fit_filter;
   timed.reconstruct = reconstruct;
   timed.restore = restore;
-  watch.backend.get_fractal = get_timed;
-  watch.context.backend = &watch.backend;
+  watch->backend.get_fractal = get_timed;
+  watch->context.backend = &watch->backend;
 
   gint64 start_us = g_get_monotonic_time ();
 
-  if (!work (&watch.context, data, error))
+  if (!work (&watch->context, data, error))
     return FALSE;
 
   double rest_us = g_get_monotonic_time () - start_us;
 
   for (Stage stage = 0; stage < N_STAGES; stage++)
-    if (watch.microseconds[stage] > 0)
+    if (watch->microseconds[stage] > 0)
       {
         fsc_bench_add_row (bench, context, shape->width, shape->height,
-                           watch.microseconds[stage] / 1e3, "%s: %s", label, names[stage]);
-        rest_us -= watch.microseconds[stage];
+                           watch->microseconds[stage] / 1e3, "%s: %s", label, names[stage]);
+        rest_us -= watch->microseconds[stage];
       }
   fsc_bench_add_row (bench, context, shape->width, shape->height, rest_us / 1e3,
                      "%s: the rest, on the host", label);

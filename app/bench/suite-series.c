@@ -11,7 +11,7 @@
 #define ISOMETRIES 8
 #define SLICES 256
 #define SLICES_ON_CPU 16
-#define JUMP_STRIDE 6
+#define JUMP_SLICE 13 /* deepest in the hierarchy of its group, and late in it */
 #define LARGE_WIDTH 4096
 #define LARGE_HEIGHT 5120
 
@@ -41,7 +41,7 @@ typedef struct
   const Mode *mode;
   GBytes *file;
   double psnr, bpp;
-  int slice; /* to jump to */
+
 } Run;
 
 static void
@@ -164,7 +164,7 @@ jump (gpointer data, GError **error)
   const Run *run = data;
   const FscShape *shape = fsc_series_get_shape (run->series);
   g_autoptr (FscArchive) archive = fsc_archive_new (run->file, run->context, error);
-  g_autoptr (FscCode) code = archive ? fsc_archive_read_code (archive, run->slice, error) : NULL;
+  g_autoptr (FscCode) code = archive ? fsc_archive_read_code (archive, JUMP_SLICE, error) : NULL;
   g_autoptr (FscPlayer) player = code ? fsc_player_new (code, NULL, run->context, error) : NULL;
   g_autoptr (FscPicture) picture
       = player ? fsc_player_draw (player, FSC_ITERATION_FINISHED,
@@ -172,22 +172,6 @@ jump (gpointer data, GError **error)
                : NULL;
 
   return picture != NULL;
-}
-
-/* The slowest of some odd slices, which lie deepest in the hierarchy of their group. */
-static gboolean
-add_jump (Run *run, GError **error)
-{
-  double slowest_ms = 0, milliseconds;
-
-  for (run->slice = 1; run->slice < FSC_GROUP_MAX_FRAMES; run->slice += JUMP_STRIDE)
-    {
-      if (!fsc_bench_time (jump, run, &milliseconds, error))
-        return FALSE;
-      slowest_ms = MAX (slowest_ms, milliseconds);
-    }
-  fsc_bench_add_figure (run->bench, "jump_milliseconds", slowest_ms);
-  return TRUE;
 }
 
 static void
@@ -202,7 +186,7 @@ add_row (Run *run, const Mode *mode, GError **error)
 {
   const FscShape *shape = fsc_series_get_shape (run->series);
   int frames = fsc_series_get_n_frames (run->series);
-  double encode_ms, decode_ms;
+  double encode_ms, decode_ms, jump_ms;
 
   run->mode = mode;
   if (run->context->device)
@@ -220,7 +204,12 @@ add_row (Run *run, const Mode *mode, GError **error)
   if (run->context->device)
     fsc_bench_add_figure (run->bench, "peak_device_mib",
                           (double)fsc_cuda_take_peak_bytes (run->context) / (1 << 20));
-  return frames < FSC_GROUP_MAX_FRAMES || add_jump (run, error);
+  if (frames < FSC_GROUP_MAX_FRAMES)
+    return TRUE;
+  if (!fsc_bench_time (jump, run, &jump_ms, error))
+    return FALSE;
+  fsc_bench_add_figure (run->bench, "jump_milliseconds", jump_ms);
+  return TRUE;
 }
 
 static gboolean
@@ -245,7 +234,7 @@ add_large_frame (Run *run, GError **error)
   if (!large)
     return FALSE;
   set_frames (run, (gpointer[]){ large }, 1);
-  for (int i = 0; i < LOSSY_MODES; i++)
+  for (int i = 0; i < LOSSY_MODES; i += 2)
     if (!add_row (run, &modes[i], error))
       return FALSE;
   return TRUE;

@@ -1,6 +1,6 @@
 /* Files that a released version wrote. They are never made again: a change that fails here breaks
  * the promise that every file opens in every later version. */
-#include "codec/file/archive.h"
+#include "codec/archive/exact.h"
 #include "codec/file/checksum.h"
 #include "tests/support/support.h"
 
@@ -108,6 +108,31 @@ test_version_1 (FscContext *context)
 }
 
 static void
+test_version_2 (FscContext *context)
+{
+  check_files ("version-2/checksums.txt",
+               g_test_get_filename (G_TEST_DIST, "file", "version-2", NULL), list_checksums,
+               context);
+}
+
+/* Restoring checks each file against its SHA-256. */
+static void
+test_exact (FscContext *context)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FscExact) exact = fsc_exact_open (
+      g_test_get_filename (G_TEST_DIST, "file", "version-2", "exact.fsc", NULL), context, &error);
+
+  g_assert_no_error (error);
+  g_assert_cmpint (fsc_exact_get_report (exact)->files, ==, 6);
+  g_assert_cmpint (fsc_exact_get_report (exact)->series, ==, 1);
+  fsc_exact_restore (exact, fsc_test_get_path ("out"), FSC_OVERWRITE_NEVER, NULL, NULL, &error);
+  g_assert_no_error (error);
+  g_assert_true (g_file_test (fsc_test_get_path ("out/ct/4.dcm"), G_FILE_TEST_IS_REGULAR));
+  g_assert_true (g_file_test (fsc_test_get_path ("out/empty"), G_FILE_TEST_IS_DIR));
+}
+
+static void
 test_corpus (FscContext *context)
 {
   g_autofree char *folder = fsc_test_require_corpus ("version-1");
@@ -122,5 +147,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   fsc_test_add_backends ("/released/version-1-decodes", test_version_1);
   fsc_test_add_fast_backends ("/released/corpus-opens-as-in-release-1", test_corpus);
+  fsc_test_add_backends ("/released/version-2-decodes", test_version_2);
+  fsc_test_add_backends ("/released/exact-archive-restores", test_exact);
   return g_test_run ();
 }
