@@ -8,6 +8,7 @@ const FscCommand fsc_window_commands[] = {
   { "File" },
   { "File", "_Save", "win.save", { "<Control>s" } },
   { "File", "Save _As…", "win.save-as", { "<Control><Shift>s" } },
+  { "File", "Archive a Folder _Byte for Byte…", "win.archive-folder" },
   { "File" },
   { "File", "_New Window", "app.new-window", { "<Control>n" } },
   { "File", "Close the Se_ries", "win.close-series", { "<Control>w" } },
