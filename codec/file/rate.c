@@ -10,6 +10,15 @@
 #define AIM 0.985
 #define GOOD_ENOUGH 0.912
 
+/* A small lone frame is quick to code again, and on text or lines each hundredth of its size can be
+ * worth a fifth of a decibel. */
+#define SMALL_FILE_BYTES 32768
+#define SMALL_FILE_AIM 0.995
+#define SMALL_FILE_GOOD_ENOUGH 0.988
+
+/* A correction is uncertain by this share of the miss, and aims lower by as much. */
+#define DOUBT 0.2
+
 /* One group in this many is sampled, within the two bounds. */
 #define SAMPLE_SPACING 5
 #define LEAST_SAMPLED 4
@@ -177,7 +186,10 @@ estimate_step (Controller *controller, double aim, double finest, GError **error
   FscScheduler *scheduler = controller->scheduler;
   FscStepSearch *search = &controller->search;
   int n_groups = controller->n_groups, sampled[MOST_SAMPLED] = { 0 };
-  int count = MIN (CLAMP (n_groups / SAMPLE_SPACING, LEAST_SAMPLED, MOST_SAMPLED), n_groups);
+  int share = MIN (CLAMP (n_groups / SAMPLE_SPACING, LEAST_SAMPLED, MOST_SAMPLED), n_groups);
+
+  /* Groups that are all in flight at once cannot be steered, but their encoders can all stay. */
+  int count = n_groups <= MIN (scheduler->in_flight, MOST_SAMPLED) ? n_groups : share;
 
   for (int i = 0; i < count; i++)
     sampled[i] = (2 * (gint64)i + 1) * n_groups / (2 * (gint64)count);
@@ -237,6 +249,14 @@ steer (int group, gpointer data)
 }
 
 static gboolean
+is_small (const Controller *controller)
+{
+  return controller->size && controller->limit < SMALL_FILE_BYTES && controller->n_groups == 1
+         && controller->groups[0].count == 1
+         && controller->scheduler->options->effort != FSC_EFFORT_FAST;
+}
+
+static gboolean
 is_good (const Controller *controller)
 {
   double cost = sum_costs (controller, 0, controller->n_groups), error = 0;
@@ -244,7 +264,9 @@ is_good (const Controller *controller)
   for (int i = 0; i < controller->n_groups; i++)
     error += controller->groups[i].cost.squared_error;
   return cost <= controller->limit
-         && (cost >= GOOD_ENOUGH * controller->limit || (controller->size && error == 0));
+         && (cost >= (is_small (controller) ? SMALL_FILE_GOOD_ENOUGH : GOOD_ENOUGH)
+                         * controller->limit
+             || (controller->size && error == 0));
 }
 
 /* The first of the fewest last groups that can make up for a miss at a step near `step`; else 0.
@@ -253,7 +275,9 @@ static int
 choose_correction (Controller *controller, double step, gboolean all, gboolean *go_on)
 {
   double power = controller->search.power, tail = 0;
-  double room = AIM * controller->limit - sum_costs (controller, 0, controller->n_groups);
+  double cost = sum_costs (controller, 0, controller->n_groups);
+  double doubt = MIN (DOUBT * fabs (cost / controller->limit - 1), (AIM - GOOD_ENOUGH) / 2);
+  double room = (is_small (controller) ? SMALL_FILE_AIM : AIM - doubt) * controller->limit - cost;
   int first = controller->n_groups;
 
   do

@@ -158,8 +158,8 @@ encode_attractors (FscEncoder *encoder, double step, FscEncoded *encoded,
   if (encoder->options.preset != FSC_PRESET_NONE
           ? !encode_classic (encoder, encoded, progress, error)
           : !load_frames (encoder, error)
-                || !fsc_quadtree_encoder_encode (&encoder->quadtrees, step, encoded, progress,
-                                                 error))
+                || !fsc_quadtree_encoder_encode (&encoder->quadtrees, step, encoded->decoded,
+                                                 &encoded->summary, progress, error))
     return FALSE;
   for (int i = 0; i < encoder->header.count; i++)
     if (encoder->masks[i])

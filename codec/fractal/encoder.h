@@ -3,17 +3,12 @@
 #pragma once
 
 #include "codec/base/options.h"
+#include "codec/fractal/encode/estimate.h"
 #include "codec/fractal/group.h"
 
 G_BEGIN_DECLS
 
 typedef struct FscEncoder FscEncoder;
-
-/* The error is summed over all samples. */
-typedef struct
-{
-  double bytes, squared_error;
-} FscEstimate;
 
 typedef struct
 {

@@ -2,6 +2,7 @@ codec_sources += files(
   'bitstream/header.c',
   'bitstream/models.c',
   'bitstream/strip.c',
+  'bitstream/tables.c',
   'code.c',
   'decode/decoder.c',
   'decode/iterator.c',
@@ -13,14 +14,13 @@ codec_sources += files(
   'player.c',
   'stages/batch.c',
   'stages/frames.c',
-  'stages/tables.c',
   'start.c',
 )
 
 # The decoder's stages are in integers, so the encoder's sums of floats may go in any order.
 foreach variant, flags : lanes_variants
   codec_deps += declare_dependency(
-    link_with: static_library('fsc-stages-' + variant, 'stages/host.c',
+    link_with: static_library('fsc-stages-' + variant, 'host.c',
       c_args: [flags, '-ffp-contract=fast', '-fassociative-math', '-fno-signed-zeros',
                '-fno-trapping-math', '-ffinite-math-only'],
       include_directories: root_include,

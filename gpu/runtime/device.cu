@@ -6,7 +6,7 @@
 namespace
 {
 /* Freed memory that the pool keeps for the next job. */
-constexpr guint64 POOL_RESERVE_BYTES = 512 << 20;
+constexpr guint64 POOL_RESERVE_BYTES = 3ULL << 30;
 
 thread_local FscContext *current;
 

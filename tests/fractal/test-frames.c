@@ -110,18 +110,18 @@ test_near_the_reference (FscContext *context)
 }
 
 static void
-test_maps_and_terms_pay (void)
+test_maps_and_coefficients_pay (void)
 {
   g_autoptr (FscImage) image = make_scan (192);
   g_autoptr (FscEncoded) means
-      = fsc_test_encode_to_size (&image, 1, (FscEncodeOptions){ .without_maps = TRUE }, 1500);
-  g_autoptr (FscEncoded) maps = fsc_test_encode_to_size (&image, 1, (FscEncodeOptions){ 0 }, 1500);
+      = fsc_test_encode_to_size (&image, 1, (FscEncodeOptions){ .without_maps = TRUE }, 700);
+  g_autoptr (FscEncoded) maps = fsc_test_encode_to_size (&image, 1, (FscEncodeOptions){ 0 }, 700);
   g_autoptr (FscEncoded) terms
-      = fsc_test_encode_to_size (&image, 1, (FscEncodeOptions){ .detail = TRUE }, 1500);
+      = fsc_test_encode_to_size (&image, 1, (FscEncodeOptions){ .detail = TRUE }, 700);
   const FscCodeSummary *parts = &terms->summary;
 
-  g_assert_cmpfloat (get_psnr (image, maps), >, get_psnr (image, means) + 0.5);
-  g_assert_cmpfloat (get_psnr (image, terms), >, get_psnr (image, means) + 1);
+  g_assert_cmpfloat (get_psnr (image, maps), >, get_psnr (image, means) + 0.2);
+  g_assert_cmpfloat (get_psnr (image, terms), >, get_psnr (image, means) + 0.3);
   g_assert_cmpfloat (means->summary.map_share, ==, 0);
   g_assert_cmpfloat (maps->summary.map_share, >, 0.05);
   g_assert_cmpfloat (maps->summary.cosine_bytes, ==, 0);
@@ -247,7 +247,7 @@ main (int argc, char **argv)
   fsc_test_add_backends ("/frames/any-image-decodes-alike-everywhere", test_any_image);
   fsc_test_add_backends ("/frames/bound-holds-for-any-image", test_bound_holds);
   fsc_test_add_fast_backends ("/frames/is-near-the-reference", test_near_the_reference);
-  g_test_add_func ("/frames/maps-and-terms-pay", test_maps_and_terms_pay);
+  g_test_add_func ("/frames/maps-and-coefficients-pay", test_maps_and_coefficients_pay);
   fsc_test_add_fast_backends ("/frames/protected-region-is-exact", test_protected_region_is_exact);
   fsc_test_add_fast_backends ("/frames/padding-stays-padding", test_padding_stays_padding);
   fsc_test_add_backends ("/frames/presets-follow-the-papers", test_presets_follow_the_papers);

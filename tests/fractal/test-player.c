@@ -118,7 +118,7 @@ test_region_is_part_of_the_whole (FscContext *context)
                        whole->samples[(y + 8 * region.y) * whole->shape.width + x + 8 * region.x]);
 }
 
-/* Interpolation and the limited detail together overshoot by less than the local range. */
+/* Interpolation and the limited detail together overshoot by less than half the local range. */
 static void
 check_no_specks (FscCode *code, FscContext *context)
 {
@@ -141,7 +141,7 @@ check_no_specks (FscCode *code, FscContext *context)
           {
             int value = large->samples[((y * scale + i / scale) * width + x) * scale + i % scale];
 
-            g_assert_cmpint (abs (2 * value - low - high), <=, 3 * (high - low) + 2);
+            g_assert_cmpint (abs (2 * value - low - high), <=, 2 * (high - low) + 2);
           }
       }
 }

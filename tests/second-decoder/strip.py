@@ -18,7 +18,7 @@ MODELS = {
     "planar": (4, 2, 3), "flat": (4, 2), "direction_as": (2, 2), "direction": (32,),
     "maps": (3, 2, 5, 6), "map_blur": (3, 2, 3), "gain": (3, 3, 12), "coded": (4, 2, 3, 3),
     "transform": (4, 2, 4), "last": (5, 8, 20), "final": (5, 2), "head": (16, 22, 2, 2),
-    "tail": (4, 22, 12),
+    "tail": (4, 22, 12), "pixels": (3,),
 }
 NEIGHBOURS = {
     (1, 0): 4, (0, 1): 4, (2, 0): 3, (0, 2): 3, (1, 1): 2, (-1, 1): 2, (2, 1): 1, (1, 2): 1,
@@ -183,8 +183,12 @@ class StripReader:
         if not self.bit("coded", s, detail, 2 if leaf.maps else leaf.moves,
                         (left.length > 0) + (above.length > 0)):
             return
-        leaf.transform = self.unary("transform", s, leaf.moves, most=4) if detail else 5
-        span = level if detail else 1
+        if detail:
+            leaf.transform = self.unary("transform", s, leaf.moves, most=4)
+        else:
+            plain = (left.transform == 4) + (above.transform == 4)
+            leaf.transform = 4 if level == 2 and self.bit("pixels", plain) else 5
+        span = 1 if leaf.transform == 5 else level
         near = sum(other.length << 2 * level >> 2 * other.level for other in (left, above))
         context = s if span == 1 else min(bucket(near << 6 >> 2 * level) // 2, 7)
         leaf.length = 1 + self.number("last", span - 1, context, most=4 ** span - 1)

@@ -1,7 +1,7 @@
 #include "codec/fractal/bitstream/header.h"
 
 #include "codec/base/error.h"
-#include "codec/fractal/stages/tables.h"
+#include "codec/fractal/bitstream/tables.h"
 #include "codec/image/colour.h"
 
 /* The header is spelt once, for writing and reading. */

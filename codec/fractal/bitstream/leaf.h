@@ -34,8 +34,8 @@ enum
   FSC_TRANSFORM_DST,
   FSC_TRANSFORM_DST_ACROSS, /* and the DCT down */
   FSC_TRANSFORM_DST_DOWN,
-  FSC_TRANSFORM_IDENTITY,
-  FSC_TRANSFORM_SLOPES, /* Fractal's only one: a mean, a slope each way, and their product */
+  FSC_TRANSFORM_IDENTITY, /* in Fractal too, for a cell that no domain suits */
+  FSC_TRANSFORM_SLOPES,   /* Fractal's: a mean, a slope each way, and their product */
 };
 
 #define FSC_BLURS 3

@@ -37,6 +37,7 @@ typedef struct
   FscModel final[FSC_ROOT_LEVEL][2];
   FscModel head[FSC_INDEX_CLASSES][FSC_INDEX_ACTIVITIES][2][FSC_INDEX_HEAD_BINS];
   FscModel tail[4][FSC_INDEX_ACTIVITIES][FSC_NUMBER_BINS];
+  FscModel pixels[3];
 } FscModels;
 
 #define FSC_N_MODELS (sizeof (FscModels) / sizeof (FscModel))

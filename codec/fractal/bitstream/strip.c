@@ -1,7 +1,7 @@
 #include "codec/fractal/bitstream/strip.h"
 
 #include "codec/base/error.h"
-#include "codec/fractal/stages/tables.h"
+#include "codec/fractal/bitstream/tables.h"
 
 typedef struct
 {

@@ -239,10 +239,20 @@ fsc_syntax_leaf (FscSyntax *syntax, const FscLeaf *left, const FscLeaf *above, F
                                      [(left->n_indices > 0) + (above->n_indices > 0)],
                        leaf->n_indices > 0))
     return;
-  leaf->transform = syntax->detail ? fsc_syntax_unary (syntax, models->transform[size][across],
-                                                       FSC_TRANSFORM_IDENTITY,
-                                                       FSC_TRANSFORM_IDENTITY, leaf->transform)
-                                   : FSC_TRANSFORM_SLOPES;
+
+  int plain
+      = (left->transform == FSC_TRANSFORM_IDENTITY) + (above->transform == FSC_TRANSFORM_IDENTITY);
+
+  if (syntax->detail)
+    leaf->transform
+        = fsc_syntax_unary (syntax, models->transform[size][across], FSC_TRANSFORM_IDENTITY,
+                            FSC_TRANSFORM_IDENTITY, leaf->transform);
+  else if (size == 0
+           && fsc_syntax_bit (syntax, &models->pixels[plain],
+                              leaf->transform == FSC_TRANSFORM_IDENTITY))
+    leaf->transform = FSC_TRANSFORM_IDENTITY;
+  else
+    leaf->transform = FSC_TRANSFORM_SLOPES;
 
   int span = fsc_leaf_get_span (leaf);
   int near

@@ -93,9 +93,26 @@ fsc_draw_follow (const FscLeaf *leaf, FscCanvasPoint point)
 }
 
 FSC_STAGE float
+fsc_draw_get_range (const FscDrawing *drawing, const FscDrawnPlane *plane, FscCanvasPoint point)
+{
+  float low = FSC_WORK_MAX, high = 0;
+
+  point = fsc_draw_move (point, -0.5F, -0.5F);
+  for (int i = 0; i < 4; i++)
+    {
+      float pixel = fsc_draw_fetch (drawing, plane, point.x + i % 2, point.y + i / 2);
+
+      low = MIN (low, pixel);
+      high = MAX (high, pixel);
+    }
+  return MAX (high - low, 0);
+}
+
+FSC_STAGE float
 fsc_draw_trace (const FscDrawing *drawing, const FscDrawnPlane *lineage, FscCanvasPoint point)
 {
-  float detail, value = fsc_draw_sample (drawing, lineage, point, &detail), gain = 1;
+  float detail, value = fsc_draw_sample (drawing, lineage, point, &detail), gain = 1, added = 0;
+  float range = fsc_draw_get_range (drawing, lineage, point);
 
   for (int depth = drawing->depth, member = 0; depth > 0 && fabsf (gain) > 0.02F;)
     {
@@ -114,7 +131,7 @@ fsc_draw_trace (const FscDrawing *drawing, const FscDrawnPlane *lineage, FscCanv
           gain *= CLAMP (plane->contrasts[index * FSC_MAX_MAPS], -1, 1);
           point = fsc_draw_follow (leaf, point);
           fsc_draw_sample (drawing, plane, point, &detail);
-          value += gain * detail;
+          added += gain * detail;
           depth--;
         }
       else if (leaf->motion.references)
@@ -127,7 +144,11 @@ fsc_draw_trace (const FscDrawing *drawing, const FscDrawnPlane *lineage, FscCanv
       else
         break;
     }
-  return value;
+
+  /* Detail counts only as far as the four pixels around the point make it plausible. */
+  float excess = 3 * added / (range + 1);
+
+  return value + added / (1 + excess * excess);
 }
 
 /* The mean of the frame under a picture pixel that is no smaller than the frame's own. */

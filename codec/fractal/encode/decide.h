@@ -200,6 +200,32 @@ fsc_decide_count_most_maps (const FscRootJob *job, int level)
   return !job->plane->maps || level > FSC_MAX_MAP_LEVEL ? 0 : job->batch->detail ? 1 : FSC_MAX_MAPS;
 }
 
+/* As fsc_decide_maps (), where Fractal's last resort is a cell's single pixels. */
+FSC_STAGE float
+fsc_decide_residual (const FscRootJob *job, const gint32 *canvas, int most, gboolean search,
+                     int *prepared, FscLeaf *leaf, float *bits, int level)
+{
+  float plain_cost = FSC_COST_NEVER, plain_bits = 0;
+  int plain_count = 0;
+
+  if (!job->batch->detail && level == FSC_CELL_LEVEL)
+    {
+      plain_cost = fsc_residual_load (job, leaf->cell, level) + fsc_batch_get_lambda (job->batch);
+      plain_cost
+          += fsc_residual_quantise (job, FSC_TRANSFORM_IDENTITY, &plain_count, &plain_bits, level);
+    }
+
+  float cost = fsc_decide_maps (job, canvas, most, search, prepared, leaf, bits, level);
+
+  if (plain_count == 0 || cost <= plain_cost)
+    return cost;
+  leaf->transform = FSC_TRANSFORM_IDENTITY;
+  leaf->n_maps = 0;
+  leaf->n_indices = plain_count;
+  *bits = plain_bits;
+  return plain_cost;
+}
+
 FSC_STAGE void
 fsc_decide_leaf (const FscRootJob *job, FscChoice *choice, int *prepared, int level)
 {
@@ -208,9 +234,10 @@ fsc_decide_leaf (const FscRootJob *job, FscChoice *choice, int *prepared, int le
 
   fsc_predict_leaf (job, leaf, level);
   leaf->transform = fsc_decide_transform (job, leaf->cell, level);
-  choice->cost = fsc_decide_maps (job, job->plane->source, fsc_decide_count_most_maps (job, level),
-                                  TRUE, prepared, leaf, &choice->bits, level)
-                 + fsc_batch_get_lambda (job->batch) * side_bits;
+  choice->cost
+      = fsc_decide_residual (job, job->plane->source, fsc_decide_count_most_maps (job, level), TRUE,
+                             prepared, leaf, &choice->bits, level)
+        + fsc_batch_get_lambda (job->batch) * side_bits;
   choice->bits += side_bits;
 }
 
@@ -257,7 +284,7 @@ FSC_STAGE gboolean
 fsc_decide_may_split (const FscRootJob *job, const FscChoice *choice, int level)
 {
   gboolean fast = job->batch->effort == FSC_EFFORT_FAST;
-  float least_bits = level > FSC_CELL_LEVEL + 1 ? 0 : fast ? 90 : job->batch->detail ? 24 : 0;
+  float least_bits = level > FSC_CELL_LEVEL + 1 || !job->batch->detail ? 0 : fast ? 90 : 24;
 
   return level > FSC_CELL_LEVEL && choice->cost > 30 * fsc_batch_get_lambda (job->batch)
          && choice->bits >= least_bits;

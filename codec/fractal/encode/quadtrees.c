@@ -86,8 +86,7 @@ fsc_quadtree_encoder_clear (FscQuadtreeEncoder *encoder)
   fsc_buffer_clear (&encoder->choices);
 }
 
-/* Maps within a slice give less beside references, and less beside coefficients. The normal effort
- * searches for them unless a slice has both, and the fast one only where it has neither. */
+/* Beside coefficients, maps within a slice give little, and least where it has references too. */
 static void
 set_step (FscQuadtreeEncoder *encoder, double step)
 {
@@ -101,10 +100,9 @@ set_step (FscQuadtreeEncoder *encoder, double step)
       double own = ldexp (step, fsc_colour_get_fraction_bits (&header->shape));
 
       header->planes[plane].step = lround (CLAMP (own, 1, FSC_MAX_STEP));
-      header->planes[plane].maps
-          = !options->without_maps
-            && (options->effort == FSC_EFFORT_EXHAUSTIVE
-                || (depth == 0) + !options->detail > (options->effort == FSC_EFFORT_FAST));
+      header->planes[plane].maps = !options->without_maps
+                                   && (!options->detail || options->effort == FSC_EFFORT_EXHAUSTIVE
+                                       || (depth == 0 && options->effort == FSC_EFFORT_NORMAL));
     }
 }
 
@@ -167,10 +165,12 @@ fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEsti
       = (double)fsc_group_header_count_roots (header) / fsc_batch_count_sampled_roots (&batch);
 
   /* The trellis, the filter and a higher effort do better than the sampled decisions expect. */
-  double size_share = (batch.detail ? 1 : 0.88) * (encoder->options->effort == FSC_EFFORT_FAST ? 1.07 : 1);
+  double size_share
+      = (batch.detail ? 1 : 0.88) * (encoder->options->effort == FSC_EFFORT_FAST ? 1.07 : 1);
 
   estimate->bytes = size_share * scale * totals.bits / 8;
-  estimate->squared_error = (batch.detail ? 0.94 : 0.78) * scale * totals.error / 256 * step * step * header->shape.channels;
+  estimate->squared_error = (batch.detail ? 0.94 : 0.78) * scale * totals.error / 256 * step * step
+                            * header->shape.channels;
   return TRUE;
 }
 
@@ -236,7 +236,10 @@ run_batch (const Run *run, FscBatch *batch, gboolean decide, const FscProgress *
   FscContext *context = run->encoder->context;
   const FscFractalOps *ops = context->backend->get_fractal ();
   gboolean lone = run->encoder->header->count == 1 && !batch->detail && batch->planes[0].maps;
-  int rounds = 1 + (decide && (batch->effort == FSC_EFFORT_EXHAUSTIVE || (batch->effort == FSC_EFFORT_NORMAL && lone)));
+  int rounds = 1
+               + (decide
+                  && (batch->effort == FSC_EFFORT_EXHAUSTIVE
+                      || (batch->effort == FSC_EFFORT_NORMAL && lone)));
 
   for (int round = 0; round < rounds; round++)
     {
@@ -370,8 +373,8 @@ write_strips (Run *run, FscCodeSummary *summary)
 }
 
 gboolean
-fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscEncoded *encoded,
-                             const FscProgress *progress, GError **error)
+fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage **decoded,
+                             FscCodeSummary *summary, const FscProgress *progress, GError **error)
 {
   g_auto (Run) run = { encoder };
   double decided = encoder->decided_step;
@@ -383,9 +386,9 @@ fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscEncode
       || !download_code (&run, error))
     return FALSE;
   encoder->decided_step = decide ? step : decided;
-  write_strips (&run, &encoded->summary);
+  write_strips (&run, summary);
   fsc_buffer_clear (&run.leaves);
   fsc_buffer_clear (&run.indices);
   return fsc_frames_download (encoder->header, fsc_buffer_get (&run.restored, gint32),
-                              encoder->header->count, encoded->decoded, encoder->context, error);
+                              encoder->header->count, decoded, encoder->context, error);
 }

@@ -1,7 +1,8 @@
 /* The order in which the stages run to make the quadtrees of a group. */
 #pragma once
 
-#include "codec/fractal/encoder.h"
+#include "codec/base/code-info.h"
+#include "codec/fractal/encode/estimate.h"
 #include "codec/fractal/stages/batch.h"
 
 G_BEGIN_DECLS
@@ -28,8 +29,9 @@ gboolean fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step
                                         FscEstimate *estimate, const FscProgress *progress,
                                         GError **error);
 
-/* Fills in the header's planes, and the frames and the summary of `encoded`. */
-gboolean fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscEncoded *encoded,
-                                      const FscProgress *progress, GError **error);
+/* Fills in the header's planes, makes the decoded frames, and adds to `summary`. */
+gboolean fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage **decoded,
+                                      FscCodeSummary *summary, const FscProgress *progress,
+                                      GError **error);
 
 G_END_DECLS

@@ -6,26 +6,43 @@
 #include "codec/fractal/encode/decide.h"
 #include "codec/fractal/encode/trellis.h"
 
+/* Settles a leaf's maps. In Fractal no coefficients can make up for a domain or an edge that has
+ * come out worse than the decision expected: FALSE says that smaller leaves would then do better.
+ */
+FSC_STAGE gboolean
+fsc_quantise_maps (const FscRootJob *job, FscLeaf *leaf, int *prepared, int level)
+{
+  FscEffort effort = job->batch->effort;
+  gboolean detail = job->batch->detail;
+  gboolean search = effort == FSC_EFFORT_EXHAUSTIVE
+                    || (effort == FSC_EFFORT_NORMAL && !fsc_plane_get_references (job->plane));
+  int most = detail || !search ? leaf->n_maps : fsc_decide_count_most_maps (job, level);
+  float split_cost = FSC_COST_NEVER, bits;
+
+  if (detail && most == 0)
+    return TRUE;
+  fsc_predict_leaf (job, leaf, level);
+  leaf->transform = detail ? leaf->transform : FSC_TRANSFORM_SLOPES;
+  if (!detail && level > FSC_CELL_LEVEL)
+    {
+      fsc_residual_load (job, leaf->cell, level);
+      split_cost = fsc_residual_guess_cost (job, level)
+                   + 8 * fsc_batch_get_lambda (job->batch) * fsc_count_cells (level);
+    }
+  return fsc_decide_residual (job, job->plane->canvas, most, search, prepared, leaf, &bits, level)
+         <= split_cost;
+}
+
 FSC_STAGE void
-fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int *prepared, int level)
+fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
 {
   const FscPlane *plane = job->plane;
-  gboolean search
-      = job->batch->effort == FSC_EFFORT_EXHAUSTIVE
-        || (job->batch->effort == FSC_EFFORT_NORMAL && !fsc_plane_get_references (plane));
-  int most = job->batch->detail || !search ? leaf->n_maps : fsc_decide_count_most_maps (job, level);
-  float bits;
 
-  leaf->n_maps = 0;
-  if (most > 0)
-    {
-      fsc_predict_leaf (job, leaf, level);
-      fsc_decide_maps (job, plane->canvas, most, search, prepared, leaf, &bits, level);
-    }
   fsc_decide_repeat_leaf (job, plane->canvas, leaf, level);
   fsc_residual_load (job, leaf->cell, level);
   fsc_residual_transform (job, leaf->transform, level);
   leaf->n_indices = fsc_trellis_quantise (job, leaf->transform, level);
+  leaf->transform = leaf->n_indices ? leaf->transform : FSC_TRANSFORM_DCT;
   if (leaf->n_indices && !job->batch->rehearsal)
     {
       leaf->first_index = fsc_warp_reserve (&job->batch->totals->indices, leaf->n_indices);
@@ -40,27 +57,46 @@ FSC_STAGE void
 fsc_quantise_root (const FscRootJob *job)
 {
   const FscPlane *plane = job->plane;
-  const FscLeaf *choices = plane->choices + (gsize)job->index * FSC_ROOT_CELLS;
-  int count = 0, prepared = 0;
+  FscLeaf *cells = fsc_encoder_get_memory (job)->cells;
+  FscRoot root = { 0, 0 };
+  int prepared = 0;
 
   FSC_EACH (cell, FSC_ROOT_CELLS)
-    count += fsc_root_holds (job, fsc_cell_get_x (cell), fsc_cell_get_y (cell))
-             && choices[cell].cell == cell;
-  count = job->batch->rehearsal ? 0 : fsc_warp_sum (count);
-
-  FscRoot root = { fsc_warp_reserve (&job->batch->totals->leaves, count), 0 };
-
+    cells[cell] = plane->choices[(gsize)job->index * FSC_ROOT_CELLS + cell];
   fsc_root_load_border (job, plane->canvas);
-  for (int cell = 0; cell < FSC_ROOT_CELLS; cell++)
-    if (fsc_root_holds (job, fsc_cell_get_x (cell), fsc_cell_get_y (cell)))
-      {
-        FscLeaf leaf = choices[cell];
 
-        fsc_quantise_leaf (job, &leaf, &prepared, leaf.level);
-        if ((int)root.count++ < count)
-          FSC_ONCE plane->leaves[root.first + root.count - 1] = leaf;
-        cell += fsc_count_cells (leaf.level) - 1;
-      }
-  FSC_ONCE plane->roots[job->index] = root;
+  /* The finished leaves gather at the start of `cells`. */
+  for (int cell = 0; cell < FSC_ROOT_CELLS;)
+    {
+      if (!fsc_root_holds (job, fsc_cell_get_x (cell), fsc_cell_get_y (cell)))
+        {
+          cell++;
+          continue;
+        }
+
+      FscLeaf leaf = cells[cell];
+
+      leaf.cell = cell;
+      if (fsc_quantise_maps (job, &leaf, &prepared, leaf.level))
+        {
+          fsc_quantise_leaf (job, &leaf, leaf.level);
+          FSC_ONCE cells[root.count] = leaf;
+          root.count++;
+          cell += fsc_count_cells (leaf.level);
+        }
+      else
+        FSC_EACH (i, fsc_count_cells (leaf.level))
+          {
+            cells[cell + i].level--;
+            cells[cell + i].n_maps = 0;
+          }
+      fsc_warp_sync ();
+    }
   fsc_root_store (job, plane->canvas);
+  if (job->batch->rehearsal)
+    return;
+  root.first = fsc_warp_reserve (&job->batch->totals->leaves, root.count);
+  FSC_EACH (i, (int)root.count)
+    plane->leaves[root.first + i] = cells[i];
+  FSC_ONCE plane->roots[job->index] = root;
 }

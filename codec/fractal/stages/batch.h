@@ -8,7 +8,7 @@
 #include "codec/base/options.h"
 #include "codec/base/progress.h"
 #include "codec/fractal/bitstream/header.h"
-#include "codec/fractal/stages/tables.h"
+#include "codec/fractal/bitstream/tables.h"
 
 G_BEGIN_DECLS
 

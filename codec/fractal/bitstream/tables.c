@@ -1,4 +1,4 @@
-#include "codec/fractal/stages/tables.h"
+#include "codec/fractal/bitstream/tables.h"
 
 #include <math.h>
 
