@@ -232,7 +232,7 @@ encode (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 /* Encode plays the decode. A change of quality does not, so that the eye can compare; nor
- * does a bounded encode, whose maps give only a mosaic. */
+ * does a bounded encode, which may have no maps. */
 static void
 on_encoded (FscWindow *self, FscStoreItem *item)
 {
