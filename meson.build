@@ -25,7 +25,7 @@ add_project_arguments('-Wmissing-prototypes', '-Wstrict-prototypes', language: '
 # The loader picks among a function's builds before ThreadSanitizer has started, which crashes it.
 thread_sanitizer = get_option('b_sanitize').contains('thread')
 if not get_option('avx2') or thread_sanitizer
-  add_project_arguments('-DFSC_WITHOUT_AVX2', language: ['c', 'cpp'])
+  add_project_arguments('-DFSC_WITHOUT_AVX2', '-Dtarget_clones(...)=', language: ['c', 'cpp'])
 endif
 if get_option('fuzzers')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
