@@ -15,12 +15,12 @@ typedef struct
 {
   int lowest, highest; /* crossed where all is padding */
   int paint;           /* the mean of the samples that have padding beside them in their row */
-} Survey;
+} FrameRange;
 
 typedef struct
 {
   FscImage *const *frames;
-  Survey surveys[FSC_STACK_MAX_SLICES];
+  FrameRange ranges[FSC_STACK_MAX_SLICES];
   FscStackPyramid *pyramid;
 } Analysis;
 
@@ -90,7 +90,7 @@ choose_paint (const FscImage *frame)
 }
 
 FSC_VECTORISED static void
-survey_frame (int slice, gpointer data)
+measure_frame (int slice, gpointer data)
 {
   Analysis *analysis = data;
   const FscImage *frame = analysis->frames[slice];
@@ -105,18 +105,18 @@ survey_frame (int slice, gpointer data)
       lowest = MIN (lowest, is_padding (padding, sample) ? G_MAXINT : sample);
       highest = MAX (highest, is_padding (padding, sample) ? G_MININT : sample);
     }
-  analysis->surveys[slice] = (Survey){ lowest, highest, choose_paint (frame) };
+  analysis->ranges[slice] = (FrameRange){ lowest, highest, choose_paint (frame) };
 }
 
 static void
-choose_range (FscStackLayout *layout, const Survey *surveys)
+choose_range (FscStackLayout *layout, const FrameRange *ranges)
 {
   int lowest = G_MAXINT, highest = G_MININT;
 
   for (int slice = 0; slice < layout->slices; slice++)
     {
-      lowest = MIN (lowest, surveys[slice].lowest);
-      highest = MAX (highest, surveys[slice].highest);
+      lowest = MIN (lowest, ranges[slice].lowest);
+      highest = MAX (highest, ranges[slice].highest);
     }
   layout->lowest = fsc_clamp (lowest, layout->shape.lowest, layout->shape.highest);
   layout->highest = fsc_clamp (highest, layout->lowest, layout->shape.highest);
@@ -215,7 +215,7 @@ analyse_plane (int plane, gpointer data)
       = fsc_stack_pyramid_get_plane (pyramid, FSC_STACK_FINEST, slice, plane % channels);
 
   if (channels == 1)
-    convert_grey (analysis->frames[slice], &pyramid->layout, analysis->surveys[slice].paint,
+    convert_grey (analysis->frames[slice], &pyramid->layout, analysis->ranges[slice].paint,
                   fine.values);
   else
     convert_colour (analysis->frames[slice], &pyramid->layout, plane % channels, fine.values);
@@ -235,8 +235,8 @@ fsc_stack_pyramid_analyse (FscImage *const *frames, int count, FscContext *conte
   FscStackLayout layout;
 
   fsc_stack_layout_init (&layout, &frames[0]->shape, count);
-  fsc_context_for_each (context, count, survey_frame, &analysis);
-  choose_range (&layout, analysis.surveys);
+  fsc_context_for_each (context, count, measure_frame, &analysis);
+  choose_range (&layout, analysis.ranges);
   analysis.pyramid = fsc_stack_pyramid_new (&layout, FSC_STACK_LEVELS, error);
   if (analysis.pyramid)
     fsc_context_for_each (context, count * layout.shape.channels, analyse_plane, &analysis);

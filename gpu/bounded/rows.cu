@@ -88,7 +88,7 @@ choose_jobs (const GQueue *queue)
 
 /* Called with the lock, which it gives up while the card works. */
 void
-take_turn (FscJobQueue *queue)
+take_turn (FscLaunchQueue *queue)
 {
   Turn turn = choose_jobs (&queue->jobs);
   g_autoptr (GError) error = nullptr;
@@ -118,7 +118,7 @@ take_turn (FscJobQueue *queue)
 bool
 fsc_stream_tasks_run (const FscStreamTasks &tasks, const FscProgress *progress, GError **error)
 {
-  FscJobQueue *queue = &fsc_cuda_get_context ()->device->bounded_jobs;
+  FscLaunchQueue *queue = &fsc_cuda_get_context ()->device->bounded_jobs;
   Job job = { tasks };
   bool wanted = true;
 

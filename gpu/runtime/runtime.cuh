@@ -12,7 +12,7 @@
 gboolean fsc_cuda_check (cudaError_t status, GError **error);
 
 /* Jobs of several threads that share their launches. */
-struct FscJobQueue
+struct FscLaunchQueue
 {
   GMutex lock;
   GCond turn_ended;
@@ -27,7 +27,7 @@ struct FscDevice
   cudaMemPool_t pool;
   std::atomic<gsize> limit_bytes;
   GAsyncQueue *idle_stages; /* page-locked buffers for copies */
-  FscJobQueue bounded_jobs;
+  FscLaunchQueue bounded_jobs;
 };
 
 /* Every entry from C starts with this. CUDA keeps a current device for each thread, and the calls
