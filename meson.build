@@ -1,5 +1,5 @@
 project('fractoscope', 'c', 'cpp',
-  version: '1.0.0',
+  version: '2.0.0',
   license: 'MIT',
   meson_version: '>= 0.61',
   default_options: ['buildtype=release', 'c_std=gnu11', 'cpp_std=c++17', 'warning_level=2'],
