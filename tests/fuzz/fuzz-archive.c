@@ -1,6 +1,7 @@
 /* The container, the fractal code, the bounded layer, the padding mask and the stack codec. */
 #include "codec/file/archive.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/support.h"
 
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
