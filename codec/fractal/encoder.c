@@ -220,7 +220,7 @@ fsc_encoder_estimate (FscEncoder *encoder, double step, FscEstimate *estimate,
       if (!load_frames (encoder, error)
           || !fsc_quadtree_encoder_estimate (&encoder->quadtrees, step, estimate, progress, error))
         return FALSE;
-      estimate->bytes += HEADER_BYTES_A_PLANE * header->count * header->shape.channels
+      estimate->bytes += (double)HEADER_BYTES_A_PLANE * header->count * header->shape.channels
                          + fsc_group_header_count_padding_bytes (header);
       return TRUE;
     }

@@ -87,7 +87,7 @@ read_masks (FscGroup *group, int first, int count, GError **error)
 gboolean
 fsc_group_get_mask (FscGroup *group, int slice, const FscPaddingMask **mask, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&group->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&group->lock);
   gboolean read = read_masks (group, slice, 1, error);
 
   *mask = group->masks[slice];
@@ -154,7 +154,7 @@ static gboolean
 decode (FscGroup *group, int first, int count, FscImage **frames, const FscProgress *progress,
         GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&group->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&group->lock);
 
   if (!group->header.bounded)
     return decode_attractors (group, first, count, frames, progress, error);
@@ -186,7 +186,7 @@ fsc_group_get_code (FscGroup *group, int slice, GError **error)
 {
   g_return_val_if_fail (slice >= 0 && slice < group->header.count, NULL);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&group->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&group->lock);
 
   if (fsc_group_header_has_quadtrees (&group->header)
       && !fsc_decoder_run (&group->decoder, 1U << slice, NULL, error))

@@ -102,7 +102,7 @@ decide_root (int task, gpointer data)
 {
   const Loop *loop = data;
   int plane = task / loop->roots;
-  FscEncoderMemory memory;
+  FscEncoderMemory memory = { 0 };
   FscRootJob job = fsc_root_job_make (
       loop->batch, plane, fsc_batch_get_sampled_root (loop->batch, plane, task % loop->roots),
       &memory.root);
@@ -125,7 +125,7 @@ decide (FscContext *context, const FscBatch *batch, const FscProgress *progress,
 static void
 quantise_root (int task, gpointer data)
 {
-  FscEncoderMemory memory;
+  FscEncoderMemory memory = { 0 };
   FscRootJob job = get_job (data, task, &memory.root);
 
   fsc_quantise_root (&job);
@@ -140,7 +140,7 @@ quantise (FscContext *context, const FscBatch *batch, const FscProgress *progres
 static void
 measure_root (int task, gpointer data)
 {
-  FscFitMemory memory;
+  FscFitMemory memory = { 0 };
   FscRootJob job = get_job (data, task, NULL);
 
   fsc_filter_measure_root (&job, &memory);
@@ -158,7 +158,7 @@ fit_filter (FscContext *context, const FscBatch *batch, GError **error)
 static void
 reconstruct_root (int task, gpointer data)
 {
-  FscRootMemory memory;
+  FscRootMemory memory = { 0 };
   FscRootJob job = get_job (data, task, &memory);
 
   fsc_reconstruct_root (&job);
@@ -173,7 +173,7 @@ reconstruct (FscContext *context, const FscBatch *batch, GError **error)
 static void
 restore_root (int task, gpointer data)
 {
-  FscTileMemory memory;
+  FscTileMemory memory = { 0 };
   FscRootJob job = get_job (data, task, NULL);
 
   fsc_restore_root (&job, &memory);
@@ -189,7 +189,7 @@ restore (FscContext *context, const FscBatch *batch, GError **error)
 static void
 iterate_root (int task, gpointer data)
 {
-  FscRootMemory memory;
+  FscRootMemory memory = { 0 };
   FscRootJob job = get_job (data, task, &memory);
 
   fsc_iterate_root (&job);

@@ -13,14 +13,15 @@ fixture_dep = declare_dependency(
 ui_test_args = ['--auto-servernum', '--server-args=-screen 0 2560x1440x24 -noreset']
 ui_test_defaults = {'env': test_env, 'protocol': 'tap', 'timeout': 900, 'suite': 'window'}
 
-# GTK's file chooser and shortcuts window leak a little of their own.
+# GTK's file chooser and shortcuts window leak a little of their own, and GLib drops its table of
+# quarks when that grows.
 with_dialogs = ['env', 'LSAN_OPTIONS=detect_leaks=0']
 
 foreach name : ['assessing', 'commands', 'encoding', 'studies', 'viewing', 'viewports',
                 'without-opengl']
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: fixture_dep)
   test('window-' + name, xvfb_run,
-    args: ui_test_args + (name in ['assessing', 'commands'] ? with_dialogs : []) + [program],
+    args: ui_test_args + (name in ['assessing', 'commands', 'encoding'] ? with_dialogs : []) + [program],
     kwargs: ui_test_defaults,
   )
 endforeach

@@ -4,9 +4,8 @@
 
 #include "codec/base/portable.h"
 
-#define FSC_FILTER_ACTIVITIES 5
 #define FSC_FILTER_DIRECTIONS 5
-#define FSC_FILTER_CLASSES (FSC_FILTER_ACTIVITIES * FSC_FILTER_DIRECTIONS)
+#define FSC_FILTER_CLASSES 25 /* five activities, each with five kinds of direction */
 #define FSC_FILTER_TAPS 15
 #define FSC_FILTER_WEIGHT_BITS 7
 #define FSC_FILTER_MAX_WEIGHT 127

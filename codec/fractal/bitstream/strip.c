@@ -169,7 +169,7 @@ fsc_strip_read (const FscGroupHeader *header, int plane, const FscStrip *strip, 
 {
   g_autoptr (Walk) walk = walk_new (header, plane, code);
   gsize size = g_bytes_get_size (strip->bytes);
-  FscRoot *root = code->roots = g_new (FscRoot, (gsize)strip->rows * header->columns);
+  FscRoot *root = code->roots = g_new0 (FscRoot, (gsize)strip->rows * header->columns);
 
   code->bytes = size;
   fsc_coder_init_reader (&walk->syntax.coder, g_bytes_get_data (strip->bytes, NULL), size);

@@ -23,7 +23,7 @@ fsc_iterate_leaf (const FscRootJob *job, gsize index, int level)
   FSC_EACH (i, size * size)
     sum += memory->block[i] / 2;
 
-  int mean = fsc_warp_sum (sum) / (size * size / 2);
+  int mean = (int)((gint64)fsc_warp_sum (sum) * 2 / (1 << 2 * level));
 
   for (int i = 0; i < leaf->n_maps; i++)
     {

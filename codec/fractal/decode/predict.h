@@ -15,8 +15,9 @@ fsc_predict_gather_edge_sized (const FscRootJob *job, int cell, int contrast, in
   int above = MIN (size << (more_above && !contrast), job->batch->width - job->left - x);
   int left = MIN (size << (more_left && !contrast), job->batch->height - job->top - y);
   int first = job->left + x > 0 ? -left : 1, last = job->top + y > 0 ? above : -1;
-  const gint32 *row = y ? memory->pixels + (y - 1) * FSC_ROOT_SIZE + x - 1 : memory->above + x;
-  const gint32 *column = x ? memory->pixels + y * FSC_ROOT_SIZE + x - 1 : memory->left + y;
+  const gint32 *row
+      = y ? memory->pixels + (gssize)(y - 1) * FSC_ROOT_SIZE + x - 1 : memory->above + x;
+  const gint32 *column = x ? memory->pixels + (gssize)y * FSC_ROOT_SIZE + x - 1 : memory->left + y;
   int stride = x ? FSC_ROOT_SIZE : 1;
 
   FSC_EACH (i, 4 * size + 3)
@@ -35,7 +36,7 @@ fsc_predict_gather_edge_sized (const FscRootJob *job, int cell, int contrast, in
   fsc_warp_sync ();
   FSC_EACH (i, 4 * size + 1)
     {
-      const gint32 *at = memory->line + FSC_EDGE_CORNER - 2 * size + i;
+      const gint32 *at = memory->line + (FSC_EDGE_CORNER - 2 * size + i);
 
       memory->smooth_line[at - memory->line] = (at[-1] + 2 * at[0] + at[1] + 2) >> 2;
     }

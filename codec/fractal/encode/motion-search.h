@@ -116,7 +116,7 @@ fsc_direction_find_sized (const FscRootJob *job, int cell, int level)
 
   float angle = atan2f (fsc_warp_sum (mixed), fsc_warp_sum (unequal));
 
-  return (int)(angle * (FSC_EDGE_DIRECTIONS / 2 / (float)G_PI) + 40.5F) % FSC_EDGE_DIRECTIONS;
+  return (int)(angle * (float)(FSC_EDGE_DIRECTIONS / (2 * G_PI)) + 40.5F) % FSC_EDGE_DIRECTIONS;
 }
 
 /* The edge direction along which a block of the source changes least, by its structure tensor. */

@@ -288,7 +288,7 @@ fsc_residual_quantise (const FscRootJob *job, int transform, int *count, float *
       int i = first + fsc_warp_rank (), place = scan[MIN (i, reach - 1)];
       const guint16 *rates = fsc_residual_get_rates (job, span, transform, place);
       float value = fsc_residual_read (job, place, level), size = fabsf (value);
-      int magnitude = (int)MIN (MAX (size + 0.42F, 1), FSC_MAX_INDEX);
+      int magnitude = (int)MIN (MAX (size + 0.42F, 1), FSC_MAX_INDEX - 4.0F);
       float saved = magnitude * (magnitude - 2 * size) - FSC_TRELLIS_GAIN;
       float kept_bits = fsc_residual_count_bits (rates, magnitude);
       float dropped_bits = fsc_residual_count_bits (rates, 0);

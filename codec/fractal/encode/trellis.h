@@ -12,7 +12,7 @@
 FSC_STAGE int
 fsc_trellis_get_magnitude (float size, int odd, int parity)
 {
-  int below = (int)MIN (size + 0.5F * odd, FSC_MAX_INDEX - 1);
+  int below = (int)MIN (size + 0.5F * odd, FSC_MAX_INDEX - 4.0F);
 
   return below + ((below ^ parity) & 1);
 }

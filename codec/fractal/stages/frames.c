@@ -35,7 +35,7 @@ get_run (const Transfer *transfer, int task)
 static void
 end_run (Transfer *transfer, int least, int greatest, GError *error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&transfer->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&transfer->lock);
 
   transfer->range[0] = MIN (transfer->range[0], least);
   transfer->range[1] = MAX (transfer->range[1], greatest);
