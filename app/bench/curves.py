@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draws rate against distortion for each mode, beside JPEG 2000, and prints the mean gains.
 
-app/bench/curves.py build/app/fractoscope-cli docs/images/rate-distortion.svg IMAGE.pgm...
+app/bench/curves.py build/app/fractoscope-cli curves.svg IMAGE.pgm...
 
 Needs python3-matplotlib and libopenjp2-tools.
 """

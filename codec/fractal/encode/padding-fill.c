@@ -37,18 +37,19 @@ fsc_padding_fill (const FscImage *image, const FscPaddingMask *mask, GError **er
 {
   FscImage *filled = fsc_image_new (&image->shape, error);
   gsize area = fsc_shape_get_area (&image->shape);
-  int around = UNKNOWN, first = UNKNOWN;
+  int first = UNKNOWN;
 
   if (!filled)
     return NULL;
   memcpy (filled->samples, image->samples, area * sizeof *image->samples);
 
-  /* A root without a visible pixel continues the one before it, or else the first that has any. */
+  /* A root without a visible pixel takes the mean of the first root that has any. */
   for (int y = 0; y < image->shape.height; y += FSC_ROOT_SIZE)
     for (int x = 0; x < image->shape.width; x += FSC_ROOT_SIZE)
       {
-        around = fill_block (filled, mask->skip, x, y, FSC_ROOT_SIZE, around);
-        first = first == UNKNOWN ? around : first;
+        int mean = fill_block (filled, mask->skip, x, y, FSC_ROOT_SIZE, first);
+
+        first = first == UNKNOWN ? mean : first;
       }
   first = first == UNKNOWN ? image->shape.lowest : first;
   for (gsize i = 0; i < area; i++)

@@ -73,8 +73,11 @@ fsc_warp_min (T value)
 #define FSC_STAGE FSC_INLINE
 #define FSC_UNROLL _Pragma ("GCC unroll 16")
 
-/* A short loop that is unrolled first is no longer made into vectors. */
-#ifdef __clang__
+/* A short loop that is unrolled first is no longer made into vectors. The sanitizers' checks in a
+ * loop's condition make GCC warn of any annotation. */
+#if defined(__clang__) || defined(__SANITIZE_ADDRESS__)
+#undef FSC_INDEPENDENT
+#define FSC_INDEPENDENT
 #define FSC_ROLLED
 #else
 #define FSC_ROLLED _Pragma ("GCC unroll 1")
