@@ -19,6 +19,11 @@ codec_sources += files(
 
 # The decoder's stages are in integers, so the encoder's sums of floats may go in any order.
 foreach variant, flags : lanes_variants
+  # Under the sanitizers the stages are some thirty times slower. The tests run the same source
+  # with all checks on the reference back end, so the build that every other test uses goes without.
+  if variant == 'avx2' and get_option('b_sanitize').contains('address') and not get_option('fuzzers')
+    flags += ['-fno-sanitize=all', '-O3']
+  endif
   codec_deps += declare_dependency(
     link_with: static_library('fsc-stages-' + variant, 'host.c',
       c_args: [flags, '-ffp-contract=fast', '-fassociative-math', '-fno-signed-zeros',
