@@ -153,10 +153,11 @@ fsc_code_get_block (const FscCode *code, gsize index)
 FscBlockInfo
 fsc_code_find_block (const FscCode *code, int x, int y)
 {
-  const FscShape *shape = fsc_code_get_shape (code);
-
   if (code->version_1)
     return fsc_v1_code_find_block (code->version_1, x, y);
+
+  const FscShape *shape = &code->group->header.shape;
+
   if (!code->tree)
     return (FscBlockInfo){ .range = { 0, 0, shape->width, shape->height } };
   return fsc_code_get_block (code, fsc_leaf_find (code->roots, code->leaves, shape->width,

@@ -185,9 +185,11 @@ fsc_player_get_image (FscPlayer *player, int iteration, const FscProgress *progr
   const FscPaddingMask *mask = NULL;
   FscImage *image = NULL;
 
-  if (code->group && iteration == FSC_ITERATION_FINISHED)
+  if (!code->group)
+    return fsc_v1_player_get_image (player->version_1, iteration, progress, error);
+  if (iteration == FSC_ITERATION_FINISHED)
     return fsc_group_decode (code->group, code->slice, progress, error);
-  if (code->group && !fsc_group_get_mask (code->group, code->slice, &mask, error))
+  if (!fsc_group_get_mask (code->group, code->slice, &mask, error))
     return NULL;
   if (player->version_1)
     image = fsc_v1_player_get_image (player->version_1, iteration, progress, error);
