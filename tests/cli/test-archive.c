@@ -140,7 +140,7 @@ test_small_job_starts_no_device (void)
   assert_has (
       json_object_get_string_member (fsc_cli_run ("encode a.pgm -o a.fsc"), "backend_reason"),
       "before CUDA");
-  g_assert_true (g_regex_match_simple ("no CUDA device 9999|No NVIDIA driver|without CUDA",
+  g_assert_true (g_regex_match_simple ("no CUDA device 9999|No NVIDIA driver|has no CUDA",
                                        fsc_cli_fail (1, "encode a.pgm -o b.fsc --device 9999"), 0,
                                        0));
   g_assert_false (exists ("b.fsc"));
