@@ -7,7 +7,8 @@
 
 #include <glib/gstdio.h>
 
-/* Leaves room within a file name's 255 bytes for a suffix, the ending and the draft's name. */
+/* Leaves room within a file name's 255 bytes for a suffix, the ending and the temporary file's
+ * name. */
 #define MAX_STEM_BYTES 200
 
 /* Longer, and what follows a dot is part of the name, as in a DICOM UID. */

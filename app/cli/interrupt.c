@@ -31,7 +31,7 @@ wait_for_signal (gpointer cancellable)
   g_atomic_int_set (&caught, number);
   g_cancellable_cancel (cancellable);
   g_usleep (GRACE_US);
-  fsc_atomic_file_remove_drafts ();
+  fsc_atomic_file_remove_temporaries ();
   fsc_interrupt_obey ();
   return NULL;
 }

@@ -19,7 +19,7 @@ give_up (void)
 
   while (g_atomic_int_add (&ending, 1) > 0)
     pause ();
-  fsc_atomic_file_remove_drafts ();
+  fsc_atomic_file_remove_temporaries ();
   G_GNUC_UNUSED gssize written = write (STDERR_FILENO, message, sizeof message - 1);
   _exit (EXIT_FAILURE);
 }

@@ -1,5 +1,6 @@
 /* Large allocations fail with a GError. Where a small one fails, inside GLib or a format's library,
- * the process would abort; this makes it remove its drafts, say why, and end with status 1. */
+ * the process would abort; this makes it remove its temporary files, say why, and end with
+ * status 1. */
 #pragma once
 
 #include <glib.h>

@@ -193,7 +193,7 @@ verify_file (Verification *verification, const char *path, FscProgress progress,
   return TRUE;
 }
 
-/* The FscMember of each .fsc file, known by its name or its start. Drafts are no files yet. */
+/* The FscMember of each .fsc file, known by its name or its start. Temporary files do not count. */
 static GPtrArray *
 list_files (const char *input, double *bytes, GError **error)
 {
@@ -205,7 +205,7 @@ list_files (const char *input, double *bytes, GError **error)
       const FscMember *member = all->pdata[i];
       g_autofree char *name = g_path_get_basename (member->path);
 
-      if (member->kind == FSC_MEMBER_FOLDER || fsc_atomic_file_is_draft (name)
+      if (member->kind == FSC_MEMBER_FOLDER || fsc_atomic_file_is_temporary (name)
           || !(g_str_equal (member->path, input) || fsc_path_has_ending (name, ".fsc")
                || fsc_reader_sniff (member->path)))
         continue;

@@ -242,13 +242,13 @@ write_file (Packing *packing, const char *const *paths, FscSources *sources,
          && fsc_writer_finish (writer, &(FscHeader){ FSC_FORMAT_VERSION }, error);
 }
 
-/* Reads the draft as any other program would. */
+/* Reads the temporary file as any other program would. */
 static gboolean
-check_draft (const FscAtomicFile *draft, const char *const *paths, FscContext *context,
-             FscExactReport *report, const FscProgress *progress, GError **error)
+check_temporary (const FscAtomicFile *temporary, const char *const *paths, FscContext *context,
+                 FscExactReport *report, const FscProgress *progress, GError **error)
 {
   g_autoptr (FscExact) exact
-      = fsc_exact_open (fsc_atomic_file_get_draft_path (draft), context, error);
+      = fsc_exact_open (fsc_atomic_file_get_draft_path (temporary), context, error);
   g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func (g_free);
   FscProgress part = fsc_progress_part (progress, BLOCKS_END, 1);
   GPtrArray *notices = report->notices;
@@ -293,17 +293,18 @@ fsc_exact_encode (const char *const *paths, const char *out, FscOverwrite overwr
     return NULL;
 
   g_autoptr (FscSources) sources = fsc_source_tree_digest (members, context->threads);
-  g_autoptr (FscAtomicFile) draft = fsc_atomic_file_new (out, overwrite, error);
+  g_autoptr (FscAtomicFile) temporary = fsc_atomic_file_new (out, overwrite, error);
 
-  if (!draft)
+  if (!temporary)
     return NULL;
 
-  Packing packing = { context, members, by_path, fsc_atomic_file_get_stream (draft),
+  Packing packing = { context, members, by_path, fsc_atomic_file_get_stream (temporary),
                       .notices = report->notices };
 
   if (!write_file (&packing, paths, sources, progress, error)
-      || !check_draft (draft, paths, packing.context, report, progress, error)
-      || !fsc_sources_finish (sources, progress, error) || !fsc_atomic_file_commit (draft, error))
+      || !check_temporary (temporary, paths, packing.context, report, progress, error)
+      || !fsc_sources_finish (sources, progress, error)
+      || !fsc_atomic_file_commit (temporary, error))
     return NULL;
   return g_steal_pointer (&report);
 }

@@ -27,11 +27,11 @@ fail_to_write (const FscMember *member, int number, GError **error)
   return FALSE;
 }
 
-/* The draft is new and holds no links, so that a name without ".." stays inside it. */
+/* The temporary folder is new and holds no links, so that a name without ".." stays inside it. */
 static gboolean
-create_member (FscMember *member, const char *draft, GError **error)
+create_member (FscMember *member, const char *temporary, GError **error)
 {
-  set_path (member, g_build_filename (draft, member->name, NULL));
+  set_path (member, g_build_filename (temporary, member->name, NULL));
 
   g_autofree char *folder = member->kind == FSC_MEMBER_FOLDER ? g_strdup (member->path)
                                                               : g_path_get_dirname (member->path);
@@ -141,10 +141,10 @@ fsc_exact_restore (FscExact *exact, const char *folder, FscOverwrite overwrite, 
 {
   GPtrArray *members = exact->members;
   g_autofree int *damaged = g_new0 (int, members->len + 1);
-  g_autoptr (FscAtomicFile) draft = fsc_atomic_file_new_folder (folder, overwrite, error);
+  g_autoptr (FscAtomicFile) temporary = fsc_atomic_file_new_folder (folder, overwrite, error);
   FscProgress part = fsc_progress_part (progress, 0, UNPACKING_SHARE);
 
-  if (!draft)
+  if (!temporary)
     return FALSE;
   for (guint i = 0; i < members->len; i++)
     {
@@ -155,14 +155,14 @@ fsc_exact_restore (FscExact *exact, const char *folder, FscOverwrite overwrite, 
       if ((g_file_test (place, G_FILE_TEST_IS_REGULAR)
            && !fsc_output_check (place, overwrite, (const char *[]){ exact->reader->path, NULL },
                                  error))
-          || !create_member (member, fsc_atomic_file_get_draft_path (draft), error))
+          || !create_member (member, fsc_atomic_file_get_draft_path (temporary), error))
         return FALSE;
     }
   return fsc_exact_unpack (exact, FALSE, write_span, members, damaged, &part, error)
          && compare_digests (exact, damaged, progress, error)
          && drop_damaged (exact, damaged, lost, error)
          && fsc_attempt_each (exact->context->threads, members->len, finish_member, members, error)
-         && fsc_progress_report (progress, 1, error) && fsc_atomic_file_commit (draft, error);
+         && fsc_progress_report (progress, 1, error) && fsc_atomic_file_commit (temporary, error);
 }
 
 typedef struct

@@ -9,44 +9,44 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define DRAFT_PREFIX ".fractoscope-"
-#define DRAFT_SUFFIX ".part"
+#define TEMPORARY_PREFIX ".fractoscope-"
+#define TEMPORARY_SUFFIX ".part"
 #define REMOVAL_ROUNDS 3
 
 #define DICOM_PREAMBLE_BYTES 128
 
 struct FscAtomicFile
 {
-  char *path;   /* as the caller gave it, for messages */
-  char *target; /* the same, past any symbolic link */
-  char *draft;  /* NULL once committed */
+  char *path;      /* as the caller gave it, for messages */
+  char *target;    /* the same, past any symbolic link */
+  char *temporary; /* NULL once committed */
   FscOverwrite overwrite;
-  gboolean is_folder, in_draft;
+  gboolean is_folder, in_temporary_folder;
   GFileIOStream *stream; /* NULL for a folder */
-  GList link;            /* in `drafts`, while there is one */
+  GList link;            /* in `temporaries`, while there is one */
 };
 
 /* Those of the whole process, which may have to end at any moment. */
-static GQueue drafts;
-static GMutex drafts_mutex;
+static GQueue temporaries;
+static GMutex temporaries_mutex;
 
 static void
-take_draft (FscAtomicFile *file, char *draft)
+take_temporary (FscAtomicFile *file, char *temporary)
 {
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&drafts_mutex);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&temporaries_mutex);
 
-  file->draft = draft;
-  file->link.data = draft;
-  g_queue_push_tail_link (&drafts, &file->link);
+  file->temporary = temporary;
+  file->link.data = temporary;
+  g_queue_push_tail_link (&temporaries, &file->link);
 }
 
 static void
-forget_draft (FscAtomicFile *file)
+forget_temporary (FscAtomicFile *file)
 {
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&drafts_mutex);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&temporaries_mutex);
 
-  g_queue_unlink (&drafts, &file->link);
-  g_clear_pointer (&file->draft, g_free);
+  g_queue_unlink (&temporaries, &file->link);
+  g_clear_pointer (&file->temporary, g_free);
 }
 
 /* Allocates nothing, and follows no link. */
@@ -69,14 +69,14 @@ remove_tree (int parent, const char *name)
   unlinkat (parent, name, folder >= 0 ? AT_REMOVEDIR : 0);
 }
 
-/* The lock is kept, so that no draft can be added or committed. Other threads may still be filling
- * a folder, which is why that is tried more than once. */
+/* The lock is kept, so that no temporary file can be added or committed. Other threads may still be
+ * filling a folder, which is why that is tried more than once. */
 void
-fsc_atomic_file_remove_drafts (void)
+fsc_atomic_file_remove_temporaries (void)
 {
-  g_mutex_lock (&drafts_mutex);
+  g_mutex_lock (&temporaries_mutex);
   for (int round = 0; round < REMOVAL_ROUNDS; round++)
-    for (const GList *link = drafts.head; link; link = link->next)
+    for (const GList *link = temporaries.head; link; link = link->next)
       remove_tree (AT_FDCWD, link->data);
 }
 
@@ -178,16 +178,16 @@ atomic_file_new (const char *path, FscOverwrite overwrite, gboolean is_folder, G
   return file;
 }
 
-/* The draft of a folder that exists lies inside it, which may be a mount or the only place that the
- * user may write to. */
+/* The temporary folder for one that exists lies inside it, which may be a mount or the only place
+ * that the user may write to. */
 static char *
-make_draft_template (const FscAtomicFile *file)
+make_temporary_template (const FscAtomicFile *file)
 {
   g_autofree char *parent = g_path_get_dirname (file->target);
   gboolean inside = g_file_test (file->target, G_FILE_TEST_IS_DIR);
 
-  return g_build_filename (inside ? file->target : parent, DRAFT_PREFIX "XXXXXX" DRAFT_SUFFIX,
-                           NULL);
+  return g_build_filename (inside ? file->target : parent,
+                           TEMPORARY_PREFIX "XXXXXX" TEMPORARY_SUFFIX, NULL);
 }
 
 FscAtomicFile *
@@ -198,12 +198,12 @@ fsc_atomic_file_new (const char *path, FscOverwrite overwrite, GError **error)
   if (!file)
     return NULL;
 
-  g_autofree char *draft = make_draft_template (file);
+  g_autofree char *temporary = make_temporary_template (file);
   GStatBuf old;
 
   /* A file that is replaced does not become readable to more people than it was. */
   int mode = g_stat (file->target, &old) == 0 ? (int)(old.st_mode & 0777) | 0600 : 0666;
-  int descriptor = g_mkstemp_full (draft, O_RDWR | O_CLOEXEC, mode);
+  int descriptor = g_mkstemp_full (temporary, O_RDWR | O_CLOEXEC, mode);
 
   if (descriptor < 0)
     {
@@ -211,9 +211,9 @@ fsc_atomic_file_new (const char *path, FscOverwrite overwrite, GError **error)
       return NULL;
     }
   close (descriptor);
-  take_draft (file, g_steal_pointer (&draft));
+  take_temporary (file, g_steal_pointer (&temporary));
 
-  g_autoptr (GFile) location = g_vfs_get_file_for_path (g_vfs_get_local (), file->draft);
+  g_autoptr (GFile) location = g_vfs_get_file_for_path (g_vfs_get_local (), file->temporary);
 
   file->stream = g_file_open_readwrite (location, NULL, error);
   return file->stream ? g_steal_pointer (&file) : NULL;
@@ -227,42 +227,42 @@ fsc_atomic_file_new_folder (const char *path, FscOverwrite overwrite, GError **e
   if (!file)
     return NULL;
 
-  g_autofree char *draft = make_draft_template (file);
+  g_autofree char *temporary = make_temporary_template (file);
 
-  if (!g_mkdtemp_full (draft, 0777))
+  if (!g_mkdtemp_full (temporary, 0777))
     {
       fail_with_errno (error, path, errno);
       return NULL;
     }
-  take_draft (file, g_steal_pointer (&draft));
+  take_temporary (file, g_steal_pointer (&temporary));
   return g_steal_pointer (&file);
 }
 
 FscAtomicFile *
 fsc_atomic_file_new_in (const FscAtomicFile *folder, const char *name, GError **error)
 {
-  g_autofree char *path = g_build_filename (folder->draft, name, NULL);
+  g_autofree char *path = g_build_filename (folder->temporary, name, NULL);
   FscAtomicFile *file = fsc_atomic_file_new (path, FSC_OVERWRITE_NEVER, error);
 
   if (file)
     {
       g_free (file->path);
       file->path = g_build_filename (folder->path, name, NULL);
-      file->in_draft = TRUE;
+      file->in_temporary_folder = TRUE;
     }
   return file;
 }
 
 gboolean
-fsc_atomic_file_is_draft (const char *name)
+fsc_atomic_file_is_temporary (const char *name)
 {
-  return g_str_has_prefix (name, DRAFT_PREFIX) && g_str_has_suffix (name, DRAFT_SUFFIX);
+  return g_str_has_prefix (name, TEMPORARY_PREFIX) && g_str_has_suffix (name, TEMPORARY_SUFFIX);
 }
 
 const char *
 fsc_atomic_file_get_draft_path (const FscAtomicFile *file)
 {
-  return file->draft;
+  return file->temporary;
 }
 
 GOutputStream *
@@ -362,10 +362,10 @@ looks_like_an_image (const char *path)
              || memcmp (start, "\x08\0", 2) == 0);
 }
 
-/* The first thing in `used` that is in the way of `draft`, or an image that would be left among its
- * files; else NULL. */
+/* The first thing in `used` that is in the way of `temporary`, or an image that would be left among
+ * its files; else NULL. */
 static char *
-find_obstacle (const char *draft, const char *used)
+find_obstacle (const char *temporary, const char *used)
 {
   g_autoptr (GPtrArray) names = list_names (used);
   char *found = NULL;
@@ -373,10 +373,10 @@ find_obstacle (const char *draft, const char *used)
   for (guint i = 0; names && !found && i < names->len; i++)
     {
       g_autofree char *old = g_build_filename (used, names->pdata[i], NULL);
-      g_autofree char *new = g_build_filename (draft, names->pdata[i], NULL);
+      g_autofree char *new = g_build_filename (temporary, names->pdata[i], NULL);
       gboolean replaced = g_file_test (new, G_FILE_TEST_EXISTS);
 
-      if (fsc_atomic_file_is_draft (names->pdata[i]))
+      if (fsc_atomic_file_is_temporary (names->pdata[i]))
         continue;
       if (replaced ? is_real_folder (old) != is_real_folder (new)
                    : !is_real_folder (old) && looks_like_an_image (old))
@@ -409,7 +409,7 @@ merge (const char *from, const char *to, FscOverwrite overwrite)
 static gboolean
 check_used_folder (const FscAtomicFile *file, GError **error)
 {
-  g_autofree char *obstacle = find_obstacle (file->draft, file->target);
+  g_autofree char *obstacle = find_obstacle (file->temporary, file->target);
 
   if (!obstacle)
     return TRUE;
@@ -428,7 +428,7 @@ fsc_atomic_file_commit (FscAtomicFile *file, GError **error)
 {
   g_autoptr (GError) cause = NULL;
 
-  g_return_val_if_fail (file->draft, FALSE);
+  g_return_val_if_fail (file->temporary, FALSE);
 
   if (file->stream && !g_io_stream_close (G_IO_STREAM (file->stream), NULL, &cause))
     return fail_because (error, cause->code, file->path, cause->message);
@@ -436,18 +436,18 @@ fsc_atomic_file_commit (FscAtomicFile *file, GError **error)
   if (file->is_folder && !check_used_folder (file, error))
     return FALSE;
 
-  int result = flush_to_disk (file->draft);
+  int result = flush_to_disk (file->temporary);
 
   if (result == 0)
-    result = merge (file->draft, file->target, file->overwrite);
+    result = merge (file->temporary, file->target, file->overwrite);
   if (result != 0)
     return fail_with_errno (error, file->path, result);
-  forget_draft (file);
+  forget_temporary (file);
 
   /* The name, too, must outlive a power cut: the originals may be deleted next. */
   g_autofree char *parent = g_path_get_dirname (file->target);
 
-  if (!file->in_draft)
+  if (!file->in_temporary_folder)
     flush_to_disk (parent);
   return TRUE;
 }
@@ -456,10 +456,10 @@ void
 fsc_atomic_file_free (FscAtomicFile *file)
 {
   g_clear_object (&file->stream);
-  if (file->draft)
+  if (file->temporary)
     {
-      remove_tree (AT_FDCWD, file->draft);
-      forget_draft (file);
+      remove_tree (AT_FDCWD, file->temporary);
+      forget_temporary (file);
     }
   g_free (file->path);
   g_free (file->target);

@@ -36,8 +36,8 @@ FscAtomicFile *fsc_atomic_file_new_folder (const char *path, FscOverwrite overwr
 FscAtomicFile *fsc_atomic_file_new_in (const FscAtomicFile *folder, const char *name,
                                        GError **error);
 
-/* Whether `name` is that of a draft, which a killed program may have left behind. */
-gboolean fsc_atomic_file_is_draft (const char *name);
+/* Whether `name` is that of a temporary file, which a killed program may have left behind. */
+gboolean fsc_atomic_file_is_temporary (const char *name);
 
 /* The hidden file or folder, for a library that writes by name. */
 const char *fsc_atomic_file_get_draft_path (const FscAtomicFile *file);
@@ -48,17 +48,19 @@ GOutputStream *fsc_atomic_file_get_stream (FscAtomicFile *file);
 /* Appends to that stream. */
 gboolean fsc_atomic_file_write (FscAtomicFile *file, const void *data, gsize size, GError **error);
 
-/* Always FALSE: the error for a library that failed to write the draft with `errno_value`. */
+/* Always FALSE: the error for a library that failed to write the temporary file with `errno_value`.
+ */
 gboolean fsc_atomic_file_fail (const FscAtomicFile *file, int errno_value, GError **error);
 
 gboolean fsc_atomic_file_commit (FscAtomicFile *file, GError **error);
 
-/* Removes the draft unless it was committed. */
+/* Removes the temporary file unless it was committed. */
 void fsc_atomic_file_free (FscAtomicFile *file);
 
-/* For a process that must end at once, from any thread: removes every draft, and allocates nothing.
+/* For a process that must end at once, from any thread: removes every temporary file, and allocates
+ * nothing.
  */
-void fsc_atomic_file_remove_drafts (void);
+void fsc_atomic_file_remove_temporaries (void);
 
 /* All of the above, for a file that is in memory. */
 gboolean fsc_atomic_file_save (const char *path, const void *data, gsize size,

@@ -45,7 +45,7 @@ compare_paths (gconstpointer first, gconstpointer second)
   return fsc_compare_naturally (*(char *const *)first, *(char *const *)second);
 }
 
-/* A DICOMDIR only repeats what the folder holds, and a draft is not yet a file. */
+/* A DICOMDIR only repeats what the folder holds, and a temporary file is not yet a file. */
 static gboolean
 list_folder (const char *path, GPtrArray *paths, GError **error)
 {
@@ -54,7 +54,7 @@ list_folder (const char *path, GPtrArray *paths, GError **error)
   if (!folder)
     return FALSE;
   for (const char *name; (name = g_dir_read_name (folder));)
-    if (g_ascii_strcasecmp (name, "DICOMDIR") != 0 && !fsc_atomic_file_is_draft (name))
+    if (g_ascii_strcasecmp (name, "DICOMDIR") != 0 && !fsc_atomic_file_is_temporary (name))
       g_ptr_array_add (paths, g_build_filename (path, name, NULL));
   g_ptr_array_sort (paths, compare_paths);
   return TRUE;

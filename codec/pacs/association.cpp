@@ -510,10 +510,11 @@ fsc_association_receive_dataset (FscAssociation *association, GError **error)
 gboolean
 fsc_association_skip_dataset (FscAssociation *association, GError **error)
 {
-  DIC_UL bytes = 0, pieces = 0;
+  DIC_UL bytes = 0, fragments = 0;
 
   return check (association,
-                DIMSE_ignoreDataSet (association->peer, DIMSE_BLOCKING, 0, &bytes, &pieces), error);
+                DIMSE_ignoreDataSet (association->peer, DIMSE_BLOCKING, 0, &bytes, &fragments),
+                error);
 }
 
 gboolean

@@ -42,12 +42,12 @@ take (FscReceiver *receiver, FscAssociation *association, const FscDimseMessage 
       = g_compute_checksum_for_string (G_CHECKSUM_SHA256, request->sop_instance, -1);
   g_autofree char *name = g_strdup_printf ("%.24s.dcm", hash);
   g_autoptr (FscAtomicFile) file = fsc_atomic_file_new_in (receiver->folder, name, error);
-  const char *draft = file ? fsc_atomic_file_get_draft_path (file) : NULL;
+  const char *temporary = file ? fsc_atomic_file_get_draft_path (file) : NULL;
 
-  if (!draft || !fsc_association_receive_file (association, request, draft, error))
+  if (!temporary || !fsc_association_receive_file (association, request, temporary, error))
     return FALSE;
 
-  g_autoptr (FscDicom) dicom = fsc_dicom_load (draft, NULL, error);
+  g_autoptr (FscDicom) dicom = fsc_dicom_load (temporary, NULL, error);
   GStatBuf written;
 
   if (!dicom)
@@ -67,7 +67,7 @@ take (FscReceiver *receiver, FscAssociation *association, const FscDimseMessage 
   g_hash_table_add (receiver->series, series ? series : g_strdup (""));
   g_hash_table_add (receiver->instances, g_strdup (request->sop_instance));
   g_hash_table_add (receiver->classes, g_strdup (request->sop_class));
-  receiver->bytes += g_stat (draft, &written) == 0 ? written.st_size : 0;
+  receiver->bytes += g_stat (temporary, &written) == 0 ? written.st_size : 0;
   return fsc_atomic_file_commit (file, error);
 }
 

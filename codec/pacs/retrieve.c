@@ -224,16 +224,16 @@ fsc_pacs_retrieve (const FscPacsServer *server, const char *study_uid, const cha
   if (!fsc_pacs_is_uid (study_uid) || (series_uid && !fsc_pacs_is_uid (series_uid)))
     return fsc_fail (error, FSC_ERROR_REQUEST, "The study or the series has no valid UID");
 
-  g_autoptr (FscAtomicFile) draft = fsc_atomic_file_new_folder (folder, overwrite, error);
+  g_autoptr (FscAtomicFile) temporary = fsc_atomic_file_new_folder (folder, overwrite, error);
   g_autoptr (FscPacsInventory) inventory
-      = draft ? fsc_pacs_inventory_new (server, study_uid, series_uid,
-                                        progress ? progress->cancellable : NULL, error)
-              : NULL;
+      = temporary ? fsc_pacs_inventory_new (server, study_uid, series_uid,
+                                            progress ? progress->cancellable : NULL, error)
+                  : NULL;
 
   if (!inventory)
     return FALSE;
 
-  g_auto (FscReceiver) receiver = fsc_receiver_make (study_uid, series_uid, draft);
+  g_auto (FscReceiver) receiver = fsc_receiver_make (study_uid, series_uid, temporary);
   Transfer transfer = { server, inventory, &receiver, progress };
   g_autoptr (GError) cause = NULL;
 
@@ -248,5 +248,5 @@ fsc_pacs_retrieve (const FscPacsServer *server, const char *study_uid, const cha
   *retrieval
       = (FscRetrieval){ g_hash_table_size (receiver.instances), g_hash_table_size (receiver.series),
                         receiver.bytes, transfer.moved, receiver.refused };
-  return fsc_progress_report (progress, 1, error) && fsc_atomic_file_commit (draft, error);
+  return fsc_progress_report (progress, 1, error) && fsc_atomic_file_commit (temporary, error);
 }

@@ -552,11 +552,11 @@ fsc_dataset_remove_range (FscDataset *dataset, guint32 first, guint32 last)
     }
 }
 
-FscPixelPieces
+FscPixelItems
 fsc_dataset_get_pixels (FscDataset *dataset, guint32 tag)
 {
   DcmElement *element = find_element (dataset, tag);
-  FscPixelPieces pixels = { FALSE, g_ptr_array_new () };
+  FscPixelItems pixels = { FALSE, g_ptr_array_new () };
   DcmPixelSequence *fragments = nullptr;
 
   if (auto *data = dynamic_cast<DcmPixelData *> (element))
@@ -569,23 +569,23 @@ fsc_dataset_get_pixels (FscDataset *dataset, guint32 tag)
     }
   pixels.is_encapsulated = fragments != nullptr;
   if (element && !fragments)
-    g_ptr_array_add (pixels.pieces, element);
+    g_ptr_array_add (pixels.items, element);
   for (DcmObject *item = nullptr; fragments && (item = fragments->nextInContainer (item));)
-    g_ptr_array_add (pixels.pieces, static_cast<DcmElement *> (item));
+    g_ptr_array_add (pixels.items, static_cast<DcmElement *> (item));
   return pixels;
 }
 
 guint32
-fsc_pixel_piece_get_size (gpointer piece)
+fsc_pixel_item_get_size (gpointer item)
 {
-  return static_cast<DcmElement *> (piece)->getLengthField ();
+  return static_cast<DcmElement *> (item)->getLengthField ();
 }
 
 gboolean
-fsc_pixel_piece_read (gpointer piece, guint32 offset, void *data, guint32 size, GError **error)
+fsc_pixel_item_read (gpointer item, guint32 offset, void *data, guint32 size, GError **error)
 {
   return size == 0
-         || check (static_cast<DcmElement *> (piece)->getPartialValue (data, offset, size),
+         || check (static_cast<DcmElement *> (item)->getPartialValue (data, offset, size),
                    "read the pixels", error);
 }
 

@@ -80,22 +80,22 @@ void fsc_dataset_keep_items (FscDataset *dataset, guint32 tag, const gboolean *k
 /* Removes the elements from tag `first` to tag `last`. */
 void fsc_dataset_remove_range (FscDataset *dataset, guint32 first, guint32 last);
 
-/* The pixels of a data set, as one piece where they are plain, and else as the offset table
+/* The pixels of a data set, as one item where they are plain, and else as the offset table
  * followed by the fragments. */
 typedef struct
 {
   gboolean is_encapsulated;
-  GPtrArray *pieces; /* lent from the data set, for the next two calls */
-} FscPixelPieces;
+  GPtrArray *items; /* lent from the data set, for the next two calls */
+} FscPixelItems;
 
-/* The caller unrefs `pieces`. */
-FscPixelPieces fsc_dataset_get_pixels (FscDataset *dataset, guint32 tag);
+/* The caller unrefs `items`. */
+FscPixelItems fsc_dataset_get_pixels (FscDataset *dataset, guint32 tag);
 
-guint32 fsc_pixel_piece_get_size (gpointer piece);
+guint32 fsc_pixel_item_get_size (gpointer item);
 
 /* Copies a part, in this machine's byte order, without keeping it in memory. */
-gboolean fsc_pixel_piece_read (gpointer piece, guint32 offset, void *data, guint32 size,
-                               GError **error);
+gboolean fsc_pixel_item_read (gpointer item, guint32 offset, void *data, guint32 size,
+                              GError **error);
 
 /* What a JPEG or JPEG-LS stream says of itself. */
 typedef struct

@@ -152,12 +152,12 @@ static gboolean
 describe_coding (FscDataset *dataset, const char *syntax_uid, FscDicomPixels *pixels,
                  GError **error)
 {
-  FscPixelPieces found = fsc_dataset_get_pixels (dataset, pixels->tag);
-  g_autoptr (GPtrArray) pieces = found.pieces;
+  FscPixelItems found = fsc_dataset_get_pixels (dataset, pixels->tag);
+  g_autoptr (GPtrArray) items = found.items;
   g_autofree char *uid = g_utf8_make_valid (syntax_uid, -1);
 
-  for (guint i = found.is_encapsulated ? 1 : 0; i < pieces->len; i++)
-    pixels->coded_bytes += fsc_pixel_piece_get_size (pieces->pdata[i]);
+  for (guint i = found.is_encapsulated ? 1 : 0; i < items->len; i++)
+    pixels->coded_bytes += fsc_pixel_item_get_size (items->pdata[i]);
   if (!found.is_encapsulated)
     {
       pixels->syntax = &plain_syntax;
@@ -174,7 +174,7 @@ describe_coding (FscDataset *dataset, const char *syntax_uid, FscDicomPixels *pi
     return fsc_fail (error, FSC_ERROR_UNSUPPORTED,
                      "Compressed samples of %d bits are not supported", pixels->bits_allocated);
   pixels->is_subsampled &= pixels->syntax->coding == FSC_CODING_PLAIN;
-  return pieces->len > (guint)pixels->n_frames
+  return items->len > (guint)pixels->n_frames
          || fsc_fail (error, FSC_ERROR_DAMAGED,
                       "The pixel data is cut short: it has fewer fragments than its %d frames",
                       pixels->n_frames);

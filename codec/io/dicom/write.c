@@ -36,7 +36,7 @@ get_meta (FscSeries *series, int index)
   return fsc_meta_or_default (fsc_series_get_meta (series, index));
 }
 
-/* Frames of one file may have separate arrays, but of the same pieces. */
+/* Frames of one file may have separate arrays, but of the same elements. */
 static guint
 hash_attributes (gconstpointer data)
 {
