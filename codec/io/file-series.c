@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "codec/base/limits.h"
-#include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom.h"
 
 typedef struct
 {

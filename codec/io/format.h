@@ -38,11 +38,12 @@ typedef struct
 {
   FscShape shape; /* as stored, before the turn */
   FscOrientation turn;
-  int n_frames;      /* starts as 1 */
-  GPtrArray *metas;  /* FscMeta: none, one for all frames, or one for each */
-  gboolean is_wide;  /* frames are read into `values` */
-  gboolean is_float; /* and these need not be 32-bit integers */
-  gpointer details;  /* the format's own, for reading frames */
+  int n_frames;               /* starts as 1 */
+  GPtrArray *metas;           /* FscMeta: none, one for all frames, or one for each */
+  gboolean is_wide;           /* frames are read into `values` */
+  gboolean is_float;          /* and these need not be 32-bit integers */
+  gboolean is_part_of_volume; /* other files of its series may hold further slices or volumes */
+  gpointer details;           /* the format's own, for reading frames */
   GDestroyNotify free_details;
 } FscFileLayout;
 

@@ -1,6 +1,6 @@
 /* A file that a failed copy emptied says nothing of itself, so it is judged by its name. Where that
  * leaves a choice of series, all of them answer for it. */
-#include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom.h"
 #include "codec/io/walk.h"
 
 /* Files in one folder whose names are alike, each with its group. */
@@ -152,8 +152,7 @@ may_lack_files (const FscFileGroup *group)
 {
   const FscImageFile *file = group->files->pdata[0];
 
-  return group->files->len > 1
-         || (file->format == &fsc_format_dicom && fsc_dicom_get_facts (file)->is_part_of_volume);
+  return group->files->len > 1 || file->layout.is_part_of_volume;
 }
 
 static void

@@ -1,7 +1,7 @@
 #include "codec/io/open.h"
 
 #include "codec/base/parallel.h"
-#include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom.h"
 #include "codec/io/file-series.h"
 #include "codec/io/walk.h"
 #include "codec/io/zip.h"

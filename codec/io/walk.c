@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom.h"
 
 typedef struct
 {

@@ -2,7 +2,8 @@
  * were acquired; those of equal rank in every place are a volume. */
 #include <math.h>
 
-#include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom.h"
+#include "codec/io/dicom/facts.h"
 
 /* Slices closer than this are in one place, and only rounding tells them apart. */
 #define SAME_PLACE_MM 0.01

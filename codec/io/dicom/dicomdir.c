@@ -1,7 +1,7 @@
 /* The index of a DICOM disc (PS3.10). Only its list of files is used: they describe themselves. */
 #define _GNU_SOURCE /* memmem */
 
-#include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom.h"
 #include "codec/io/dicom/values.h"
 
 #define DIRECTORY_CLASS_UID "1.2.840.10008.1.3.10"

@@ -1,7 +1,8 @@
 /* Which DICOM files make a series. */
 #include <math.h>
 
-#include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom.h"
+#include "codec/io/dicom/facts.h"
 
 /* More images than this, each in a plane of its own, are one series, such as a rotating MIP. */
 #define MAX_LOCALISERS 3
@@ -134,7 +135,7 @@ note_copies (FscFileGroup *group, const GPtrArray *files, GHashTable *originals)
 static gboolean
 stands_alone (const FscImageFile *file)
 {
-  return file->layout.n_frames > 1 && !fsc_dicom_get_facts (file)->is_part_of_volume;
+  return file->layout.n_frames > 1 && !file->layout.is_part_of_volume;
 }
 
 static gboolean

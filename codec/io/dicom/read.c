@@ -1,5 +1,6 @@
 /* DICOM as a format: with or without a preamble, of one frame or many. */
-#include "codec/io/dicom/dicom.h"
+#include "codec/io/dicom.h"
+#include "codec/io/dicom/facts.h"
 #include "codec/io/dicom/graphics.h"
 #include "codec/io/dicom/tiles.h"
 
@@ -159,7 +160,7 @@ describe_frames (FscDataset *dataset, Details *details, FscFileLayout *layout, G
     describe_tiled_frames (dataset, details, layout);
   details->facts.instance_uid = fsc_dataset_get_string (dataset, FSC_DCM_SOP_INSTANCE_UID);
   details->facts.is_localiser = fsc_dataset_lists_code (dataset, FSC_DCM_IMAGE_TYPE, "LOCALIZER");
-  details->facts.is_part_of_volume = is_part_of_volume (details, layout->metas);
+  layout->is_part_of_volume = is_part_of_volume (details, layout->metas);
   return TRUE;
 }
 

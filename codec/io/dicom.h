@@ -1,23 +1,10 @@
-/* What opening a folder needs of DICOM beyond fsc_format_dicom. Private to codec/io. */
+/* What opening a folder needs of DICOM beyond fsc_format_dicom. codec/io/dicom implements it, and
+ * codec/io includes nothing from there. Private to both. */
 #pragma once
 
-#include "codec/io/dicom/acquisition.h"
 #include "codec/io/file-group.h"
 
 G_BEGIN_DECLS
-
-/* What a file says of its place in a series. */
-typedef struct
-{
-  char *instance_uid; /* or NULL */
-  gboolean is_localiser;
-  gboolean is_enhanced;       /* each frame has functional groups of its own */
-  gboolean is_part_of_volume; /* other files of its Series UID may hold further slices or volumes */
-  GArray *acquisitions;       /* FscAcquisition, for each frame */
-} FscDicomFacts;
-
-/* Lent. */
-const FscDicomFacts *fsc_dicom_get_facts (const FscImageFile *file);
 
 /* The Series UID of a damaged DICOM file, where it is there whole; else NULL. `bytes` may be NULL.
  */
