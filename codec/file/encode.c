@@ -74,6 +74,10 @@ add_notices (FscReport *report, const FscSeries *series)
       = report->info.settings.strip_metadata ? fsc_series_list_strip_notices (series) : NULL;
   const FscQuantiser *quantiser = &fsc_meta_or_default (meta)->quantiser;
   char *warning = fsc_ratio_limit_warn_of_file (meta, &report->info);
+  const FscEncodeOptions *settings = &report->info.settings;
+  char *conversion = settings->bounded && settings->max_error == 0
+                         ? fsc_series_warn_of_conversion (series, settings->strip_metadata)
+                         : NULL;
 
   if (quantiser->present && !quantiser->exact)
     g_ptr_array_add (report->notices,
@@ -83,6 +87,8 @@ add_notices (FscReport *report, const FscSeries *series)
                                       quantiser->step));
   for (int i = 0; left_in && left_in[i]; i++)
     g_ptr_array_add (report->notices, g_strdup (left_in[i]));
+  if (conversion)
+    g_ptr_array_add (report->notices, conversion);
   if (warning)
     g_ptr_array_add (report->notices, warning);
 }

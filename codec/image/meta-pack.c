@@ -443,7 +443,7 @@ transfer_source (Transfer *transfer, FscMeta *meta)
   transfer_blob (transfer, &meta->header);
   if (meta->header)
     meta->header_format
-        = transfer_int (transfer, meta->header_format, FSC_HEADER_NIFTI, FSC_HEADER_TIFF);
+        = transfer_int (transfer, meta->header_format, FSC_HEADER_NIFTI, FSC_HEADER_PALETTE);
 }
 
 /* Version 1 left these texts among the attributes. Each has a header of 8 bytes. */

@@ -163,6 +163,7 @@ static void
 forget_unconverted (FscMeta *meta)
 {
   meta->unconverted = FSC_UNCONVERTED_NONE;
+  meta->colour_model = NULL;
   g_clear_pointer (&meta->unconverted_residual, g_bytes_unref);
 }
 

@@ -157,6 +157,7 @@ typedef enum
   FSC_HEADER_NONE,
   FSC_HEADER_NIFTI,
   FSC_HEADER_TIFF,
+  FSC_HEADER_PALETTE, /* of a PNG or BMP file */
 } FscHeaderFormat;
 
 struct FscMeta
@@ -182,6 +183,7 @@ struct FscMeta
   FscTiling tiling;
   FscUnconverted unconverted;
   GBytes *unconverted_residual; /* or NULL */
+  const char *colour_model; /* a static name, where the source's is not grey or RGB; never packed */
 
   FscNiftiLayout nifti;
   FscHeaderFormat header_format;

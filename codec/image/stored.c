@@ -30,7 +30,7 @@ find_latest_index (Predictor *predictor, gsize pixel)
 {
   guint32 colour = 0;
 
-  for (int channel = 0; channel < 3; channel++)
+  for (int channel = 0; channel < predictor->rgb->shape.channels; channel++)
     colour = colour << 8 | (guint8)fsc_image_get_plane (predictor->rgb, channel)[pixel];
   return &predictor->latest_index[colour * 0x9e3779b1U >> (32 - HASH_BITS)];
 }
@@ -82,6 +82,20 @@ make_residual (const FscImage *image, GError **error)
   return fsc_meta_deflate (words, count * sizeof *words);
 }
 
+gboolean
+fsc_image_keep_unconverted (FscImage *image, int channels, int bits, gboolean is_signed,
+                            GError **error)
+{
+  FscShape shape
+      = fsc_shape_make (image->shape.width, image->shape.height, channels, bits, is_signed);
+
+  image->unconverted = fsc_image_new (&shape, error);
+  if (image->unconverted)
+    memcpy (image->unconverted->samples, image->samples,
+            fsc_shape_get_n_samples (&shape) * sizeof (gint32));
+  return image->unconverted != NULL;
+}
+
 FscImage *
 fsc_image_restore_unconverted (const FscImage *image, GError **error)
 {
@@ -96,7 +110,8 @@ fsc_image_restore_unconverted (const FscImage *image, GError **error)
   g_autoptr (GBytes) plain
       = residual ? fsc_meta_inflate (residual, count * sizeof (guint16)) : NULL;
 
-  if (!plain || g_bytes_get_size (plain) != count * sizeof (guint16) || image->shape.channels != 3)
+  if (!plain || g_bytes_get_size (plain) != count * sizeof (guint16)
+      || image->shape.channels < shape.channels)
     {
       fsc_fail (error, FSC_ERROR_DAMAGED, "The kept palette indices or YBR samples are damaged");
       return NULL;
@@ -171,4 +186,23 @@ fsc_series_new_lossless (FscSeries *series, const FscProgress *progress, GError 
   if (total == 0)
     return fsc_series_ref (series);
   return fsc_series_new_mapped (series, &(FscSeriesMap){ .metas = (FscMeta **)metas->pdata });
+}
+
+char *
+fsc_series_warn_of_conversion (const FscSeries *series, gboolean is_stripped)
+{
+  for (int i = 0; i < fsc_series_get_n_frames (series); i++)
+    {
+      const FscMeta *meta = fsc_meta_or_default (fsc_series_get_meta (series, i));
+
+      if (meta->unconverted != FSC_UNCONVERTED_NONE && is_stripped)
+        return g_strdup_printf (
+            "The colours are exact, but their %s were left out with the metadata.",
+            meta->unconverted == FSC_UNCONVERTED_INDICES ? "palette indices" : "YBR samples");
+      if (meta->unconverted == FSC_UNCONVERTED_NONE && meta->colour_model)
+        return g_strdup_printf ("The source's %s samples are kept as the colours that they decode "
+                                "to: only encode --exact keeps the samples themselves.",
+                                meta->colour_model);
+    }
+  return NULL;
 }

@@ -1,5 +1,5 @@
 /* Windows bitmaps: 1, 4 and 8 bits with a palette, plain or run-length coded, and 16, 24 and 32. */
-#include "codec/io/format.h"
+#include "codec/io/palette.h"
 
 #define FILE_HEADER_BYTES 14
 #define CORE_HEADER_BYTES 12 /* OS/2's, with 16-bit sizes */
@@ -81,7 +81,8 @@ get_row_bytes (const Bitmap *bitmap, int width)
 
 /* The table lies between the header and the raster, and may be shorter than the depth allows. */
 static gboolean
-read_colours (FscInput *input, Bitmap *bitmap, guint32 header_bytes, GError **error)
+read_colours (FscInput *input, Bitmap *bitmap, guint32 header_bytes, FscFileLayout *layout,
+              GError **error)
 {
   gsize start = FILE_HEADER_BYTES + header_bytes;
   gsize entry_bytes = header_bytes == CORE_HEADER_BYTES ? 3 : 4;
@@ -96,22 +97,35 @@ read_colours (FscInput *input, Bitmap *bitmap, guint32 header_bytes, GError **er
   for (gsize i = 0; i < n_colours; i++)
     for (int channel = 0; channel < 3; channel++)
       bitmap->colours.rgb[i][channel] = table[i * entry_bytes + 2 - channel];
+  fsc_palette_describe (layout, &bitmap->colours, n_colours, NULL, 0);
   return TRUE;
 }
 
+/* A fourth mask is that of alpha. */
 static gboolean
-read_masks (FscInput *input, Bitmap *bitmap, GError **error)
+read_masks (FscInput *input, Bitmap *bitmap, guint32 header_bytes, FscFileLayout *layout,
+            GError **error)
 {
   int bits = bitmap->bits == 16 ? 5 : 8;
-  guint8 masks[sizeof bitmap->masks];
+  guint8 masks[sizeof bitmap->masks + sizeof (guint32)] = { 0 };
+  gboolean has_four
+      = bitmap->compression == ALPHA_BIT_FIELDS || header_bytes >= INFO_HEADER_BYTES + sizeof masks;
+  gboolean is_deep = FALSE;
 
   if (bitmap->compression != PLAIN
-      && !fsc_input_read_at (input, MASKS_OFFSET, masks, sizeof masks, error))
+      && !fsc_input_read_at (input, MASKS_OFFSET, masks,
+                             has_four ? sizeof masks : sizeof bitmap->masks, error))
     return FALSE;
   for (gsize channel = 0; channel < 3; channel++)
     bitmap->masks[channel] = bitmap->compression == PLAIN
                                  ? ((1U << bits) - 1) << (2 - channel) * bits
                                  : fsc_load_le32 (masks + 4 * channel);
+  for (gsize channel = 0; channel < 3; channel++)
+    is_deep |= __builtin_popcount (bitmap->masks[channel]) > 8;
+  if (is_deep)
+    fsc_meta_add_notice (fsc_file_layout_get_meta (layout), FSC_8_BIT_NOTICE);
+  if (fsc_load_le32 (masks + sizeof bitmap->masks) != 0)
+    fsc_meta_add_notice (fsc_file_layout_get_meta (layout), FSC_ALPHA_NOTICE);
   return TRUE;
 }
 
@@ -141,8 +155,8 @@ read_header (FscInput *input, FscFileLayout *layout, GError **error)
     return fsc_fail (error, FSC_ERROR_UNSUPPORTED,
                      "A bitmap of %d bits with compression %u is not supported", bitmap->bits,
                      bitmap->compression);
-  if (bitmap->bits <= 8 ? !read_colours (input, bitmap, header_bytes, error)
-                        : !read_masks (input, bitmap, error))
+  if (bitmap->bits <= 8 ? !read_colours (input, bitmap, header_bytes, layout, error)
+                        : !read_masks (input, bitmap, header_bytes, layout, error))
     return FALSE;
 
   fsc_file_layout_set_shape (layout, width, ABS (height),
@@ -253,9 +267,7 @@ read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *i
   if (is_run_length_coded (bitmap) ? !read_runs (input, bitmap, image, error)
                                    : !read_rows (input, bitmap, image, error))
     return FALSE;
-  if (bitmap->bits <= 8)
-    fsc_colours_apply (&bitmap->colours, image);
-  return TRUE;
+  return bitmap->bits > 8 || fsc_palette_apply (layout, &bitmap->colours, image, error);
 }
 
 const FscFormat fsc_format_bmp = { sniff, read_header, read_frame };

@@ -96,6 +96,12 @@ fsc_export_list_notices (const FscSeries *series, const char *path)
           || meta->colours.use == FSC_COLOURS_SUPPLEMENTAL))
     g_strv_builder_add (notices, "This format keeps no overlays, shutters or supplemental "
                                  "palettes; render draws them into the pixels.");
+  if (meta->unconverted != FSC_UNCONVERTED_NONE && !(is_dicom && meta->attributes)
+      && !(write == fsc_write_tiff && meta->header_format == FSC_HEADER_TIFF)
+      && !(write == fsc_write_png && meta->header_format == FSC_HEADER_PALETTE))
+    g_strv_builder_add (
+        notices,
+        "The file holds the colours, and not the source's palette indices or YBR samples.");
   return g_strv_builder_end (notices);
 }
 

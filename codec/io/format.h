@@ -24,6 +24,9 @@ G_BEGIN_DECLS
 #define FSC_ALPHA_NOTICE                                                                           \
   "The file has an alpha channel, which is not read: only encode --exact keeps it."
 
+#define FSC_8_BIT_NOTICE                                                                           \
+  "The file's colours were converted to 8-bit RGB: only encode --exact keeps its own samples."
+
 /* An open file, or bytes in memory. One thread uses it, for one call. */
 typedef struct
 {

@@ -91,6 +91,8 @@ describe (Session *session, const FscInput *input, FscFileLayout *layout)
         && memcmp (marker->data, EXIF_SIGNATURE, sizeof EXIF_SIGNATURE) == 0)
       layout->turn = fsc_orientation_from_tag (find_orientation (
           marker->data + sizeof EXIF_SIGNATURE, marker->data_length - sizeof EXIF_SIGNATURE));
+  if (decoder->jpeg_color_space == JCS_YCbCr)
+    fsc_file_layout_get_meta (layout)->colour_model = "YCbCr";
   fsc_meta_add_lossy_step (fsc_file_layout_get_meta (layout),
                            (double)fsc_shape_get_n_samples (&layout->shape) / input->size,
                            FSC_LOSSY_METHOD_JPEG);

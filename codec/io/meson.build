@@ -28,6 +28,7 @@ imaging_sources += files(
   'note.c',
   'open.c',
   'orientation.c',
+  'palette.c',
   'png.c',
   'pnm.c',
   'samples.c',

@@ -4,8 +4,9 @@
  * functions that call setjmp. */
 #include <png.h>
 
-#include "codec/io/format.h"
+#include "codec/image/stored.h"
 #include "codec/io/note.h"
+#include "codec/io/palette.h"
 
 #define SIGNATURE_BYTES 8
 #define COMPRESSION_LEVEL 3 /* zlib gains little on scans above this, and is slow */
@@ -16,6 +17,7 @@ typedef struct
   png_infop info;
   GError **error;
   FscInput *input;
+  const FscFileLayout *layout; /* of the frame that is read */
   FscAtomicFile *file;
   guint8 *raster;
 } Session;
@@ -43,19 +45,20 @@ sniff (const guint8 *head, gsize size)
   return size >= SIGNATURE_BYTES && png_sig_cmp (head, 0, SIGNATURE_BYTES) == 0;
 }
 
-static gboolean
+/* Returns the number of colours; 0 where the samples are no indices. */
+static int
 get_palette (const Session *session, FscColours *palette)
 {
   png_colorp colours = NULL;
   int n_colours = 0;
 
   if (png_get_color_type (session->png, session->info) != PNG_COLOR_TYPE_PALETTE)
-    return FALSE;
+    return 0;
   png_get_PLTE (session->png, session->info, &colours, &n_colours);
   *palette = (FscColours){ 0 };
   for (int i = 0; i < MIN (n_colours, FSC_PALETTE_SIZE); i++)
     memcpy (palette->rgb[i], &colours[i], sizeof palette->rgb[i]);
-  return TRUE;
+  return MIN (n_colours, FSC_PALETTE_SIZE);
 }
 
 static FscShape
@@ -72,6 +75,22 @@ get_shape (const Session *session)
                          png_get_bit_depth (session->png, session->info), FALSE);
 }
 
+static void
+describe_colours (const Session *session, FscFileLayout *layout)
+{
+  FscColours palette;
+  png_bytep alphas = NULL;
+  int n_alphas = 0, n_colours = get_palette (session, &palette);
+
+  png_get_tRNS (session->png, session->info, &alphas, &n_alphas, NULL);
+  if (n_colours > 0)
+    fsc_palette_describe (layout, &palette, n_colours, alphas, alphas ? n_alphas : 0);
+  if (n_alphas > 0 || png_get_color_type (session->png, session->info) & PNG_COLOR_MASK_ALPHA)
+    fsc_meta_add_notice (fsc_file_layout_get_meta (layout),
+                         n_colours > 0 ? "The palette has alpha values, which are not applied."
+                                       : FSC_ALPHA_NOTICE);
+}
+
 static gboolean
 describe (Session *session, FscFileLayout *layout)
 {
@@ -79,9 +98,7 @@ describe (Session *session, FscFileLayout *layout)
   int n_texts = png_get_text (session->png, session->info, &texts, NULL);
 
   layout->shape = get_shape (session);
-  if (png_get_color_type (session->png, session->info) & PNG_COLOR_MASK_ALPHA
-      || png_get_valid (session->png, session->info, PNG_INFO_tRNS))
-    fsc_meta_add_notice (fsc_file_layout_get_meta (layout), FSC_ALPHA_NOTICE);
+  describe_colours (session, layout);
   for (int i = 0; i < n_texts; i++)
     fsc_note_read (texts[i].text, layout);
   if (!fsc_file_layout_check (layout, session->error))
@@ -110,7 +127,7 @@ decode (Session *session, FscImage *image)
 
   gsize row_bytes = png_get_rowbytes (png, session->info);
   FscColours palette;
-  gboolean has_palette = get_palette (session, &palette);
+  gboolean has_palette = get_palette (session, &palette) > 0;
 
   session->raster = fsc_allocate (row_bytes * height, session->error);
   if (!session->raster)
@@ -123,8 +140,7 @@ decode (Session *session, FscImage *image)
     {
       fsc_samples_unpack ((FscSampleType){ FSC_SAMPLE_UNSIGNED, 1 }, session->raster, 1,
                           row_bytes * height, image, 0);
-      fsc_colours_apply (&palette, image);
-      return TRUE;
+      return fsc_palette_apply (session->layout, &palette, image, session->error);
     }
   for (int y = 0; y < height; y++)
     fsc_samples_unpack_offset_row (session->raster + y * row_bytes,
@@ -144,10 +160,8 @@ read_guarded (Session *session, FscFileLayout *layout, FscImage *image)
 
 /* Fills either `layout` or `image`. */
 static gboolean
-read_file (FscInput *input, FscFileLayout *layout, FscImage *image, GError **error)
+read_file (Session session, FscFileLayout *layout, FscImage *image)
 {
-  Session session = { .error = error, .input = input };
-
   session.png = png_create_read_struct (PNG_LIBPNG_VER_STRING, &session, on_read_error, on_warning);
   session.info = png_create_info_struct (session.png);
 
@@ -161,14 +175,14 @@ read_file (FscInput *input, FscFileLayout *layout, FscImage *image, GError **err
 static gboolean
 read_header (FscInput *input, FscFileLayout *layout, GError **error)
 {
-  return read_file (input, layout, NULL, error);
+  return read_file ((Session){ .error = error, .input = input }, layout, NULL);
 }
 
 static gboolean
 read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *image,
             GError **error)
 {
-  return read_file (input, NULL, image, error);
+  return read_file ((Session){ .error = error, .input = input, .layout = layout }, NULL, image);
 }
 
 const FscFormat fsc_format_png = { sniff, read_header, read_frame };
@@ -196,10 +210,34 @@ on_flush (png_structp png)
 {
 }
 
+/* An index beyond the source's palette was read as black, and gets an entry that says so. */
+static void
+set_palette (Session *session, const FscImage *indices, const FscPaletteEntry *entries, int count)
+{
+  png_color colours[FSC_PALETTE_SIZE] = { 0 };
+  png_byte alphas[FSC_PALETTE_SIZE];
+  int n_alphas = 0;
+
+  for (int i = 0; i < count; i++)
+    {
+      memcpy (&colours[i], entries[i].rgb, sizeof entries[i].rgb);
+      alphas[i] = entries[i].alpha;
+      n_alphas = alphas[i] < G_MAXUINT8 ? i + 1 : n_alphas;
+    }
+  for (gsize i = 0; i < fsc_shape_get_area (&indices->shape); i++)
+    count = MAX (count, (guint8)indices->samples[i] + 1);
+  png_set_PLTE (session->png, session->info, colours, count);
+  if (n_alphas > 0)
+    png_set_tRNS (session->png, session->info, alphas, n_alphas, NULL);
+}
+
+/* Where `meta` has a palette, `image` holds the indices. */
 static gboolean
-write_guarded (Session *session, const FscImage *image, int bits, char *note)
+write_guarded (Session *session, const FscImage *image, const FscMeta *meta, int bits, char *note)
 {
   const FscShape *shape = &image->shape;
+  const FscPaletteEntry *entries;
+  int n_entries = fsc_palette_get_entries (meta, &entries);
   png_text comment = { .compression = PNG_TEXT_COMPRESSION_NONE, .key = "Comment", .text = note };
 
   if (setjmp (png_jmpbuf (session->png)))
@@ -207,8 +245,12 @@ write_guarded (Session *session, const FscImage *image, int bits, char *note)
   png_set_write_fn (session->png, session, on_write, on_flush);
   png_set_compression_level (session->png, COMPRESSION_LEVEL);
   png_set_IHDR (session->png, session->info, shape->width, shape->height, bits,
-                shape->channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
-                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+                n_entries > 0          ? PNG_COLOR_TYPE_PALETTE
+                : shape->channels == 3 ? PNG_COLOR_TYPE_RGB
+                                       : PNG_COLOR_TYPE_GRAY,
+                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  if (n_entries > 0)
+    set_palette (session, image, entries, n_entries);
   png_set_text (session->png, session->info, &comment, *note ? 1 : 0);
   png_write_info (session->png, session->info);
   png_set_packing (session->png);
@@ -225,8 +267,16 @@ gboolean
 fsc_write_png (FscSeries *series, FscAtomicFile *file, const FscProgress *progress, GError **error)
 {
   g_autoptr (FscImage) image = fsc_read_for_export (series, 0, progress, error);
+  const FscPaletteEntry *entries;
 
   if (!image)
+    return FALSE;
+
+  g_autoptr (FscImage) stored = fsc_palette_get_entries (image->meta, &entries) > 0
+                                    ? fsc_image_restore_unconverted (image, error)
+                                    : fsc_image_ref (image);
+
+  if (!stored)
     return FALSE;
 
   const FscShape *shape = &image->shape;
@@ -241,7 +291,7 @@ fsc_write_png (FscSeries *series, FscAtomicFile *file, const FscProgress *progre
       = png_create_write_struct (PNG_LIBPNG_VER_STRING, &session, on_write_error, on_warning);
   session.info = png_create_info_struct (session.png);
 
-  gboolean done = write_guarded (&session, image, bits, note);
+  gboolean done = write_guarded (&session, stored, image->meta, bits, note);
 
   png_destroy_write_struct (&session.png, &session.info);
   return done;

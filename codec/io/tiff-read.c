@@ -1,5 +1,6 @@
 /* TIFF and BigTIFF, in strips or tiles. A page is a frame, or one for each of its channels. */
 #include "codec/base/limits.h"
+#include "codec/image/stored.h"
 #include "codec/io/note.h"
 #include "codec/io/tiff-header.h"
 
@@ -265,12 +266,15 @@ describe_colours (Details *details, gboolean is_turned, FscFileLayout *layout)
 
   meta->inverted = page->photometric == PHOTOMETRIC_MINISWHITE;
   if (needs_conversion (page) && page->photometric != PHOTOMETRIC_YCBCR)
-    fsc_meta_add_notice (meta, "The file's colours were converted to 8-bit RGB: only encode "
-                               "--exact keeps its own samples.");
+    fsc_meta_add_notice (meta, FSC_8_BIT_NOTICE);
   details->keeps_indices
       = map && !details->has_intensities && layout->shape.channels == 3 && !is_turned;
   if (details->keeps_indices)
     meta->unconverted = FSC_UNCONVERTED_INDICES;
+  if (page->photometric == PHOTOMETRIC_YCBCR)
+    meta->colour_model = "YCbCr";
+  else if (map && !details->has_intensities)
+    meta->colour_model = "palette";
   for (int i = 0; map && details->has_intensities && i < 3 * FSC_PALETTE_SIZE; i++)
     is_plain_grey &= map[i] >> 8 == i % FSC_PALETTE_SIZE;
   if (is_plain_grey)
@@ -450,16 +454,8 @@ read_frame (FscInput *input, const FscFileLayout *layout, int index, FscImage *i
                         image, error);
   if (!read_blocks (tiff, page, samples, 1, image, error))
     return FALSE;
-  if (details->keeps_indices)
-    {
-      FscShape shape = fsc_shape_make (page->width, page->height, 1, 8, FALSE);
-
-      image->unconverted = fsc_image_new (&shape, error);
-      if (!image->unconverted)
-        return FALSE;
-      memcpy (image->unconverted->samples, image->samples,
-              fsc_shape_get_area (&shape) * sizeof (gint32));
-    }
+  if (details->keeps_indices && !fsc_image_keep_unconverted (image, 1, 8, FALSE, error))
+    return FALSE;
   fsc_colours_apply (&colours, image);
   return TRUE;
 }

@@ -227,6 +227,7 @@ test_ultrasound_ruler_uses_its_region (void)
   g_assert_cmpfloat (measure_spacing (image, 1.5, 2.5), ==, 0);
   g_assert_cmpfloat (measure_spacing (image, 4.5, 5.5), ==, 0);
   g_assert_cmpfloat (measure_spacing (image, 6.5, 7.5), ==, 0);
+  g_assert_nonnull (strstr (image->meta->texts[FSC_TEXT_NOTICE], "does not fit"));
   g_assert_cmpfloat (inside->meta->geometry.spacing_x, ==, 1.25);
   g_assert_cmpint (across->meta->geometry.spacing_kind, ==, FSC_SPACING_NONE);
   g_assert_cmpfloat (measure_spacing (across, 0.5, 3.5), ==, 1.25);

@@ -1,4 +1,6 @@
 /* The kinds of PNG, BMP and NIfTI that no export of ours makes. */
+#include "codec/image/stored.h"
+#include "codec/io/export.h"
 #include "codec/io/open.h"
 #include "tests/io/dicom-maker.h"
 #include "tests/support/support.h"
@@ -37,6 +39,50 @@ test_png_with_palette_or_alpha (void)
 
       assert_row (image, 2, (gint32[]){ 30, 60 });
       g_assert_nonnull (strstr (fsc_meta_get_text (image->meta, FSC_TEXT_NOTICE), "alpha"));
+    }
+}
+
+/* Asserts that `source`, of two pixels, comes back as a PNG with the indices 0 and 1. */
+static void
+assert_palette_comes_back (FscSeries *source)
+{
+  g_autoptr (FscSeries) kept = fsc_made_archive (source);
+  g_autoptr (FscImage) before = fsc_series_read (source, 0, NULL);
+  g_autoptr (FscImage) after = fsc_open_image (fsc_made_export (kept, "again.png"), 0, NULL);
+  g_autofree char *stripped = fsc_series_warn_of_conversion (source, TRUE);
+
+  fsc_test_assert_same_pixels (before, after);
+  assert_row (after->unconverted, 0, (gint32[]){ 0, 1 });
+  g_assert_true (g_bytes_equal (before->meta->header, after->meta->header));
+  g_assert_null (fsc_series_warn_of_conversion (source, FALSE));
+  g_assert_nonnull (strstr (stripped, "indices"));
+  g_assert_false (fsc_made_mentions (fsc_export_list_notices (kept, "a.png"), "indices"));
+  g_assert_true (fsc_made_mentions (fsc_export_list_notices (kept, "a.ppm"), "indices"));
+}
+
+/* Labels of one colour, or of one grey, differ only in their indices. */
+static void
+test_png_keeps_its_palette (void)
+{
+  static const guint8 palettes[][8]
+      = { { 10, 20, 30, 0, 10, 20, 30, 255 }, { 7, 7, 7, 255, 7, 7, 7, 255 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (palettes); i++)
+    {
+      png_image png = { .version = PNG_IMAGE_VERSION,
+                        .width = 2,
+                        .height = 1,
+                        .colormap_entries = 2,
+                        .format = PNG_FORMAT_RGBA_COLORMAP };
+      const char *path = fsc_test_get_path ("a.png");
+
+      g_assert_true (png_image_write_to_file (&png, path, FALSE, "\0\1", 0, palettes[i]));
+
+      g_autoptr (FscSeries) series = fsc_open_series (path, NULL);
+
+      g_assert_cmpmem (g_bytes_get_data (fsc_series_get_meta (series, 0)->header, NULL), 8,
+                       palettes[i], 8);
+      assert_palette_comes_back (series);
     }
 }
 
@@ -83,7 +129,23 @@ test_bmp (void)
       g_autoptr (FscImage) image = fsc_series_read (series, 0, NULL);
 
       assert_row (image, 2, (gint32[]){ 10, 40 });
+      if (kinds[i].bits <= 8)
+        assert_palette_comes_back (series);
     }
+}
+
+static void
+test_bmp_tells_of_alpha_and_deep_colour (void)
+{
+  static const guint32 header[]
+      = { 74, 0, 70, 56, 1,          1,       1 | 32 << 16, 3,          4,
+          0,  0, 0,  0,  0x3ff00000, 0xffc00, 0x3ff,        0xc0000000, 0 };
+  GByteArray *file = g_byte_array_append (g_byte_array_new (), (const guint8 *)"BM", 2);
+  g_autoptr (FscSeries) series = fsc_made_open (g_byte_array_free_to_bytes (
+      g_byte_array_append (file, (const guint8 *)header, sizeof header)));
+
+  g_assert_true (fsc_made_mentions (fsc_series_list_notices (series), "alpha"));
+  g_assert_true (fsc_made_mentions (fsc_series_list_notices (series), "8-bit"));
 }
 
 /* 2x1x1x2 doubles, with a qform and an sform that differ, and an extension. */
@@ -149,7 +211,10 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/pictures/png-with-palette-or-alpha", test_png_with_palette_or_alpha);
   g_test_add_func ("/pictures/png-mask-stays-one-bit", test_png_mask_stays_one_bit);
+  g_test_add_func ("/pictures/png-keeps-its-palette", test_png_keeps_its_palette);
   g_test_add_func ("/pictures/bmp", test_bmp);
+  g_test_add_func ("/pictures/bmp-tells-of-alpha-and-deep-colour",
+                   test_bmp_tells_of_alpha_and_deep_colour);
   g_test_add_func ("/pictures/nifti-comes-back-with-its-header",
                    test_nifti_comes_back_with_its_header);
   return g_test_run ();

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE /* memmem */
 
 #include "codec/base/error.h"
+#include "codec/image/stored.h"
 #include "codec/io/open.h"
 #include "tests/io/dicom-maker.h"
 #include "tests/support/support.h"
@@ -99,22 +100,24 @@ check_transcoded (gconstpointer data)
 }
 
 static GBytes *
-encode_jpeg_2000 (gboolean is_irreversible)
+encode_jpeg_2000 (gboolean is_irreversible, int channels, gboolean has_transform)
 {
-  opj_image_cmptparm_t component
+  opj_image_cmptparm_t one
       = { .dx = 1, .dy = 1, .w = FSC_MADE_SIDE, .h = FSC_MADE_SIDE, .prec = 12 };
-  opj_image_t *image = opj_image_create (1, &component, OPJ_CLRSPC_GRAY);
+  opj_image_t *image = opj_image_create (channels, (opj_image_cmptparm_t[]){ one, one, one },
+                                         OPJ_CLRSPC_UNSPECIFIED);
   opj_codec_t *codec = opj_create_compress (OPJ_CODEC_J2K);
   opj_stream_t *stream
       = opj_stream_create_default_file_stream (fsc_test_get_path ("j2k"), OPJ_FALSE);
   opj_cparameters_t parameters;
 
   image->x1 = image->y1 = FSC_MADE_SIDE;
-  for (int i = 0; i < FSC_MADE_PIXELS; i++)
-    image->comps[0].data[i] = FIRST + i;
+  for (int i = 0; i < channels * FSC_MADE_PIXELS; i++)
+    image->comps[i / FSC_MADE_PIXELS].data[i % FSC_MADE_PIXELS] = FIRST + i;
   opj_set_default_encoder_parameters (&parameters);
   parameters.numresolution = 2;
   parameters.irreversible = is_irreversible;
+  parameters.tcp_mct = (char)has_transform;
   g_assert_true (opj_setup_encoder (codec, &parameters, image)
                  && opj_start_compress (codec, image, stream) && opj_encode (codec, stream)
                  && opj_end_compress (codec, stream));
@@ -129,11 +132,37 @@ test_jpeg_2000 (void)
 {
   for (int lossy = 0; lossy < 2; lossy++)
     {
-      g_autoptr (GBytes) stream = encode_jpeg_2000 (lossy);
+      g_autoptr (GBytes) stream = encode_jpeg_2000 (lossy, 1, FALSE);
 
       assert_ramp (wrap (lossy ? SYNTAX (".4.91") : SYNTAX (".4.90"), 12,
                          g_bytes_get_data (stream, NULL), g_bytes_get_size (stream)),
                    lossy);
+    }
+}
+
+/* The header says YBR_FULL either way, but a stream with a colour transform gives RGB. */
+static void
+test_jpeg_2000_colour_is_kept_or_told (void)
+{
+  for (int has_transform = 0; has_transform < 2; has_transform++)
+    {
+      g_autoptr (GBytes) stream = encode_jpeg_2000 (FALSE, 3, has_transform);
+      g_autoptr (FscDicom) dicom = fsc_made_new ();
+
+      fsc_made_set_depth (fsc_made_set (fsc_dicom_get_dataset (dicom), FSC_DCM_SAMPLES_PER_PIXEL,
+                                        "3", FSC_DCM_PHOTOMETRIC_INTERPRETATION, "YBR_FULL", 0),
+                          16, 12);
+
+      g_autoptr (FscSeries) series
+          = fsc_made_open (fsc_made_finish_encapsulated (dicom, SYNTAX (".4.90"), stream));
+      g_autoptr (FscSeries) kept = fsc_made_archive (series);
+      g_autoptr (FscImage) again = fsc_open_image (fsc_made_export (kept, "a.dcm"), 0, NULL);
+      g_autofree char *notice = fsc_series_warn_of_conversion (series, FALSE);
+      const FscImage *stored = has_transform ? again : again->unconverted;
+
+      g_assert_cmpint (notice != NULL, ==, has_transform);
+      for (int i = 0; i < 3 * FSC_MADE_PIXELS; i++)
+        g_assert_cmpint (stored->samples[i], ==, FIRST + i);
     }
 }
 
@@ -258,6 +287,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/syntaxes/jpeg-2000", test_jpeg_2000);
+  g_test_add_func ("/syntaxes/jpeg-2000-colour-is-kept-or-told",
+                   test_jpeg_2000_colour_is_kept_or_told);
   g_test_add_func ("/syntaxes/htj2k", test_htj2k);
   g_test_add_func ("/syntaxes/encapsulated-uncompressed", test_encapsulated_uncompressed);
   g_test_add_func ("/syntaxes/one-bit-rle", test_one_bit_rle);

@@ -1,4 +1,5 @@
 /* From the coded bytes of a DICOM frame to its samples. */
+#include "codec/image/stored.h"
 #include "codec/io/dicom/pixels.h"
 
 #define RLE_HEADER_BYTES 64
@@ -271,19 +272,6 @@ decode_planes (const FscDicomPixels *pixels, int index, GBytes *coded, FscImage 
     }
 }
 
-static gboolean
-keep_unconverted (const FscDicomPixels *pixels, FscImage *image, GError **error)
-{
-  FscShape shape = fsc_shape_make (pixels->width, pixels->height, pixels->samples_per_pixel,
-                                   pixels->bits_stored, pixels->kind == FSC_SAMPLE_SIGNED);
-
-  image->unconverted = fsc_image_new (&shape, error);
-  if (image->unconverted)
-    memcpy (image->unconverted->samples, image->samples,
-            fsc_shape_get_n_samples (&shape) * sizeof (gint32));
-  return image->unconverted != NULL;
-}
-
 gboolean
 fsc_dicom_pixels_decode (const FscDicomPixels *pixels, int index, GBytes *coded, FscImage *image,
                          GError **error)
@@ -299,7 +287,11 @@ fsc_dicom_pixels_decode (const FscDicomPixels *pixels, int index, GBytes *coded,
   planes.samples = has_four ? four_planes : image->samples;
   if (!planes.samples || !decode_planes (pixels, index, coded, &planes, &model, error))
     return FALSE;
-  if (pixels->unconverted != FSC_UNCONVERTED_NONE && !keep_unconverted (pixels, image, error))
+  if (pixels->unconverted != FSC_UNCONVERTED_NONE && model != pixels->model)
+    return fsc_fail (error, FSC_ERROR_UNSUPPORTED, "The frames differ in their colour transform");
+  if (pixels->unconverted != FSC_UNCONVERTED_NONE
+      && !fsc_image_keep_unconverted (image, pixels->samples_per_pixel, pixels->bits_stored,
+                                      pixels->kind == FSC_SAMPLE_SIGNED, error))
     return FALSE;
   fsc_dicom_convert_colour (pixels, model, planes.samples, image);
   return TRUE;

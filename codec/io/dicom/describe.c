@@ -412,8 +412,12 @@ fsc_dicom_describe_file (FscDataset *dataset, const FscDicomPixels *pixels)
   meta->frame_time_ms = pixels->n_frames > 1 ? find_frame_time_ms (dataset) : 0;
   meta->attributes = fsc_dataset_split (dataset);
   meta->unconverted = pixels->unconverted;
+  if (pixels->model != FSC_MODEL_GREY && !g_str_equal (pixels->interpretation, "RGB"))
+    meta->colour_model = pixels->interpretation;
   note_unkept (dataset, meta);
-  fsc_dicom_read_ultrasound_regions (dataset, meta->ultrasound_regions);
+  if (!fsc_dicom_read_ultrasound_regions (dataset, meta->ultrasound_regions))
+    fsc_meta_add_notice (meta, "An ultrasound region does not fit the image, which may have been "
+                               "resized or cropped, so its scale is not used.");
   if (pixels->model != FSC_MODEL_GREY)
     return meta;
   describe_padding (dataset, pixels, meta);

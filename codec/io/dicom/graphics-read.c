@@ -33,11 +33,12 @@ fsc_dicom_place_ultrasound_region (FscDataset *dataset, FscDataset *item, FscRec
   return TRUE;
 }
 
-void
+gboolean
 fsc_dicom_read_ultrasound_regions (FscDataset *dataset, GArray *regions)
 {
   g_autofree FscDataset **items
       = fsc_dataset_get_items (dataset, FSC_DCM_SEQUENCE_OF_ULTRASOUND_REGIONS);
+  gboolean all_fit = TRUE;
 
   for (int i = 0; i < FSC_MAX_ALTERNATIVES && items[i]; i++)
     {
@@ -47,8 +48,13 @@ fsc_dicom_read_ultrasound_regions (FscDataset *dataset, GArray *regions)
 
       /* A region with no units down, such as a colour bar or an ECG trace, says nothing of lengths.
        */
-      if (down == 0 || !fsc_dicom_place_ultrasound_region (dataset, items[i], &region.place))
+      if (down == 0)
         continue;
+      if (!fsc_dicom_place_ultrasound_region (dataset, items[i], &region.place))
+        {
+          all_fit = FALSE;
+          continue;
+        }
       if (across == ULTRASOUND_UNIT_CM && down == ULTRASOUND_UNIT_CM)
         {
           region.spacing_x
@@ -62,6 +68,7 @@ fsc_dicom_read_ultrasound_regions (FscDataset *dataset, GArray *regions)
         }
       g_array_append_val (regions, region);
     }
+  return all_fit;
 }
 
 /* DICOM gives a row, then a column. */

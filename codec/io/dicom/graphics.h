@@ -20,8 +20,8 @@ fsc_overlay_group (int index)
   return (FSC_DCM_FIRST_OVERLAY >> 16) + 2 * index;
 }
 
-/* Appends an FscUltrasoundRegion for each that fits the image. */
-void fsc_dicom_read_ultrasound_regions (FscDataset *dataset, GArray *regions);
+/* Appends an FscUltrasoundRegion for each that fits the image; FALSE where one does not. */
+gboolean fsc_dicom_read_ultrasound_regions (FscDataset *dataset, GArray *regions);
 
 /* Whether an item of the Sequence of Ultrasound Regions fits the image of `dataset`, and where. */
 gboolean fsc_dicom_place_ultrasound_region (FscDataset *dataset, FscDataset *item, FscRect *place);

@@ -100,6 +100,17 @@ has_colour_transform (opj_codec_t *codec)
   return has;
 }
 
+gboolean
+fsc_dicom_jpeg_2000_has_transform (const FscDicomPixels *pixels, GBytes *coded)
+{
+  Source source = { g_bytes_get_data (coded, NULL), g_bytes_get_size (coded) };
+  g_autoptr (opj_stream_t) stream = open_stream (&source);
+  g_autoptr (opj_codec_t) codec = open_codec (pixels, &source);
+  g_autoptr (opj_image_t) image = NULL;
+
+  return opj_read_header (stream, codec, &image) && has_colour_transform (codec);
+}
+
 /* Where the stream and the header disagree about the sign, the header is right about the bits. */
 static void
 copy_component (const FscDicomPixels *pixels, const opj_image_comp_t *component, gint32 *plane)

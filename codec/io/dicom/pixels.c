@@ -109,6 +109,7 @@ describe_colour (FscDataset *dataset, FscDicomPixels *pixels, GError **error)
         && samples == interpretations[i].samples_per_pixel)
       {
         pixels->model = interpretations[i].model;
+        pixels->interpretation = interpretations[i].name;
         pixels->samples_per_pixel = samples;
       }
   if (pixels->samples_per_pixel == 0
@@ -180,9 +181,20 @@ describe_coding (FscDataset *dataset, const char *syntax_uid, FscDicomPixels *pi
                       pixels->n_frames);
 }
 
-/* Of a JPEG 2000 stream only the decoder knows whether it gives YBR, and YBR_PARTIAL has no name
- * without subsampling. An uncompressed ultrasound image must be RGB, so its JPEG is decoded to
- * that. */
+/* A JPEG 2000 stream with a colour transform gives RGB, whatever the header calls it. */
+static gboolean
+decodes_to_rgb (FscDataset *dataset, const FscDicomPixels *pixels)
+{
+  g_autoptr (FscFragmentIndex) fragments = pixels->syntax->coding == FSC_CODING_JPEG_2000
+                                               ? fsc_fragment_index_new (dataset, pixels, NULL)
+                                               : NULL;
+  g_autoptr (GBytes) coded = fragments ? fsc_dicom_pixels_fetch (fragments, pixels, 0, NULL) : NULL;
+
+  return coded && fsc_dicom_jpeg_2000_has_transform (pixels, coded);
+}
+
+/* YBR_PARTIAL has no name without subsampling. An uncompressed ultrasound image must be RGB, so its
+ * JPEG is decoded to that. */
 static FscUnconverted
 choose_unconverted (FscDataset *dataset, const FscDicomPixels *pixels)
 {
@@ -190,7 +202,7 @@ choose_unconverted (FscDataset *dataset, const FscDicomPixels *pixels)
     return FSC_UNCONVERTED_INDICES;
   if (pixels->is_subsampled)
     return FSC_UNCONVERTED_YBR_422;
-  if (pixels->model == FSC_MODEL_YBR_FULL && pixels->syntax->coding != FSC_CODING_JPEG_2000
+  if (pixels->model == FSC_MODEL_YBR_FULL && !decodes_to_rgb (dataset, pixels)
       && !(pixels->syntax->always_lossy && fsc_dataset_has_code (dataset, FSC_DCM_MODALITY, "US")))
     return FSC_UNCONVERTED_YBR;
   return FSC_UNCONVERTED_NONE;

@@ -40,6 +40,7 @@ typedef struct
   int bits_allocated, bits_stored, high_bit;
   FscSampleKind kind;
   FscColourModel model;
+  const char *interpretation; /* its name; static */
   gboolean is_planar;
   gboolean is_subsampled; /* two pixels share their chroma, as Y Y Cb Cr */
   gboolean is_big_endian;
@@ -85,6 +86,9 @@ gboolean fsc_dicom_pixels_decode (const FscDicomPixels *pixels, int index, GByte
  * stream has a colour transform of its own. */
 gboolean fsc_dicom_decode_jpeg_2000 (const FscDicomPixels *pixels, GBytes *coded, gint32 *planes,
                                      FscColourModel *model, GError **error);
+
+/* Whether the stream has such a transform; FALSE where its header cannot be read. */
+gboolean fsc_dicom_jpeg_2000_has_transform (const FscDicomPixels *pixels, GBytes *coded);
 
 /* From such planes, which may be the image's own, to RGB. */
 void fsc_dicom_convert_colour (const FscDicomPixels *pixels, FscColourModel model,
