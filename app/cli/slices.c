@@ -60,6 +60,8 @@ open_files (FscInvocation *invocation, gboolean allow_incomplete, const FscProgr
   g_autoptr (FscCatalogue) catalogue
       = fsc_catalogue_scan_as_stack (invocation->inputs, progress, error);
 
+  if (catalogue)
+    fsc_catalogue_join_planes (catalogue);
   if (!catalogue || !check_catalogue (catalogue, allow_incomplete, error))
     return NULL;
   if (catalogue->strays->len > 0)

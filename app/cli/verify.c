@@ -17,6 +17,7 @@ typedef struct
   FscInvocation *invocation;
   const char *const *source; /* a path and NULL, or NULL */
   GPtrArray *tasks;          /* beside a folder: the series of the source that have no file yet */
+  const FscCatalogue *catalogue; /* that they are from */
   JsonArray *rows, *faults;
   int failed;
 } Verification;
@@ -42,8 +43,23 @@ tell_fault (Verification *verification, const char *path, const char *fault)
   json_array_add_string_element (verification->faults, valid);
 }
 
+static gboolean
+has_length_of (const FscSeries *series, FscArchive *archive)
+{
+  return fsc_series_get_n_frames (series) == fsc_archive_get_info (archive)->frames;
+}
+
+static gboolean
+is_plane_of (const FscSeries *series, FscArchive *archive)
+{
+  return has_length_of (series, archive)
+         && fsc_geometry_is_parallel (
+             &fsc_meta_or_default (fsc_series_get_meta (series, 0))->geometry,
+             &fsc_meta_or_default (fsc_archive_get_source_meta (archive, 0))->geometry);
+}
+
 /* How well a series of the source fits a file: by the name that a batch gives it, by the key that a
- * batch recorded, or by its UID. */
+ * batch recorded, or by its UID. Among the planes of one file, orientation decides. */
 static int
 rate_match (const FscTask *task, FscArchive *archive, const char *path)
 {
@@ -53,13 +69,16 @@ rate_match (const FscTask *task, FscArchive *archive, const char *path)
   g_autofree char *own = g_path_get_basename (path);
   g_autofree char *ending = g_strconcat (task->stem, ".fsc", NULL);
 
-  return 4 * (task->key == fsc_archive_get_info (archive)->settings.batch_key)
-         + 2
-               * (uid
-                  && g_strcmp0 (uid, fsc_meta_get_text (fsc_series_get_meta (task->series, 0),
-                                                        FSC_TEXT_SERIES_UID))
-                         == 0)
-         + (g_str_has_suffix (path, ending) && strlen (own) == strlen (name) + strlen (".fsc"));
+  int rating
+      = 4 * (task->key == fsc_archive_get_info (archive)->settings.batch_key)
+        + 2
+              * (uid
+                 && g_strcmp0 (uid, fsc_meta_get_text (fsc_series_get_meta (task->series, 0),
+                                                       FSC_TEXT_SERIES_UID))
+                        == 0)
+        + (g_str_has_suffix (path, ending) && strlen (own) == strlen (name) + strlen (".fsc"));
+
+  return rating > 0 ? 2 * rating + is_plane_of (task->series, archive) : 0;
 }
 
 /* The series that `archive` was made of, or NULL where the source has none like it. */
@@ -85,21 +104,43 @@ take_match (Verification *verification, FscArchive *archive, const Subject *subj
 
   const FscTask *task = verification->tasks->pdata[best];
   FscSeries *series = fsc_series_ref (task->series);
+  FscSeries *whole = g_hash_table_lookup (verification->catalogue->wholes, series);
 
   fsc_result_set_text (subject->row, "source", task->input);
   g_ptr_array_remove_index (verification->tasks, best);
-  return series;
+  if (!whole || !has_length_of (whole, archive))
+    return series;
+
+  /* The file holds all planes of its source. */
+  for (guint i = verification->tasks->len; i-- > 0;)
+    if (g_hash_table_lookup (verification->catalogue->wholes,
+                             ((FscTask *)verification->tasks->pdata[i])->series)
+        == whole)
+      g_ptr_array_remove_index (verification->tasks, i);
+  fsc_series_unref (series);
+  return fsc_series_ref (whole);
 }
 
+/* The only series of the source, or that plane of it which `archive` holds. */
 static FscSeries *
-open_source (const Verification *verification, GError **error)
+open_source (const Verification *verification, FscArchive *archive, GError **error)
 {
   FscInvocation other = *verification->invocation;
   g_autoptr (JsonObject) scratch = json_object_new ();
 
   other.result = scratch;
   other.inputs = verification->source;
-  return fsc_slices_open_incomplete (&other, error);
+
+  g_autoptr (FscSeries) whole = fsc_slices_open_incomplete (&other, error);
+  g_autoptr (FscCatalogue) planes = whole && !has_length_of (whole, archive)
+                                        ? fsc_catalogue_scan (other.inputs, NULL, NULL)
+                                        : NULL;
+
+  for (guint i = 0; planes && i < planes->series->len; i++)
+    if (g_hash_table_contains (planes->wholes, planes->series->pdata[i])
+        && is_plane_of (planes->series->pdata[i], archive))
+      return fsc_series_ref (planes->series->pdata[i]);
+  return g_steal_pointer (&whole);
 }
 
 /* The source as the encoder took it. */
@@ -130,7 +171,7 @@ verify_series (Verification *verification, FscReader *reader, const Subject *sub
   g_autoptr (FscSeries) decoded = fsc_archive_to_series (archive);
   g_autoptr (GError) cause = NULL;
   g_autoptr (FscSeries) found = verification->tasks    ? take_match (verification, archive, subject)
-                                : verification->source ? open_source (verification, &cause)
+                                : verification->source ? open_source (verification, archive, &cause)
                                                        : NULL;
   g_autoptr (FscSeries) source = found ? prepare_source (found, archive, subject, &cause) : NULL;
 
@@ -252,6 +293,7 @@ run (FscInvocation *invocation, GError **error)
   g_autoptr (GPtrArray) files = list_files (inputs[0], &bytes, error);
   g_autoptr (JsonArray) rows = json_array_new ();
   g_autoptr (JsonArray) faults = json_array_new ();
+  g_autoptr (FscCatalogue) catalogue = NULL;
   g_autoptr (GPtrArray) tasks = NULL;
 
   if (!files)
@@ -261,14 +303,15 @@ run (FscInvocation *invocation, GError **error)
   if (inputs[1] && g_file_test (inputs[0], G_FILE_TEST_IS_DIR))
     {
       FscProgress scanning = fsc_progress_part (&invocation->progress, 0, 0);
-      g_autoptr (FscCatalogue) catalogue = fsc_catalogue_scan (inputs + 1, &scanning, error);
 
+      catalogue = fsc_catalogue_scan (inputs + 1, &scanning, error);
       if (!catalogue)
         return FALSE;
       tasks = fsc_batch_plan (catalogue, inputs + 1, 1, 1);
     }
 
-  Verification verification = { invocation, inputs[1] ? inputs + 1 : NULL, tasks, rows, faults };
+  Verification verification
+      = { invocation, inputs[1] ? inputs + 1 : NULL, tasks, catalogue, rows, faults };
 
   if (!fsc_invocation_start (invocation, error) || !verify_all (&verification, files, bytes, error))
     return FALSE;

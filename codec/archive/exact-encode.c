@@ -112,6 +112,7 @@ pack_all_series (Packing *packing, const char *const *paths, const FscProgress *
 
   if (!catalogue)
     return FALSE;
+  fsc_catalogue_join_planes (catalogue);
   for (guint i = 0; i < catalogue->failures->len; i++)
     g_ptr_array_add (
         packing->notices,

@@ -319,6 +319,7 @@ list_images (FscExact *exact, FscCatalogue *catalogue, const FscProgress *progre
 
   if (!kept)
     return FALSE;
+  fsc_catalogue_join_planes (kept);
   while (kept->series->len > 0)
     g_ptr_array_add (catalogue->series, g_ptr_array_steal_index (kept->series, 0));
   while (kept->failures->len > 0)

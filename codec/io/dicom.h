@@ -14,6 +14,10 @@ char *fsc_dicom_peek_series_uid (const char *path, GBytes *bytes);
  * each. */
 GPtrArray *fsc_dicom_group_files (const GPtrArray *files);
 
+/* For a series of one enhanced file whose frames lie in several planes: a GArray of frame indices
+ * for each plane. NULL for any other series. */
+GPtrArray *fsc_dicom_divide_by_plane (const FscFileGroup *group);
+
 /* Puts the FscFileFrame of a series in order, volume by volume, and gives their metadata its
  * dimensions. */
 void fsc_dicom_arrange (GArray *frames);

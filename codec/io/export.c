@@ -54,6 +54,16 @@ fsc_export_check (const char *path, int n_frames, GError **error)
   return find_writer (path, n_frames, error) != NULL;
 }
 
+static gboolean
+has_several_planes (const FscSeries *series)
+{
+  for (int i = 1; i < fsc_series_get_n_frames (series); i++)
+    if (!fsc_geometry_is_parallel (&fsc_series_get_meta (series, 0)->geometry,
+                                   &fsc_series_get_meta (series, i)->geometry))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_spacing_notice (const FscSeries *series, GStrvBuilder *notices)
 {
@@ -63,11 +73,16 @@ add_spacing_notice (const FscSeries *series, GStrvBuilder *notices)
     return;
 
   g_autofree char *notice
-      = g_strdup_printf ("The slices are unevenly spaced, or one is missing: gaps run from %.3g to "
-                         "%.3g mm. NIfTI states one "
-                         "spacing, which puts slices up to %.1f mm from their place. decode "
-                         "--resample interpolates even gaps.",
-                         spacing.least_gap_mm, spacing.greatest_gap_mm, spacing.displacement_mm);
+      = has_several_planes (series)
+            ? g_strdup_printf ("The frames lie in several planes. NIfTI states one, which puts "
+                               "them up to %.1f mm from their place.",
+                               spacing.displacement_mm)
+            : g_strdup_printf (
+                "The slices are unevenly spaced, or one is missing: gaps run from %.3g to "
+                "%.3g mm. NIfTI states one spacing, which puts slices up to %.1f mm from their "
+                "place. decode "
+                "--resample interpolates even gaps.",
+                spacing.least_gap_mm, spacing.greatest_gap_mm, spacing.displacement_mm);
 
   g_strv_builder_add (notices, notice);
 }

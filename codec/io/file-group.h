@@ -13,6 +13,7 @@ typedef struct
   GPtrArray *files;    /* FscImageFile; never empty */
   GPtrArray *failures; /* FscFailure: files of the series that could not be read */
   GPtrArray *notices;
+  const GArray *frames; /* the indices of those that count, in its only file; NULL for all */
 } FscFileGroup;
 
 /* A frame of a series. It holds references to both. */

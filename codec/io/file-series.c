@@ -127,14 +127,15 @@ frames_get_meta (gpointer data, int index)
 
 /* The shape grows to take the deepest slice. */
 static void
-frames_add_file (Frames *frames, FscImageFile *file)
+frames_add_file (Frames *frames, FscImageFile *file, const GArray *chosen)
 {
   frames->shape.lowest = MIN (frames->shape.lowest, file->layout.shape.lowest);
   frames->shape.highest = MAX (frames->shape.highest, file->layout.shape.highest);
-  for (int i = 0; i < file->layout.n_frames; i++)
+  for (int i = 0; i < (chosen ? (int)chosen->len : file->layout.n_frames); i++)
     {
-      FscFileFrame frame
-          = { fsc_image_file_ref (file), i, fsc_meta_ref (fsc_image_file_get_meta (file, i)) };
+      int index = chosen ? g_array_index (chosen, int, i) : i;
+      FscFileFrame frame = { fsc_image_file_ref (file), index,
+                             fsc_meta_ref (fsc_image_file_get_meta (file, index)) };
 
       g_array_append_val (frames->frames, frame);
     }
@@ -209,7 +210,7 @@ fsc_file_series_new (const FscFileGroup *group, const FscProgress *progress, GEr
   frames->frames = g_array_new (FALSE, FALSE, sizeof (FscFileFrame));
   g_array_set_clear_func (frames->frames, frame_clear);
   for (guint i = 0; i < group->files->len; i++)
-    frames_add_file (frames, group->files->pdata[i]);
+    frames_add_file (frames, group->files->pdata[i], group->frames);
   if (frames->frames->len > FSC_MAX_FRAMES)
     {
       fsc_fail (error, FSC_ERROR_LIMIT, "The series is beyond the limit of %d frames",

@@ -56,6 +56,8 @@ catalogue_new (void)
   catalogue->series = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_series_unref);
   catalogue->failures = g_ptr_array_new_with_free_func (failure_free);
   catalogue->strays = g_ptr_array_new_with_free_func (g_free);
+  catalogue->wholes = g_hash_table_new_full (NULL, NULL, (GDestroyNotify)fsc_series_unref,
+                                             (GDestroyNotify)fsc_series_unref);
   return catalogue;
 }
 
@@ -65,6 +67,7 @@ fsc_catalogue_free (FscCatalogue *catalogue)
   g_ptr_array_unref (catalogue->series);
   g_ptr_array_unref (catalogue->failures);
   g_ptr_array_unref (catalogue->strays);
+  g_hash_table_unref (catalogue->wholes);
   g_clear_error (&catalogue->stray_cause);
   g_free (catalogue);
 }
@@ -184,6 +187,58 @@ add_errors (FscCatalogue *catalogue, const GArray *entries, const GPtrArray *gro
     }
 }
 
+/* Adds the series of a group, or one for each of its planes. */
+static gboolean
+add_group (FscCatalogue *catalogue, const FscFileGroup *group, const FscProgress *progress,
+           GError **error)
+{
+  g_autoptr (FscSeries) whole = fsc_file_series_new (group, progress, error);
+  g_autoptr (GPtrArray) planes = whole ? fsc_dicom_divide_by_plane (group) : NULL;
+  FscProgress at_end = fsc_progress_part (progress, 1, 1);
+
+  if (whole && !planes)
+    g_ptr_array_add (catalogue->series, fsc_series_ref (whole));
+  if (!planes)
+    return whole != NULL;
+  fsc_series_add_notice (whole,
+                         "The file's frames lie in several planes, and are taken as one series. "
+                         "encode -o FOLDER and the window make a series of each plane.");
+  for (guint i = 0; i < planes->len; i++)
+    {
+      FscFileGroup plane = *group;
+
+      plane.frames = planes->pdata[i];
+
+      FscSeries *series = fsc_file_series_new (&plane, &at_end, error);
+
+      if (!series)
+        return FALSE;
+      fsc_series_add_notice (series,
+                             "This is one of several planes in its file, and a DICOM export of it "
+                             "is a new instance. encode FILE -o X.fsc keeps the file whole.");
+      g_ptr_array_add (catalogue->series, series);
+      g_hash_table_insert (catalogue->wholes, fsc_series_ref (series), fsc_series_ref (whole));
+    }
+  return TRUE;
+}
+
+void
+fsc_catalogue_join_planes (FscCatalogue *catalogue)
+{
+  GPtrArray *all = catalogue->series;
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      FscSeries *whole = g_hash_table_lookup (catalogue->wholes, all->pdata[i]);
+
+      if (!whole)
+        continue;
+      while (i < all->len && g_hash_table_lookup (catalogue->wholes, all->pdata[i]) == whole)
+        g_ptr_array_remove_index (all, i);
+      g_ptr_array_insert (all, i, fsc_series_ref (whole));
+    }
+}
+
 static void
 add_series (FscCatalogue *catalogue, const GPtrArray *groups, const FscProgress *progress)
 {
@@ -193,11 +248,8 @@ add_series (FscCatalogue *catalogue, const GPtrArray *groups, const FscProgress 
       FscProgress part
           = fsc_progress_part (progress, (double)i / groups->len, (i + 1.0) / groups->len);
       GError *cause = NULL;
-      FscSeries *series = fsc_file_series_new (group, &part, &cause);
 
-      if (series)
-        g_ptr_array_add (catalogue->series, series);
-      else
+      if (!add_group (catalogue, group, &part, &cause))
         add_failure (catalogue, ((FscImageFile *)group->files->pdata[0])->path, cause);
     }
 }
@@ -424,6 +476,7 @@ fsc_open_series (const char *path, GError **error)
   g_autoptr (FscCatalogue) catalogue
       = fsc_catalogue_scan ((const char *[]){ path, NULL }, NULL, error);
 
+  fsc_catalogue_join_planes (catalogue);
   return fsc_catalogue_get_only_series (catalogue, error);
 }
 

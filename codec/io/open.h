@@ -21,6 +21,8 @@ typedef struct
   GPtrArray *failures; /* FscFailure: damaged or unsupported images, and paths that are missing */
   GPtrArray *strays;   /* the paths of files that hold no image, which were passed over */
   GError *stray_cause; /* why the first of them was */
+  GHashTable
+      *wholes; /* from a series that is one plane of a file, to the series of all its frames */
 } FscCatalogue;
 
 /* Reads the headers of files, folders with all below them, DICOMDIRs and zips, on all cores. DICOM
@@ -38,6 +40,10 @@ FscCatalogue *fsc_catalogue_scan_as_stack (const char *const *paths, const FscPr
 FscCatalogue *fsc_catalogue_scan_bytes (const char *const *names, GBytes *const *files, int count,
                                         const FscProgress *progress, GError **error);
 
+/* For work on files as they are: puts the whole of each enhanced file with frames in several planes
+ * in the place of its planes. */
+void fsc_catalogue_join_planes (FscCatalogue *catalogue);
+
 /* FALSE, with the cause, where the catalogue has no series. */
 gboolean fsc_catalogue_check (const FscCatalogue *catalogue, GError **error);
 
@@ -54,7 +60,7 @@ void fsc_catalogue_free (FscCatalogue *catalogue);
 /* Something to show while fsc_catalogue_scan runs: the first image file under `paths`, alone. */
 FscSeries *fsc_open_preview (const char *const *paths, GCancellable *cancellable, GError **error);
 
-/* The only series of a file, a folder or a DICOMDIR. */
+/* The only series of a file, a folder or a DICOMDIR. The planes of one file are joined. */
 FscSeries *fsc_open_series (const char *path, GError **error);
 
 /* Frame `index`, from 0, of that series. */

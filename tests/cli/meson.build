@@ -5,7 +5,7 @@ runner = static_library('fsc-test-runner', 'runner.c',
 foreach name : ['archive', 'batch', 'commands', 'export']
   test('cli-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name),
-      link_with: runner,
+      link_with: [runner, dicom_maker],
       dependencies: [support_dep, json_dep],
     ),
     depends: cli,

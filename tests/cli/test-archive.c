@@ -1,5 +1,6 @@
 #include "codec/file/reader.h"
 #include "tests/cli/runner.h"
+#include "tests/io/dicom-maker.h"
 #include "tests/support/support.h"
 
 #include <glib/gstdio.h>
@@ -112,6 +113,22 @@ test_force_mixes_no_exports (void)
 }
 
 static void
+test_planes_verify_apart_and_whole (void)
+{
+  fsc_made_save ("survey.dcm", fsc_made_planes ((guint16[]){ 10, 20, 30, 40 }, "aacc"));
+  fsc_cli_run ("encode survey.dcm -o apart --max-error 0");
+  g_assert_cmpfloat (fsc_cli_get (fsc_cli_run ("verify apart survey.dcm"), "verified"), ==, 2);
+  g_assert_cmpfloat (fsc_cli_get (fsc_cli_run ("info apart/survey.fsc"), "frames"), ==, 2);
+  fsc_cli_run ("verify apart/survey.fsc survey.dcm");
+  g_assert_cmpint (g_mkdir (fsc_test_get_path ("whole"), 0700), ==, 0);
+  g_assert_cmpfloat (
+      fsc_cli_get (fsc_cli_run ("encode survey.dcm -o whole/a.fsc --max-error 0"), "frames"), ==,
+      4);
+  fsc_cli_run ("verify whole survey.dcm");
+  fsc_cli_run ("verify whole/a.fsc survey.dcm");
+}
+
+static void
 test_settings_and_sources_are_told (void)
 {
   fsc_cli_write_phantoms ("a.pgm", 48, 1);
@@ -211,6 +228,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/verify-matches-a-batch-with-its-source",
                    test_verify_matches_a_batch_with_its_source);
   g_test_add_func ("/cli/force-mixes-no-exports", test_force_mixes_no_exports);
+  g_test_add_func ("/cli/planes-verify-apart-and-whole", test_planes_verify_apart_and_whole);
   g_test_add_func ("/cli/settings-and-sources-are-told", test_settings_and_sources_are_told);
   g_test_add_func ("/cli/small-job-starts-no-device", test_small_job_starts_no_device);
   g_test_add_func ("/cli/out-of-memory-leaves-nothing", test_out_of_memory_leaves_nothing);

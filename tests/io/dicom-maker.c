@@ -229,3 +229,23 @@ fsc_made_new_slice (double z)
   fsc_dataset_set_numbers (top, FSC_DCM_IMAGE_POSITION_PATIENT, (double[]){ 0, 0, z }, 3);
   return dicom;
 }
+
+GBytes *
+fsc_made_planes (const guint16 *words, const char *planes)
+{
+  g_autoptr (FscDicom) dicom = fsc_made_new ();
+  FscDataset *top = fsc_dicom_get_dataset (dicom);
+  int n_frames = strlen (planes);
+
+  fsc_dataset_set_number (top, FSC_DCM_NUMBER_OF_FRAMES, n_frames);
+  for (int i = 0; i < n_frames; i++)
+    {
+      FscDataset *own = fsc_dataset_add_item (top, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE);
+
+      fsc_made_add (own, FSC_DCM_PLANE_ORIENTATION_SEQUENCE, FSC_DCM_IMAGE_ORIENTATION_PATIENT,
+                    planes[i] == 'a' ? "1\\0\\0\\0\\1\\0" : "1\\0\\0\\0\\0\\-1", 0);
+      fsc_dataset_set_numbers (fsc_dataset_add_item (own, FSC_DCM_PLANE_POSITION_SEQUENCE),
+                               FSC_DCM_IMAGE_POSITION_PATIENT, (double[]){ 0, 0, -i }, 3);
+    }
+  return fsc_made_finish (dicom, words, n_frames);
+}

@@ -18,6 +18,10 @@ FscDicom *fsc_made_new_slice (double z);
 /* Its file. Pixel i of frame f is words[f] + i. */
 GBytes *fsc_made_finish (FscDicom *dicom, const guint16 *words, int n_frames);
 
+/* An enhanced file whose frame f lies at z = -f, and is axial or coronal as `planes`[f] is a or c.
+ */
+GBytes *fsc_made_planes (const guint16 *words, const char *planes);
+
 /* Its file with these bytes, an even number, as its pixels. */
 GBytes *fsc_made_finish_raw (FscDicom *dicom, const void *pixels, gsize size);
 

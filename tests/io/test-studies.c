@@ -124,6 +124,29 @@ test_enhanced_files_join_and_part_again (void)
 }
 
 static void
+test_enhanced_file_is_divided_by_plane (void)
+{
+  /* A coronal localiser among three axial slices, which run against their positions. */
+  fsc_made_save ("a", fsc_made_planes ((guint16[]){ 30, 90, 20, 10 }, "acaa"));
+
+  g_autoptr (FscCatalogue) catalogue = scan_folder ();
+  g_autoptr (FscSeries) whole = open_folder ();
+
+  g_assert_cmpuint (catalogue->series->len, ==, 2);
+  fsc_made_assert_firsts (catalogue->series->pdata[0], (int[]){ 10, 20, 30, -1 });
+  fsc_made_assert_firsts (catalogue->series->pdata[1], (int[]){ 90, -1 });
+  fsc_made_assert_firsts (whole, (int[]){ 30, 90, 20, 10, -1 });
+  g_assert_true (fsc_made_mentions (fsc_series_list_notices (whole), "several planes"));
+  g_assert_true (fsc_made_mentions (fsc_export_list_notices (whole, "a.nii"), "several planes"));
+
+  g_autoptr (FscSeries) kept = fsc_made_archive (catalogue->series->pdata[0]);
+  g_autoptr (FscSeries) again = fsc_open_series (fsc_made_export (kept, "b.dcm"), NULL);
+
+  fsc_made_assert_firsts (again, (int[]){ 10, 20, 30, -1 });
+  g_assert_cmpfloat (get_position (again, 1)[2], ==, -2);
+}
+
+static void
 test_incomplete_volume_is_told (void)
 {
   for (int i = 0; i < 6; i++)
@@ -346,6 +369,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/studies/enhanced-files-join-and-part-again",
                    test_enhanced_files_join_and_part_again);
+  g_test_add_func ("/studies/enhanced-file-is-divided-by-plane",
+                   test_enhanced_file_is_divided_by_plane);
   g_test_add_func ("/studies/incomplete-volume-is-told", test_incomplete_volume_is_told);
   g_test_add_func ("/studies/strangers-are-series-of-their-own",
                    test_strangers_are_series_of_their_own);

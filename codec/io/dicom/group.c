@@ -7,15 +7,18 @@
 /* More images than this, each in a plane of its own, are one series, such as a rotating MIP. */
 #define MAX_LOCALISERS 3
 
+/* A file with more planes than this is one sweep or rotation. */
+#define MAX_PLANES 32
+
 #define SPACING_TOLERANCE 0.01 /* as a share */
 #define MAX_NAMED_COPIES 8
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static const FscGeometry *
-get_geometry (const FscImageFile *file)
+get_geometry (const FscImageFile *file, int frame)
 {
-  return &fsc_image_file_get_meta (file, 0)->geometry;
+  return &fsc_image_file_get_meta (file, frame)->geometry;
 }
 
 /* Files with different keys are never one series. Those that name no series go by their folder. */
@@ -139,17 +142,20 @@ stands_alone (const FscImageFile *file)
 }
 
 static gboolean
-are_alike (const FscImageFile *first, const FscImageFile *second)
+have_same_plane (const FscGeometry *a, const FscGeometry *b)
 {
-  const FscGeometry *a = get_geometry (first), *b = get_geometry (second);
-
-  if (stands_alone (first) || stands_alone (second))
-    return FALSE;
   if (!a->has_orientation || !b->has_orientation)
     return a->has_orientation == b->has_orientation;
   return fsc_geometry_is_parallel (a, b)
          && fabs (a->spacing_x / b->spacing_x - 1) < SPACING_TOLERANCE
          && fabs (a->spacing_y / b->spacing_y - 1) < SPACING_TOLERANCE;
+}
+
+static gboolean
+are_alike (const FscImageFile *first, const FscImageFile *second)
+{
+  return !stands_alone (first) && !stands_alone (second)
+         && have_same_plane (get_geometry (first, 0), get_geometry (second, 0));
 }
 
 static gboolean
@@ -206,6 +212,39 @@ split_by_plane (GPtrArray *all, GPtrArray *result)
   for (guint i = 0; i < groups->len && g_hash_table_size (originals) > 0; i++)
     note_copies (groups->pdata[i], all, originals);
   g_ptr_array_extend_and_steal (result, groups);
+}
+
+GPtrArray *
+fsc_dicom_divide_by_plane (const FscFileGroup *group)
+{
+  const FscImageFile *file = group->files->pdata[0];
+
+  if (group->files->len > 1 || file->format != &fsc_format_dicom
+      || !fsc_dicom_get_facts (file)->is_enhanced)
+    return NULL;
+
+  g_autoptr (GPtrArray) planes = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
+
+  for (int frame = 0; frame < file->layout.n_frames; frame++)
+    {
+      const FscGeometry *geometry = get_geometry (file, frame);
+      guint k = 0;
+
+      while (k < planes->len
+             && !have_same_plane (
+                 get_geometry (file, g_array_index ((GArray *)planes->pdata[k], int, 0)), geometry))
+        k++;
+      if (k == MAX_PLANES || !geometry->has_orientation)
+        return NULL;
+      if (k == planes->len)
+        g_ptr_array_add (planes, g_array_new (FALSE, FALSE, sizeof frame));
+      g_array_append_val (planes->pdata[k], frame);
+    }
+
+  gboolean is_rotation
+      = planes->len > MAX_LOCALISERS && planes->len == (guint)file->layout.n_frames;
+
+  return planes->len > 1 && !is_rotation ? g_steal_pointer (&planes) : NULL;
 }
 
 static const FscMeta *
