@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define UNPACKING_SHARE 0.9
+#define MAX_NAMED_FILES 8
 
 static void
 set_path (FscMember *member, char *path)
@@ -135,6 +136,70 @@ drop_damaged (FscExact *exact, const int *damaged, GPtrArray *lost, GError **err
              own->len, exact->report.files, (char *)own->pdata[0]);
 }
 
+/* Nothing shows who wrote a file of a used folder, and it may be the only copy. So one is replaced
+ * only by its equal. */
+static gboolean
+check_replaced (FscExact *exact, const char *folder, const FscProgress *progress, GError **error)
+{
+  const GPtrArray *members = exact->members;
+  g_autofree int *differing = g_new0 (int, members->len + 1);
+  const FscMember *first = NULL;
+  int count = 0;
+
+  for (guint i = 0; i < members->len; i++)
+    {
+      FscMember *member = members->pdata[i];
+      g_autofree char *place = g_build_filename (folder, member->name, NULL);
+
+      set_path (member,
+                g_file_test (place, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&place) : NULL);
+    }
+  if (!compare_digests (exact, differing, progress, error))
+    return FALSE;
+  for (guint i = 0; i < members->len; i++)
+    if (differing[i] && count++ == 0)
+      first = members->pdata[i];
+  if (!first)
+    return TRUE;
+
+  g_autofree char *name = g_filename_display_name (first->path);
+  g_autofree char *others
+      = count > 1 ? g_strdup_printf (", as would %d more", count - 1) : g_strdup ("");
+
+  return fsc_fail (error, FSC_ERROR_REQUEST,
+                   "%s differs from the archive's file of that name, and would be lost%s. Move or "
+                   "delete what differs, or choose another folder",
+                   name, others);
+}
+
+static void
+note_foreign_files (FscExact *exact, const char *folder)
+{
+  g_autoptr (GPtrArray) present
+      = fsc_source_tree_list ((const char *[]){ folder, NULL }, NULL, NULL);
+  g_autoptr (GHashTable) own = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GString) notice
+      = g_string_new ("The folder also holds what is not the archive's, which was left as it is");
+  int count = 0;
+
+  for (guint i = 0; i < exact->members->len; i++)
+    g_hash_table_add (own, ((FscMember *)exact->members->pdata[i])->name);
+  for (guint i = 0; present && i < present->len; i++)
+    {
+      const FscMember *file = present->pdata[i];
+      g_autofree char *name = g_filename_display_name (file->name);
+
+      if (file->kind != FSC_MEMBER_FOLDER && !g_hash_table_contains (own, file->name)
+          && ++count <= MAX_NAMED_FILES)
+        g_string_append_printf (notice, "%s %s", count > 1 ? "," : ":", name);
+    }
+
+  /* What cannot be listed, such as a pipe, is in no archive. */
+  if (count > 0 || !present)
+    g_ptr_array_add (exact->report.notices,
+                     g_strconcat (notice->str, count > MAX_NAMED_FILES ? " and more." : ".", NULL));
+}
+
 gboolean
 fsc_exact_restore (FscExact *exact, const char *folder, FscOverwrite overwrite, GPtrArray *lost,
                    const FscProgress *progress, GError **error)
@@ -143,26 +208,22 @@ fsc_exact_restore (FscExact *exact, const char *folder, FscOverwrite overwrite, 
   g_autofree int *damaged = g_new0 (int, members->len + 1);
   g_autoptr (FscAtomicFile) temporary = fsc_atomic_file_new_folder (folder, overwrite, error);
   FscProgress part = fsc_progress_part (progress, 0, UNPACKING_SHARE);
+  FscProgress at_start = fsc_progress_part (progress, 0, 0);
 
-  if (!temporary)
+  if (!temporary || !check_replaced (exact, folder, &at_start, error))
     return FALSE;
   for (guint i = 0; i < members->len; i++)
-    {
-      FscMember *member = members->pdata[i];
-      g_autofree char *place = g_build_filename (folder, member->name, NULL);
-
-      /* No member may take the place of the archive itself. */
-      if ((g_file_test (place, G_FILE_TEST_IS_REGULAR)
-           && !fsc_output_check (place, overwrite, (const char *[]){ exact->reader->path, NULL },
-                                 error))
-          || !create_member (member, fsc_atomic_file_get_draft_path (temporary), error))
-        return FALSE;
-    }
-  return fsc_exact_unpack (exact, FALSE, write_span, members, damaged, &part, error)
-         && compare_digests (exact, damaged, progress, error)
-         && drop_damaged (exact, damaged, lost, error)
-         && fsc_attempt_each (exact->context->threads, members->len, finish_member, members, error)
-         && fsc_progress_report (progress, 1, error) && fsc_atomic_file_commit (temporary, error);
+    if (!create_member (members->pdata[i], fsc_atomic_file_get_draft_path (temporary), error))
+      return FALSE;
+  if (!fsc_exact_unpack (exact, FALSE, write_span, members, damaged, &part, error)
+      || !compare_digests (exact, damaged, progress, error)
+      || !drop_damaged (exact, damaged, lost, error)
+      || !fsc_attempt_each (exact->context->threads, members->len, finish_member, members, error)
+      || !fsc_progress_report (progress, 1, error) || !fsc_atomic_file_commit (temporary, error))
+    return FALSE;
+  if (overwrite == FSC_OVERWRITE_ALLOWED)
+    note_foreign_files (exact, folder);
+  return TRUE;
 }
 
 typedef struct

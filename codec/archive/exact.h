@@ -41,7 +41,8 @@ gboolean fsc_exact_list_series (FscExact *exact, FscCatalogue *catalogue,
                                 const FscProgress *progress, GError **error);
 
 /* Writes the files into `folder`, all or none, each checked against its SHA-256. Given `lost`, it
- * goes on without the files that are damaged, and adds their names there. */
+ * goes on without the files that are damaged, and adds their names there. In a used folder it
+ * replaces no file that differs, and adds a notice of those that it leaves. */
 gboolean fsc_exact_restore (FscExact *exact, const char *folder, FscOverwrite overwrite,
                             GPtrArray *lost, const FscProgress *progress, GError **error);
 

@@ -344,7 +344,8 @@ static gboolean
 looks_like_an_image (const char *path)
 {
   static const char *const endings[]
-      = { ".dcm", ".dicom", ".ima", ".png", ".tif", ".tiff", ".pgm", ".ppm", ".nii", ".nii.gz" };
+      = { ".dcm", ".dicom", ".ima", ".png",  ".tif", ".tiff", ".pgm",
+          ".ppm", ".pnm",   ".jpg", ".jpeg", ".bmp", ".nii",  ".nii.gz" };
   g_autofree char *lower = g_ascii_strdown (path, -1);
   char start[DICOM_PREAMBLE_BYTES + 4] = { 0 };
 
@@ -359,7 +360,7 @@ looks_like_an_image (const char *path)
     fclose (file);
   return whole
          && (memcmp (start + DICOM_PREAMBLE_BYTES, "DICM", 4) == 0
-             || memcmp (start, "\x08\0", 2) == 0);
+             || memcmp (start, "\x08\0", 2) == 0 || memcmp (start, "\x02\0\0\0UL", 6) == 0);
 }
 
 /* The first thing in `used` that is in the way of `temporary`, or an image that would be left among

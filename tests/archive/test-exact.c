@@ -249,9 +249,20 @@ test_used_folder_is_never_mixed (void)
   g_autoptr (GError) error = NULL;
 
   write_series ("in/ct", fsc_shape_make (8, 8, 1, 12, FALSE), 2);
+  write_text ("in/notes/LOCKFILE", "");
   fsc_exact_report_free (encode ("in", fsc_test_cpu (), NULL));
   g_assert_true (restore ("out", FSC_OVERWRITE_NEVER, NULL, NULL));
   g_assert_false (restore ("out", FSC_OVERWRITE_NEVER, NULL, NULL));
+  g_assert_true (restore ("out", FSC_OVERWRITE_ALLOWED, NULL, NULL));
+  assert_restored ("out", NULL);
+
+  /* What is missing is made again; what differs may be the only copy. */
+  g_assert_cmpint (g_unlink (fsc_test_get_path ("out/ct/00002.dcm")), ==, 0);
+  write_text ("out/notes/LOCKFILE", "Mine");
+  g_assert_false (restore ("out", FSC_OVERWRITE_ALLOWED, NULL, &error));
+  g_assert_nonnull (strstr (error->message, "LOCKFILE differs"));
+  g_clear_error (&error);
+  g_assert_cmpint (g_unlink (fsc_test_get_path ("out/notes/LOCKFILE")), ==, 0);
   g_assert_true (restore ("out", FSC_OVERWRITE_ALLOWED, NULL, NULL));
   assert_restored ("out", NULL);
   write_series ("out/ct/other.dcm", fsc_shape_make (8, 8, 1, 12, FALSE), 1);

@@ -110,6 +110,15 @@ test_force_mixes_no_exports (void)
   assert_has (fsc_cli_fail (1, "decode short.fsc -o out --force"), "left among the new files");
   g_assert_cmpfloat (fsc_cli_get (fsc_cli_run ("compare long.fsc out"), "largest_error"), ==, 0);
   g_assert_true (exists ("out/README"));
+
+  fsc_cli_run ("encode short -o exact.fsc --exact");
+  fsc_cli_run ("decode exact.fsc -o files");
+  g_assert_true (g_file_set_contents (fsc_test_get_path ("files/README"), "Mine", -1, NULL));
+  assert_has (json_array_get_string_element (
+                  json_object_get_array_member (fsc_cli_run ("decode exact.fsc -o files --force"),
+                                                "notices"),
+                  0),
+              "README");
 }
 
 static void
