@@ -1,5 +1,7 @@
 /* Real files, where the corpus is at hand. */
+#include "codec/image/spacing.h"
 #include "codec/image/statistics.h"
+#include "codec/io/export.h"
 #include "codec/io/open.h"
 #include "tests/support/support.h"
 
@@ -96,6 +98,43 @@ test_slices_rise (gconstpointer name)
     }
 }
 
+/* The gantry is tilted by 18.5 degrees, and the gaps are uneven. Resampled, the NIfTI's first and
+ * last slices lie where the DICOM files say, in their own plane. */
+static void
+test_tilted_uneven_slices_keep_their_place (void)
+{
+  g_autofree char *path = fsc_test_require_corpus ("series/ct-head");
+  const char *out = fsc_test_get_path ("a.nii");
+  FscSliceSpacing spacing;
+
+  if (!path)
+    return;
+
+  g_autoptr (FscSeries) series = fsc_open_series (path, NULL);
+  g_autoptr (FscSeries) even = fsc_series_new_evenly_spaced (series, NULL);
+
+  g_assert_true (fsc_series_measure_spacing (series, &spacing));
+  g_assert_cmpfloat_with_epsilon (spacing.displacement_mm, 22.78, 0.01);
+  g_assert_true (fsc_export_series (even, out, FSC_OVERWRITE_NEVER, NULL, NULL));
+
+  g_autoptr (FscSeries) nifti = fsc_open_series (out, NULL);
+
+  for (int end = 0; end < 2; end++)
+    {
+      const FscGeometry *found
+          = &fsc_series_get_meta (nifti, end * (fsc_series_get_n_frames (nifti) - 1))->geometry;
+      const FscGeometry *given
+          = &fsc_series_get_meta (series, end * (fsc_series_get_n_frames (series) - 1))->geometry;
+
+      for (int axis = 0; axis < 3; axis++)
+        {
+          g_assert_cmpfloat_with_epsilon (found->position[axis], given->position[axis], 1e-3);
+          g_assert_cmpfloat_with_epsilon (found->along_column[axis] * found->spacing_y,
+                                          given->along_column[axis] * given->spacing_y, 1e-6);
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -103,5 +142,7 @@ main (int argc, char **argv)
   g_test_add_func ("/corpus/formats-read-as-expected", test_formats);
   g_test_add_data_func ("/corpus/slices-rise/dicom", "series/ct-head", test_slices_rise);
   g_test_add_data_func ("/corpus/slices-rise/nifti", "series/mr-brain.nii.gz", test_slices_rise);
+  g_test_add_func ("/corpus/tilted-uneven-slices-keep-their-place",
+                   test_tilted_uneven_slices_keep_their_place);
   return g_test_run ();
 }
