@@ -82,6 +82,53 @@ are_slices (const GPtrArray *files)
   return files->len <= FSC_MAX_FRAMES;
 }
 
+/* The last number in a path that has one. */
+static double
+get_last_number (const char *path)
+{
+  const char *start = path + strlen (path);
+
+  while (!g_ascii_isdigit (start[-1]))
+    start--;
+  while (start > path && g_ascii_isdigit (start[-1]))
+    start--;
+  return (double)g_ascii_strtoull (start, NULL, 10);
+}
+
+/* Pictures have no positions, so only their names can show that a slice is missing: they rise, at
+ * least half of them by the least step, and not all. */
+static void
+note_skipped_numbers (FscFileGroup *group)
+{
+  FscImageFile **files = (FscImageFile **)group->files->pdata;
+  g_autofree char *pattern = fsc_path_make_pattern (files[0]->path);
+  g_autofree double *steps = g_new (double, group->files->len);
+  double least = G_MAXDOUBLE;
+  guint first = 0, n_gaps = 0;
+
+  for (guint i = 1; i < group->files->len; i++)
+    {
+      g_autofree char *own = fsc_path_make_pattern (files[i]->path);
+
+      if (!pattern || g_strcmp0 (own, pattern) != 0)
+        return;
+      steps[i] = get_last_number (files[i]->path) - get_last_number (files[i - 1]->path);
+      least = MIN (least, steps[i]);
+    }
+  for (guint i = 1; i < group->files->len; i++)
+    if (steps[i] > least && n_gaps++ == 0)
+      first = i;
+  if (n_gaps == 0 || least <= 0 || 2 * n_gaps >= group->files->len)
+    return;
+
+  g_autofree char *name = g_filename_display_basename (files[first]->path);
+
+  g_ptr_array_add (
+      group->notices,
+      g_strdup_printf ("Slices may be missing: the files' numbers have %u %s, the first before %s.",
+                       n_gaps, n_gaps == 1 ? "gap" : "gaps", name));
+}
+
 gboolean
 fsc_group_as_stack (const GPtrArray *files, GPtrArray *groups)
 {
@@ -92,6 +139,7 @@ fsc_group_as_stack (const GPtrArray *files, GPtrArray *groups)
 
   for (guint i = 1; i < files->len; i++)
     g_ptr_array_add (group->files, files->pdata[i]);
+  note_skipped_numbers (group);
   g_ptr_array_add (groups, group);
   return TRUE;
 }

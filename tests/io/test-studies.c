@@ -236,6 +236,22 @@ test_numbered_images_are_a_stack (void)
 }
 
 static void
+test_gap_in_numbered_images_is_told (void)
+{
+  static const char *const names[] = { "s10.png", "s20.png", "s40.png", "s30.png" };
+  g_autoptr (FscSeries) one = fsc_test_phantom_series (fsc_shape_make (8, 8, 1, 8, FALSE), 1, NULL);
+
+  for (int i = 0; i < 4; i++)
+    {
+      fsc_made_export (one, names[i]);
+
+      g_autoptr (FscSeries) series = open_folder ();
+
+      g_assert_cmpint (fsc_made_mentions (fsc_series_list_notices (series), "missing"), ==, i == 2);
+    }
+}
+
+static void
 test_missing_slice_is_measured_and_resampled (void)
 {
   static const int places[] = { 0, 2, 4, 8, 10 };
@@ -378,6 +394,7 @@ main (int argc, char **argv)
                    test_rotating_projections_stay_together);
   g_test_add_func ("/studies/copies-count-once", test_copies_count_once);
   g_test_add_func ("/studies/numbered-images-are-a-stack", test_numbered_images_are_a_stack);
+  g_test_add_func ("/studies/gap-in-numbered-images-is-told", test_gap_in_numbered_images_is_told);
   g_test_add_func ("/studies/missing-slice-is-measured-and-resampled",
                    test_missing_slice_is_measured_and_resampled);
   g_test_add_func ("/studies/tilted-gantry-keeps-its-shear", test_tilted_gantry_keeps_its_shear);
