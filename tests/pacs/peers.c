@@ -109,13 +109,21 @@ fsc_peer_find_free_port (void)
   return port;
 }
 
-gboolean
-fsc_peer_is_listening (int port)
+/* `address` is as the kernel's table has it, or empty for any. */
+static gboolean
+is_listening_at (const char *address, int port)
 {
-  g_autofree char *table = NULL, *entry = g_strdup_printf (":%04X 00000000:0000 0A", port);
+  g_autofree char *table = NULL;
+  g_autofree char *entry = g_strdup_printf ("%s:%04X 00000000:0000 0A", address, port);
 
   g_assert_true (g_file_get_contents ("/proc/net/tcp", &table, NULL, NULL));
   return strstr (table, entry) != NULL;
+}
+
+gboolean
+fsc_peer_is_listening (int port)
+{
+  return is_listening_at ("", port);
 }
 
 /* A failed assertion must not leave the server behind. */
@@ -160,6 +168,8 @@ fsc_peer_start (int port, const char *format, ...)
   if (!require (argv[0]))
     return FALSE;
   g_subprocess_launcher_set_cwd (launcher, fsc_test_get_folder ());
+  g_assert_true (g_file_test (FSC_LOOPBACK_MODULE, G_FILE_TEST_EXISTS));
+  g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", FSC_LOOPBACK_MODULE, TRUE);
   g_subprocess_launcher_set_child_setup (launcher, end_with_parent, NULL, NULL);
 
   GSubprocess *process = g_subprocess_launcher_spawnv (launcher, (const char *const *)argv, NULL);
@@ -173,6 +183,7 @@ fsc_peer_start (int port, const char *format, ...)
       g_assert_cmpint (g_get_monotonic_time () - start_us, <, (gint64)START_US);
       g_usleep (G_USEC_PER_SEC / 100);
     }
+  g_assert_false (is_listening_at ("00000000", port));
   return TRUE;
 }
 

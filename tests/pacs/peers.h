@@ -30,8 +30,8 @@ int fsc_peer_find_free_port (void);
 /* Whether something listens on `port`, by the kernel's table. */
 gboolean fsc_peer_is_listening (int port);
 
-/* Starts a server, and waits until it listens on `port`. FALSE, after marking the test as skipped,
- * where the program is not installed. */
+/* Starts a server, and waits until it listens on `port` of loopback. FALSE, after marking the test
+ * as skipped, where the program is not installed. */
 gboolean fsc_peer_start (int port, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* dcmqrscp with the AE title ARCHIVE, which holds the three series above and knows FRACTOSCOPE at
