@@ -207,6 +207,41 @@ test_save_can_strip_identity (FscFixture *fixture)
 }
 
 static void
+test_folder_is_archived (FscFixture *fixture)
+{
+  const char *folder = fsc_test_get_path ("<b>disc"), *path = fsc_test_get_path ("disc.fsc");
+  g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func (g_free);
+  GtkLabel *message = GTK_LABEL (fsc_fixture_find (fixture, "message_label"));
+  GtkWidget *dialog;
+
+  g_mkdir_with_parents (fsc_test_get_path ("<b>disc/inner"), 0700);
+  g_assert_true (g_file_set_contents (fsc_test_get_path ("<b>disc/a.txt"), "one", -1, NULL));
+  g_assert_true (g_file_set_contents (fsc_test_get_path ("<b>disc/inner/b.txt"), "two", -1, NULL));
+  fsc_fixture_activate (fixture, "archive-folder");
+  FSC_WAIT_UNTIL ((dialog = fsc_fixture_find_toplevel (GTK_TYPE_FILE_CHOOSER_DIALOG)));
+  gtk_file_chooser_set_filename (GTK_FILE_CHOOSER (dialog), folder);
+  FSC_WAIT_UNTIL (has_chosen (dialog, folder));
+  gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
+  FSC_WAIT_UNTIL ((dialog = fsc_fixture_find_toplevel (GTK_TYPE_FILE_CHOOSER_DIALOG))
+                  && gtk_file_chooser_get_action (GTK_FILE_CHOOSER (dialog))
+                         == GTK_FILE_CHOOSER_ACTION_SAVE);
+
+  g_autofree char *name = gtk_file_chooser_get_current_name (GTK_FILE_CHOOSER (dialog));
+
+  g_assert_cmpstr (name, ==, "<b>disc.fsc");
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
+  FSC_WAIT_UNTIL (has_chosen (dialog, path));
+  gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
+  FSC_WAIT_UNTIL (g_str_has_prefix (gtk_label_get_text (message), "disc.fsc holds 2 files"));
+  g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (message)));
+
+  g_autoptr (FscExact) exact = fsc_exact_open (path, fsc_test_cpu (), NULL);
+
+  g_assert_true (fsc_exact_verify (exact, (const char *[]){ folder, NULL }, faults, NULL, NULL));
+  g_assert_cmpuint (faults->len, ==, 0);
+}
+
+static void
 test_exact_mode_keeps_the_files (FscFixture *fixture)
 {
   const char *path = fsc_test_get_path ("exact.fsc");
@@ -297,6 +332,7 @@ main (int argc, char **argv)
   fsc_fixture_add ("/exporting/slice-in-the-window-stays-marked",
                    test_slice_in_the_window_stays_marked);
   fsc_fixture_add ("/exporting/save-can-strip-identity", test_save_can_strip_identity);
+  fsc_fixture_add ("/exporting/folder-is-archived", test_folder_is_archived);
   fsc_fixture_add ("/exporting/exact-mode-keeps-the-files", test_exact_mode_keeps_the_files);
   fsc_fixture_add ("/exporting/magnified-image-is-labelled", test_magnified_image_is_labelled);
   fsc_fixture_add ("/exporting/convergence-has-every-iteration",
