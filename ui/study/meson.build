@@ -11,6 +11,7 @@ ui_sources += files(
   'preferences.c',
   'presets.c',
   'recent.c',
+  'release-1-graphics.c',
   'series-order.c',
   'slice.c',
   'store-damage.c',
