@@ -47,6 +47,7 @@ make_ct (int stored)
 static void
 test_both_images_are_read (void)
 {
+  static const char *const names[] = { "Original", "Reconstruction" };
   const FscMeasurement box = { FSC_MEASUREMENT_RECTANGLE, 0, { { 0, 0 }, { 4, 2 } } };
   g_autoptr (FscImage) original = make_ct (1064);
   g_autoptr (FscImage) reconstruction = make_ct (1061);
@@ -54,11 +55,9 @@ test_both_images_are_read (void)
   assert_says (fsc_measurement_describe (&box, original, reconstruction),
                "8 px²\nHU\tOriginal\tReconstruction\n"
                "Mean\t40\t37\nSD\t0\t0\nMin\t40\t37\nMax\t40\t37");
-  g_autoptr (FscStoreItem) item = fsc_store_item_new ("CT", &(FscSeriesPair){ 0 });
-
-  assert_says (fsc_caption_probe (item, &(FscSlice){ 0, original, reconstruction }, 3, 1),
+  assert_says (fsc_caption_probe (names, &(FscSlice){ 0, original, reconstruction }, 3, 1),
                "Pixel 3, 1\nOriginal 40 HU\nReconstruction 37 HU");
-  assert_says (fsc_caption_probe (item, &(FscSlice){ 0, NULL, reconstruction }, 0, 0),
+  assert_says (fsc_caption_probe (names, &(FscSlice){ 0, NULL, reconstruction }, 0, 0),
                "Pixel 0, 0\nReconstruction padding");
 }
 

@@ -45,8 +45,12 @@ test_volumes_and_channels (FscFixture *fixture)
   g_assert_cmpint (model->index, ==, 12);
 }
 
+#define SHUTTER_GREY (77 * 0x010101UL)
+#define OVERLAY_WHITE 0xffffff
+
+/* An overlay from 14 to 18 both ways, and a shutter left of 10. */
 static void
-test_overlays_switch_and_shutters_stay (FscFixture *fixture)
+show_graphics (FscFixture *fixture)
 {
   static const guint8 all[] = { 0xff, 0xff };
   g_autoptr (FscMeta) meta = fsc_meta_new ();
@@ -59,6 +63,12 @@ test_overlays_switch_and_shutters_stay (FscFixture *fixture)
     .has_rectangle = TRUE, .left = 10, .right = SIDE, .bottom = SIDE, .level = 77
   };
   show_series (fixture, 1, meta);
+}
+
+static void
+test_overlays_switch_and_shutters_stay (FscFixture *fixture)
+{
+  show_graphics (fixture);
 
   GdkPoint marked = fsc_fixture_locate (fixture, 16, 16),
            hidden = fsc_fixture_locate (fixture, 6, 16);
@@ -67,7 +77,63 @@ test_overlays_switch_and_shutters_stay (FscFixture *fixture)
   fsc_fixture_press_key (fixture, "<Shift>o");
   fsc_fixture_settle (fixture);
   g_assert_cmphex (fsc_fixture_read_pixel (fixture, marked), !=, colour);
-  g_assert_cmphex (fsc_fixture_read_pixel (fixture, hidden), ==, 77 * 0x010101UL);
+  g_assert_cmphex (fsc_fixture_read_pixel (fixture, hidden), ==, SHUTTER_GREY);
+}
+
+static guint32
+read_in (FscFixture *fixture, const FscPane *pane, double x, double y)
+{
+  cairo_matrix_transform_point (&pane->to_widget, &x, &y);
+  return fsc_fixture_read_pixel (fixture, (GdkPoint){ x, y });
+}
+
+static void
+test_graphics_are_in_every_view (FscFixture *fixture)
+{
+  const FscPaneLayout *layout = fsc_viewport_get_layout (fixture->viewport);
+
+  show_graphics (fixture);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_activate (fixture, "comparison::difference");
+  fsc_fixture_settle (fixture);
+  g_assert_cmphex (read_in (fixture, layout->panes, 16, 16), ==, OVERLAY_WHITE);
+  g_assert_cmphex (read_in (fixture, layout->panes, 6, 16), ==, SHUTTER_GREY);
+
+  fsc_fixture_move (fixture, fsc_fixture_locate (fixture, 13.5, 16));
+  fsc_fixture_press_key (fixture, "l");
+  fsc_fixture_settle (fixture);
+  g_assert_true (layout->has_loupe);
+  g_assert_cmphex (read_in (fixture, &layout->loupe.pane, 14.1, 16), ==, OVERLAY_WHITE);
+  fsc_fixture_move (fixture, fsc_fixture_locate (fixture, 10.5, 16));
+  fsc_fixture_settle (fixture);
+  g_assert_cmphex (read_in (fixture, &layout->loupe.pane, 9.9, 16), ==, SHUTTER_GREY);
+  g_assert_cmphex (read_in (fixture, &layout->loupe.pane, 10.1, 16), !=, SHUTTER_GREY);
+
+  fsc_fixture_press_key (fixture, "l");
+  fsc_view_state_zoom_about (fixture->view, 2 * fsc_view_state_get_fit_zoom (fixture->view), 16, 16,
+                             0);
+  fsc_fixture_settle (fixture);
+  g_assert_true (layout->has_overview);
+  g_assert_cmphex (read_in (fixture, &layout->overview.pane, 16, 16), ==, OVERLAY_WHITE);
+  g_assert_cmphex (read_in (fixture, &layout->overview.pane, 2, 2), ==, SHUTTER_GREY);
+}
+
+/* Release 1 made the file from two frames with the graphics above, the overlay on the second. */
+static void
+test_release_1_file_has_its_graphics (FscFixture *fixture)
+{
+  const FscPaneLayout *layout = fsc_viewport_get_layout (fixture->viewport);
+
+  fsc_fixture_open (fixture,
+                    g_test_get_filename (G_TEST_DIST, "ui", "release-1-graphics.fsc", NULL));
+  g_assert_cmpint (fsc_archive_get_info (fixture->model->slice->archive)->version, ==, 1);
+  for (int frame = 0; frame < 2; frame++)
+    {
+      fsc_viewport_model_go_to (fixture->model, frame);
+      fsc_fixture_settle (fixture);
+      g_assert_cmpint (read_in (fixture, layout->panes, 16, 16) == OVERLAY_WHITE, ==, frame == 1);
+      g_assert_cmphex (read_in (fixture, layout->panes, 6, 16), ==, SHUTTER_GREY);
+    }
 }
 
 static void
@@ -83,7 +149,7 @@ test_captions_give_suv_and_view (FscFixture *fixture)
   fsc_image_set_meta (image, meta);
   show_series (fixture, 1, meta);
 
-  g_autofree char *probe = fsc_caption_probe (fixture->model->item, &(FscSlice){ 0, image }, 0, 0);
+  g_autofree char *probe = fsc_caption_probe (fixture->model->names, &(FscSlice){ 0, image }, 0, 0);
   g_autofree char *study = fsc_caption_study (meta, FALSE);
 
   g_assert_cmpstr (probe, ==, "Pixel 0, 0\nOriginal 5000 Bq/ml = 2.5 SUVbw");
@@ -173,6 +239,9 @@ main (int argc, char **argv)
   fsc_fixture_add ("/studies/volumes-and-channels", test_volumes_and_channels);
   fsc_fixture_add ("/studies/overlays-switch-and-shutters-stay",
                    test_overlays_switch_and_shutters_stay);
+  fsc_fixture_add ("/studies/graphics-are-in-every-view", test_graphics_are_in_every_view);
+  fsc_fixture_add ("/studies/release-1-file-has-its-graphics",
+                   test_release_1_file_has_its_graphics);
   fsc_fixture_add ("/studies/captions-give-suv-and-view", test_captions_give_suv_and_view);
   fsc_fixture_add ("/studies/damaged-frames-are-marked", test_damaged_frames_are_marked);
   fsc_fixture_add ("/studies/incomplete-series-warns", test_incomplete_series_warns);

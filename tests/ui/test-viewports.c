@@ -1,6 +1,8 @@
 /* Several viewports, their links, planes and slabs, by real pointer and key events. */
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
+#include "ui/study/encode-list.h"
+#include "ui/study/encode-preview.h"
 
 #include <math.h>
 
@@ -260,6 +262,38 @@ test_slabs_follow_the_encoding (FscFixture *fixture)
 }
 
 static void
+test_planes_along_the_slices_are_previewed (FscFixture *fixture)
+{
+  const FscEncodeOptions coarse = { .target = { FSC_TARGET_RATIO, 30 } };
+  const FscViewportModel *axial = fixture->model;
+  const FscViewportModel *coronal = fsc_workspace_get_model (fixture->workspace, 1);
+  FscStoreItem *item = add_scan (fixture, &thin);
+  g_autoptr (FscSlice) slice = NULL;
+
+  fsc_fixture_encode (fixture);
+  fsc_fixture_click_widget (fixture, fsc_fixture_find (fixture, "planes_button"));
+  fsc_fixture_settle (fixture);
+  fsc_fixture_activate (fixture, "plane::axial");
+  fsc_viewport_model_go_to_point (fixture->model, (FscVector){ 0, 0, 5 * thin.gap_mm });
+  fsc_fixture_settle (fixture);
+
+  g_autoptr (FscSlice) before = fsc_slice_ref (coronal->slice);
+  g_autoptr (FscSeries) preview = fsc_encode_preview_new (
+      item->pair.original, &coarse, 5, &slice, fsc_store_get_context (fixture->store), NULL, NULL);
+
+  fsc_encode_list_begin_preview (fixture->store, item, preview, "Preview", slice);
+  g_assert_cmpstr (axial->names[1], ==, coronal->names[1]);
+  fsc_fixture_settle (fixture);
+  g_assert_cmpstr (axial->names[1], ==, "Preview");
+  fsc_test_assert_same_pixels (axial->slice->reconstruction, slice->reconstruction);
+  g_assert_true (g_str_has_prefix (coronal->names[1], "Fractal"));
+  fsc_test_assert_same_pixels (coronal->slice->reconstruction, before->reconstruction);
+
+  g_assert_true (fsc_encode_preview_suits_cut (item->pair.original, (FscCut){ .thickness = 10 }));
+  g_assert_false (fsc_encode_preview_suits_cut (item->pair.original, (FscCut){ .thickness = 30 }));
+}
+
+static void
 test_cancelled_reslice_goes_back (FscFixture *fixture)
 {
   add_scan (fixture, &thin);
@@ -285,6 +319,8 @@ main (int argc, char **argv)
   fsc_fixture_add ("/viewports/two-patients-are-marked", test_two_patients_are_marked);
   fsc_fixture_add ("/viewports/crosshair-is-shared", test_crosshair_is_shared);
   fsc_fixture_add ("/viewports/slabs-follow-the-encoding", test_slabs_follow_the_encoding);
+  fsc_fixture_add ("/viewports/planes-along-the-slices-are-previewed",
+                   test_planes_along_the_slices_are_previewed);
   fsc_fixture_add ("/viewports/cancelled-reslice-goes-back", test_cancelled_reslice_goes_back);
   return g_test_run ();
 }

@@ -261,20 +261,6 @@ stop_waiting (FscEncodePanel *self)
   g_clear_handle_id (&self->rest_timer, g_source_remove);
 }
 
-/* Another plane or a slab needs every slice, which a preview would code one by one. */
-static gboolean
-can_preview (FscWorkspace *workspace)
-{
-  for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
-    {
-      const FscViewportModel *model = fsc_viewport_get_model (workspace->viewports[i]);
-
-      if (model->item == workspace->model->item && fsc_cut_is_resliced (model->cut))
-        return FALSE;
-    }
-  return TRUE;
-}
-
 void
 fsc_encode_panel_encode (FscEncodePanel *self)
 {
@@ -285,9 +271,8 @@ fsc_encode_panel_encode (FscEncodePanel *self)
     g_action_group_activate_action (G_ACTION_GROUP (self->workspace->window), "archive-series",
                                     NULL);
   else
-    fsc_store_encode_full (self->workspace->store, self->workspace->model->item, &options,
-                           (get_mode (self) == MODE_RECOMMENDED ? FSC_ENCODE_RECOMMENDED : 0)
-                               | (can_preview (self->workspace) ? FSC_ENCODE_WITH_PREVIEW : 0));
+    fsc_store_encode (self->workspace->store, self->workspace->model->item, &options,
+                      get_mode (self) == MODE_RECOMMENDED);
 }
 
 static gboolean

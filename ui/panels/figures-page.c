@@ -65,6 +65,8 @@ make_hint (FscFiguresPage *self, const FscSliceFigures *figures)
 {
   const FscViewportModel *model = self->workspace->model;
 
+  if (!figures && model->pair.original && model->pair.reconstruction)
+    return g_strdup ("There is no slice on screen to compare.");
   if (!figures)
     return g_strdup (model->pair.reconstruction
                          ? "Pair this file with its original to compare them."

@@ -33,23 +33,30 @@ static void
 show_slice (GtkWidget *widget, const FscSliceFigures *figures)
 {
   FscReportView *self = FSC_REPORT_VIEW (widget);
+  const FscStoreItem *item = self->workspace->model->item;
   GtkLabel *labels[FSC_N_HEADLINE_FIGURES]
       = { self->rms_label, self->error_label, self->psnr_label, self->ssim_label };
 
   for (int i = 0; i < FSC_N_HEADLINE_FIGURES; i++)
     take_text (labels[i], figures ? fsc_slice_figures_format (figures, 0, i) : NULL);
   take_text (self->scope_label,
-             figures ? fsc_slice_figures_describe (figures, self->workspace->model->item)
+             figures ? fsc_slice_figures_describe (figures, item)
                      : g_strdup ("Pair this file with its original to measure its errors."));
+  gtk_widget_set_visible (GTK_WIDGET (self->scope_label), figures || !item || !item->pair.original);
 }
 
 static char *
-describe_series (FscStoreItem *item)
+describe_series (const FscViewportModel *model)
 {
+  FscStoreItem *item = model->item;
   const FscReport *report = item->report;
   const FscMeta *meta = fsc_series_get_meta (fsc_store_item_get_series (item), 0);
   FscSetting setting;
 
+  if (fsc_encode_list_is_previewing (item)
+      && !fsc_encode_list_get_shown (item, model->cut).is_preview)
+    return g_strdup ("This plane crosses too many slices for a preview. It shows the new setting "
+                     "once the series is encoded.");
   if (!fsc_encode_list_get_setting (item, &setting))
     return g_strdup (item->names[1] ? item->names[1] : "");
 
@@ -75,11 +82,13 @@ show_shares (FscReportView *self, const FscCodeSummary *summary)
   double shares[FSC_N_SHARES]
       = { summary->map_bytes, summary->cosine_bytes, summary->bounded_bytes, summary->frame_bytes };
   double total = 0;
+  /* Under a bound alone, the bytes have one use. */
+  gboolean is_divided = summary->map_bytes + summary->cosine_bytes > 0;
 
   for (int i = 0; i < FSC_N_SHARES; i++)
     total += shares[i];
-  gtk_widget_set_visible (self->shares_box, total > 0);
-  if (total <= 0)
+  gtk_widget_set_visible (self->shares_box, is_divided);
+  if (!is_divided)
     return;
   for (int i = 0; i < FSC_N_SHARES; i++)
     {
@@ -119,7 +128,7 @@ update (FscReportView *self)
   take_text (self->ratio_label, ratio > 0 ? g_strdup_printf ("%.1f:1", ratio) : NULL);
   take_text (self->size_label,
              archive ? g_format_size (fsc_archive_get_info (archive)->bytes) : NULL);
-  take_text (self->series_label, describe_series (item));
+  take_text (self->series_label, describe_series (self->workspace->model));
   show_shares (self, item->report ? &item->report->summary : &(FscCodeSummary){ 0 });
 }
 

@@ -1,5 +1,6 @@
 #include "ui/study/encode-list.h"
 
+#include "ui/study/encode-preview.h"
 #include "ui/study/units.h"
 
 #include <math.h>
@@ -191,6 +192,29 @@ fsc_encode_list_end_preview (FscStore *store, FscStoreItem *item)
 
   if (list->previewing)
     fsc_encode_list_show (store, item, list->current, NULL);
+}
+
+FscShownPair
+fsc_encode_list_get_shown (FscStoreItem *item, FscCut cut)
+{
+  const List *list = get_list (item);
+  gboolean waits = list->previewing && !fsc_encode_preview_suits_cut (item->pair.original, cut);
+  FscSeries *earlier = list->current ? list->current->reconstruction : NULL;
+  const char *name = waits && earlier ? list->current->name : item->names[1];
+
+  return (FscShownPair){
+    { item->reference ? item->reference : item->pair.original,
+      waits ? earlier : item->pair.reconstruction },
+    { g_intern_string (item->names[0] ? item->names[0] : "Original"),
+      g_intern_string (name ? name : "Reconstruction") },
+    list->previewing && !waits,
+  };
+}
+
+gboolean
+fsc_encode_list_is_previewing (FscStoreItem *item)
+{
+  return get_list (item)->previewing;
 }
 
 static char *

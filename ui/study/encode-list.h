@@ -45,6 +45,19 @@ void fsc_encode_list_begin_preview (FscStore *store, FscStoreItem *item, FscSeri
                                     const char *name, FscSlice *slice);
 void fsc_encode_list_end_preview (FscStore *store, FscStoreItem *item);
 
+/* The two series that a viewport compares, which are lent, and what to call them. */
+typedef struct
+{
+  FscSeriesPair pair;
+  const char *names[2]; /* interned */
+  gboolean is_preview;
+} FscShownPair;
+
+/* A cut that a preview does not suit keeps the encode that was there before, if any. */
+FscShownPair fsc_encode_list_get_shown (FscStoreItem *item, FscCut cut);
+
+gboolean fsc_encode_list_is_previewing (FscStoreItem *item);
+
 /* "Detail 10.2:1" or "Within 2 HU, 5.1:1". A `ratio` of 0 is left out. */
 char *fsc_setting_name (const FscSetting *setting, double ratio, const FscMeta *meta);
 

@@ -2,6 +2,13 @@
 
 #include "codec/file/encode.h"
 
+#include <math.h>
+
+#define MOST_SLICES_OF_A_PLANE 16
+
+/* Interpolation reads so many beyond those that a plane passes through. */
+#define NEIGHBOUR_SLICES 3
+
 typedef struct
 {
   FscSeries *original;
@@ -70,6 +77,7 @@ fsc_encode_preview_new (FscSeries *original, const FscEncodeOptions *options, in
   static const FscSeriesSource source
       = { .read = preview_read, .get_meta = preview_get_meta, .free = preview_free };
   gboolean is_stack = options->codec == FSC_CODEC_STACK;
+  gboolean is_lossless = options->bounded && options->max_error == 0;
   int frames = fsc_series_get_n_frames (original);
   Preview *preview = g_new (Preview, 1);
   g_auto (FscSeriesPair) pair = { 0 };
@@ -77,9 +85,13 @@ fsc_encode_preview_new (FscSeries *original, const FscEncodeOptions *options, in
   *preview = (Preview){ fsc_series_ref (original), *options, fsc_context_ref (context),
                         g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_meta_unref), index };
   for (int i = 0; i < frames; i++)
-    g_ptr_array_add (preview->metas, fsc_meta_new_lossy (fsc_series_get_meta (original, i), 0,
-                                                         is_stack ? FSC_LOSSY_METHOD_STACK
-                                                                  : FSC_LOSSY_METHOD_FRACTAL));
+    {
+      const FscMeta *meta = fsc_meta_or_default (fsc_series_get_meta (original, i));
+      const char *method = is_stack ? FSC_LOSSY_METHOD_STACK : FSC_LOSSY_METHOD_FRACTAL;
+
+      g_ptr_array_add (preview->metas,
+                       is_lossless ? fsc_meta_copy (meta) : fsc_meta_new_lossy (meta, 0, method));
+    }
 
   g_autoptr (FscSeries) series
       = fsc_series_new (&source, preview, fsc_series_get_shape (original), frames);
@@ -93,4 +105,29 @@ fsc_encode_preview_new (FscSeries *original, const FscEncodeOptions *options, in
   g_clear_pointer (&(*slice)->archive, fsc_archive_unref);
   preview->image = fsc_image_ref ((*slice)->reconstruction);
   return g_steal_pointer (&series);
+}
+
+gboolean
+fsc_encode_preview_suits_cut (const FscSeries *original, FscCut cut)
+{
+  if (!fsc_cut_is_resliced (cut))
+    return TRUE;
+
+  g_autofree FscVolume *volume = fsc_volume_new_from_series (original, NULL);
+
+  if (!volume)
+    return FALSE;
+
+  int last = volume->n_slices - 1;
+  FscVector through = fsc_plane_grid_make (volume, cut.plane).through;
+  FscVector stack = fsc_vector_step (volume->slices[last].position, volume->slices[0].position, -1);
+  /* Along `through`: the step from slice to slice, and how far from the plane a slice meets it. */
+  double gap = fabs (fsc_vector_project (stack, through)) / last;
+  double span
+      = cut.thickness
+        + fabs (fsc_vector_project (volume->along_row, through)) * volume->spacing_x * volume->width
+        + fabs (fsc_vector_project (volume->along_column, through)) * volume->spacing_y
+              * volume->height;
+
+  return span < gap * (MIN (MOST_SLICES_OF_A_PLANE, volume->n_slices / 2) - NEIGHBOUR_SLICES);
 }

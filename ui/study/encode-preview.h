@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codec/base/options.h"
+#include "codec/volume/reslice.h"
 #include "ui/study/slice.h"
 
 G_BEGIN_DECLS
@@ -11,5 +12,9 @@ G_BEGIN_DECLS
 FscSeries *fsc_encode_preview_new (FscSeries *original, const FscEncodeOptions *options, int index,
                                    FscSlice **slice, FscContext *context,
                                    const FscProgress *progress, GError **error);
+
+/* Whether a plane of `cut` passes through so few slices that they are coded well before the series.
+ */
+gboolean fsc_encode_preview_suits_cut (const FscSeries *original, FscCut cut);
 
 G_END_DECLS

@@ -13,8 +13,7 @@ typedef struct
   FscStoreItem *item; /* not for the worker */
   FscBackendLoader *loader;
   FscSetting setting;
-  FscEncodeFlags flags;
-  gboolean as_reference;
+  gboolean recommended, as_reference;
   FscRecommendation recommendation;
   int index;
 
@@ -31,7 +30,7 @@ encoding_new (FscStore *self, const Encoding *model)
   FscStoreItem *item = model->item;
   Encoding encoding = {
     g_object_ref (item), g_object_ref (self->loader),
-    model->setting,      model->flags,
+    model->setting,      model->recommended,
     model->as_reference, model->recommendation,
     item->index,         { fsc_series_ref (item->pair.original) },
   };
@@ -93,8 +92,7 @@ encode_work (gpointer data, const FscProgress *progress, GError **error)
     encoding->pair.reconstruction = fsc_jpeg_2000_code_series (
         encoding->pair.original, encoding->setting.options.target.value, &encoding->ratio, context,
         &part, error);
-  else if (encode_series (encoding, context, &part, error)
-           && encoding->flags & FSC_ENCODE_RECOMMENDED
+  else if (encode_series (encoding, context, &part, error) && encoding->recommended
            && fsc_recommendation_revise (&encoding->recommendation, &encoding->report->info))
     {
       follow_recommendation (encoding);
@@ -123,8 +121,7 @@ encode_done (gpointer owner, gpointer data, const GError *error)
     .report = g_steal_pointer (&encoding->report),
     .made_here = TRUE,
     .setting = encoding->setting,
-    .reason
-    = encoding->flags & FSC_ENCODE_RECOMMENDED ? g_strdup (encoding->recommendation.reason) : NULL,
+    .reason = encoding->recommended ? g_strdup (encoding->recommendation.reason) : NULL,
   };
   FscKeptEncode *kept = fsc_encode_list_add (item, &made);
 
@@ -146,15 +143,15 @@ preview_work (gpointer data, const FscProgress *progress, GError **error)
   FscProgress part = fsc_progress_part (progress, 0, PREVIEW_SHARE);
 
   if (!context
-      || (encoding->flags & FSC_ENCODE_RECOMMENDED
+      || (encoding->recommended
           && !fsc_recommendation_try_lossless (&encoding->recommendation, original, context, &part,
                                                error)))
     return FALSE;
-  if (encoding->flags & FSC_ENCODE_RECOMMENDED)
+  if (encoding->recommended)
     follow_recommendation (encoding);
 
   /* What one frame cannot meet, the series may; if not, its encode says why. */
-  if (encoding->flags & FSC_ENCODE_WITH_PREVIEW && fsc_series_get_n_frames (original) > 1)
+  if (fsc_series_get_n_frames (original) > 1)
     encoding->pair.reconstruction
         = fsc_encode_preview_new (original, &encoding->setting.options, encoding->index,
                                   &encoding->slice, context, &part, NULL);
@@ -207,18 +204,12 @@ start (FscStore *self, const Encoding *request)
 }
 
 void
-fsc_store_encode (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options)
-{
-  fsc_store_encode_full (self, item, options, 0);
-}
-
-void
-fsc_store_encode_full (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options,
-                       FscEncodeFlags flags)
+fsc_store_encode (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options,
+                  gboolean recommended)
 {
   const FscMeta *meta = fsc_series_get_meta (fsc_store_item_get_series (item), 0);
 
-  start (self, &(Encoding){ item, .setting.options = *options, .flags = flags,
+  start (self, &(Encoding){ item, .setting.options = *options, .recommended = recommended,
                             .recommendation = fsc_recommendation_make (meta) });
 }
 

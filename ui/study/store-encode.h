@@ -1,4 +1,4 @@
-/* The store's other ways to encode. All run as FSC_JOB_ENCODE, in place of one that runs, and add
+/* The store's ways to encode. All run as FSC_JOB_ENCODE, in place of one that runs, and add
  * their result to the item's list (ui/study/encode-list.h). */
 #pragma once
 
@@ -6,14 +6,10 @@
 
 G_BEGIN_DECLS
 
-typedef enum
-{
-  FSC_ENCODE_RECOMMENDED = 1 << 0,  /* mode and quality come from codec/assess/recommendation.h */
-  FSC_ENCODE_WITH_PREVIEW = 1 << 1, /* the item shows one until the series is encoded */
-} FscEncodeFlags;
-
-void fsc_store_encode_full (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options,
-                            FscEncodeFlags flags);
+/* Encodes the item's original, and shows a preview meanwhile. With `recommended`, the mode and the
+ * quality come from codec/assess/recommendation.h. */
+void fsc_store_encode (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options,
+                       gboolean recommended);
 
 /* At the size of the item's archive; it becomes the reconstruction, or else the reference. */
 void fsc_store_encode_jpeg_2000 (FscStore *self, FscStoreItem *item, gboolean as_reference);

@@ -70,21 +70,6 @@ fsc_store_item_get_archive (const FscStoreItem *item)
                                            : NULL;
 }
 
-FscSeriesPair
-fsc_store_item_get_shown (const FscStoreItem *item)
-{
-  return (FscSeriesPair){ item->reference ? item->reference : item->pair.original,
-                          item->pair.reconstruction };
-}
-
-const char *
-fsc_store_item_get_name (const FscStoreItem *item, gboolean original)
-{
-  if (item->names[!original])
-    return item->names[!original];
-  return original ? "Original" : "Reconstruction";
-}
-
 const char *
 fsc_store_item_get_text (const FscStoreItem *item, FscText which)
 {

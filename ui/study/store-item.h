@@ -44,12 +44,6 @@ FscSeries *fsc_store_item_get_series (const FscStoreItem *item);
 /* The encoded series behind the reconstruction, or NULL. Takes NULL. */
 FscArchive *fsc_store_item_get_archive (const FscStoreItem *item);
 
-/* The two series that viewports compare. It lends them. */
-FscSeriesPair fsc_store_item_get_shown (const FscStoreItem *item);
-
-/* What to call the original, or else the reconstruction, of those. */
-const char *fsc_store_item_get_name (const FscStoreItem *item, gboolean original);
-
 /* A text of the first frame, or NULL. */
 const char *fsc_store_item_get_text (const FscStoreItem *item, FscText which);
 

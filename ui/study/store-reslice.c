@@ -19,7 +19,7 @@ shared_reslicer_free (gpointer data)
 }
 
 static FscReslicer *
-get_reslicer (FscStore *self, FscSeries *series, int volume, GError **error)
+get_reslicer (FscStore *self, FscSeries *series, int volume, gsize budget_bytes, GError **error)
 {
   if (!self->reslicers)
     self->reslicers = g_ptr_array_new_with_free_func (shared_reslicer_free);
@@ -34,7 +34,7 @@ get_reslicer (FscStore *self, FscSeries *series, int volume, GError **error)
         return g_steal_pointer (&reslicer);
     }
 
-  FscReslicer *reslicer = fsc_reslicer_new (series, volume, VOLUME_BYTES,
+  FscReslicer *reslicer = fsc_reslicer_new (series, volume, budget_bytes,
                                             fsc_store_get_context (self)->threads, error);
   SharedReslicer *shared = g_new (SharedReslicer, 1);
 
@@ -45,16 +45,17 @@ get_reslicer (FscStore *self, FscSeries *series, int volume, GError **error)
 }
 
 gboolean
-fsc_store_get_reslicers (FscStore *self, const FscSeriesPair *pair, int volume,
+fsc_store_get_reslicers (FscStore *self, const FscSeriesPair *pair, gboolean is_preview, int volume,
                          FscReslicerPair *reslicers, GError **error)
 {
   FscSeries *const series[] = { pair->original, pair->reconstruction };
+  const gsize budgets[] = { VOLUME_BYTES, is_preview ? 0 : VOLUME_BYTES };
   FscReslicer **results[] = { &reslicers->original, &reslicers->reconstruction };
 
   *reslicers = (FscReslicerPair){ 0 };
   for (gsize i = 0; i < G_N_ELEMENTS (series); i++)
     {
-      *results[i] = series[i] ? get_reslicer (self, series[i], volume, error) : NULL;
+      *results[i] = series[i] ? get_reslicer (self, series[i], volume, budgets[i], error) : NULL;
       if (series[i] && !*results[i])
         {
           fsc_reslicer_pair_clear (reslicers);
@@ -130,7 +131,8 @@ fsc_store_cut_pair (FscStore *self, const FscSeriesPair *pair, int volume, FscCu
 {
   FscReslicerPair reslicers = { 0 };
 
-  if (fsc_cut_is_resliced (cut) && !fsc_store_get_reslicers (self, pair, volume, &reslicers, error))
+  if (fsc_cut_is_resliced (cut)
+      && !fsc_store_get_reslicers (self, pair, FALSE, volume, &reslicers, error))
     return FALSE;
   *result = fsc_cut_is_resliced (cut) ? fsc_reslicer_pair_cut (&reslicers, cut)
                                       : fsc_series_pair_ref (pair);

@@ -75,8 +75,6 @@ void fsc_store_open_sample (FscStore *self, gboolean replace);
 /* Finds the original of the item's reconstruction among `paths`. */
 void fsc_store_pair (FscStore *self, FscStoreItem *item, const char *const *paths);
 
-/* Encodes the item's original. Its earlier encoding stays until the new one is there. */
-void fsc_store_encode (FscStore *self, FscStoreItem *item, const FscEncodeOptions *options);
 gboolean fsc_store_is_encoding (FscStore *self, const FscStoreItem *item);
 
 /* Works out the item's report, if it lacks one, and moves a stack to the device. NULL only stops
@@ -96,9 +94,10 @@ typedef struct
   FscReslicer *original, *reconstruction;
 } FscReslicerPair;
 
-/* Reads no pixels. All who ask for the same volume share its memory. */
-gboolean fsc_store_get_reslicers (FscStore *self, const FscSeriesPair *pair, int volume,
-                                  FscReslicerPair *reslicers, GError **error);
+/* Reads no pixels. All who ask for the same volume share its memory. Of a reconstruction that is a
+ * preview, each plane will read only the slices that it passes through. */
+gboolean fsc_store_get_reslicers (FscStore *self, const FscSeriesPair *pair, gboolean is_preview,
+                                  int volume, FscReslicerPair *reslicers, GError **error);
 
 /* Reads the volumes into memory, as the job FSC_JOB_RESLICE. */
 void fsc_store_load_reslicers (FscStore *self, const FscReslicerPair *reslicers);

@@ -72,7 +72,7 @@ draw_probe (FscCornerText *self, cairo_t *cr, const FscPane *pane, const FscSlic
     return;
   if (pane->index == self->pointer_pane)
     {
-      write_paragraph (cr, fsc_caption_probe (self->parent.model->item, slice, x, y), FSC_INK_TEXT,
+      write_paragraph (cr, fsc_caption_probe (self->parent.model->names, slice, x, y), FSC_INK_TEXT,
                        anchor);
       return;
     }

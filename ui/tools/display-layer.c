@@ -9,6 +9,7 @@ struct _FscDisplayLayer
 {
   FscTool parent;
   FscDisplay display; /* for which the surfaces were made */
+  gboolean coloured;  /* they have the file's colours, which would hide a difference */
   cairo_surface_t *surfaces[N_IMAGES];
 };
 
@@ -35,6 +36,15 @@ make_surface (const FscDisplay *display, const FscImage *image)
   return surface;
 }
 
+static FscImage *
+drop_colours (FscImage *image)
+{
+  g_autoptr (FscMeta) meta = fsc_meta_copy (fsc_meta_or_default (image->meta));
+
+  meta->colours.use = FSC_COLOURS_NONE;
+  return fsc_image_new_with_meta (image, meta);
+}
+
 static void
 forget_surfaces (FscDisplayLayer *self)
 {
@@ -42,14 +52,44 @@ forget_surfaces (FscDisplayLayer *self)
     g_clear_pointer (&self->surfaces[i], cairo_surface_destroy);
 }
 
-static void
-draw_region (FscDisplayLayer *self, cairo_t *cr, const FscPaneRegion *region, const FscSlice *slice)
+/* Forgets the surfaces that no longer hold. FALSE where there is nothing to draw. */
+static gboolean
+follow_view (FscDisplayLayer *self, const FscSlice *slice)
 {
-  const FscImage *image = region->is_original ? slice->original : slice->reconstruction;
-  cairo_surface_t **surface = &self->surfaces[!region->is_original];
+  FscTool *tool = &self->parent;
+  const FscMeta *meta = fsc_meta_or_default (fsc_slice_get_image (slice)->meta);
+  FscDisplay display = fsc_view_state_get_display (tool->view);
+  gboolean coloured = fsc_view_state_get_comparison (tool->view) != FSC_COMPARISON_DIFFERENCE;
 
+  if (!fsc_display_has_layer (&display, meta)
+      || fsc_view_state_get_choices (tool->view)->substitutes[!slice->original])
+    return FALSE;
+  if (display.hide_overlays != self->display.hide_overlays || coloured != self->coloured
+      || (meta->colours.use == FSC_COLOURS_PSEUDO
+          && (!fsc_display_is_same (&display, &self->display)
+              || display.invert != self->display.invert)))
+    forget_surfaces (self);
+  self->display = display;
+  self->coloured = coloured;
+  return TRUE;
+}
+
+static void
+draw_region (FscTool *tool, cairo_t *cr, const FscPaneRegion *region, const FscSlice *slice)
+{
+  FscDisplayLayer *self = FSC_DISPLAY_LAYER (tool);
+  FscImage *image = region->is_original ? slice->original : slice->reconstruction;
+  cairo_surface_t **surface = &self->surfaces[!region->is_original];
+  double zoom = fsc_pane_layout_get_zoom (fsc_viewport_get_layout (tool->viewport), &region->pane);
+
+  if (!follow_view (self, slice))
+    return;
   if (!*surface)
-    *surface = make_surface (&self->display, image);
+    {
+      g_autoptr (FscImage) shown = self->coloured ? fsc_image_ref (image) : drop_colours (image);
+
+      *surface = make_surface (&self->display, shown);
+    }
   if (cairo_surface_status (*surface) != CAIRO_STATUS_SUCCESS)
     return;
   cairo_save (cr);
@@ -58,9 +98,7 @@ draw_region (FscDisplayLayer *self, cairo_t *cr, const FscPaneRegion *region, co
   cairo_set_source_surface (cr, *surface, 0, 0);
   /* Shrunk to the nearest pixel, thin lines of an overlay would break up. */
   cairo_pattern_set_filter (cairo_get_source (cr),
-                            fsc_view_state_get_camera (self->parent.view).zoom < 1
-                                ? CAIRO_FILTER_GOOD
-                                : CAIRO_FILTER_NEAREST);
+                            zoom < 1 ? CAIRO_FILTER_GOOD : CAIRO_FILTER_NEAREST);
   cairo_fill (cr);
   cairo_restore (cr);
 }
@@ -68,23 +106,11 @@ draw_region (FscDisplayLayer *self, cairo_t *cr, const FscPaneRegion *region, co
 static void
 draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
 {
-  FscDisplayLayer *self = FSC_DISPLAY_LAYER (tool);
-  const FscMeta *meta = fsc_meta_or_default (fsc_slice_get_image (slice)->meta);
-  FscDisplay display = fsc_view_state_get_display (tool->view);
   const FscPaneLayout *layout = fsc_viewport_get_layout (tool->viewport);
 
-  if (!fsc_display_has_layer (&display, meta) || layout->comparison == FSC_COMPARISON_DIFFERENCE
-      || fsc_view_state_get_choices (tool->view)->substitutes[!slice->original])
-    return;
-  if (display.hide_overlays != self->display.hide_overlays
-      || (meta->colours.use == FSC_COLOURS_PSEUDO
-          && (!fsc_display_is_same (&display, &self->display)
-              || display.invert != self->display.invert)))
-    forget_surfaces (self);
-  self->display = display;
   for (int i = 0; i < layout->n_regions; i++)
     if (layout->regions[i].pane.index == pane->index)
-      draw_region (self, cr, &layout->regions[i], slice);
+      draw_region (tool, cr, &layout->regions[i], slice);
 }
 
 static void
@@ -106,6 +132,7 @@ fsc_display_layer_class_init (FscDisplayLayerClass *class)
   G_OBJECT_CLASS (class)->finalize = fsc_display_layer_finalize;
   FSC_TOOL_CLASS (class)->refresh = refresh;
   FSC_TOOL_CLASS (class)->draw = draw;
+  FSC_TOOL_CLASS (class)->draw_inset = draw_region;
 }
 
 static void

@@ -20,6 +20,15 @@ draw (FscOverlay *overlay, cairo_t *cr, const FscPane *pane)
     get_class (tool)->draw (tool, cr, pane, tool->model->slice);
 }
 
+static void
+draw_inset (FscOverlay *overlay, cairo_t *cr, const FscPaneRegion *inset)
+{
+  FscTool *tool = FSC_TOOL (overlay);
+
+  if (get_class (tool)->draw_inset)
+    get_class (tool)->draw_inset (tool, cr, inset, tool->model->slice);
+}
+
 static gboolean
 handle_event (FscOverlay *overlay, const GdkEvent *event, const FscPane *pane, double x, double y)
 {
@@ -32,6 +41,7 @@ static void
 fsc_tool_overlay_init (FscOverlayInterface *interface)
 {
   interface->draw = draw;
+  interface->draw_inset = draw_inset;
   interface->handle_event = handle_event;
 }
 

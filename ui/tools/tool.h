@@ -34,6 +34,8 @@ typedef struct
 
   /* As in FscOverlayInterface. */
   void (*draw) (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice);
+  void (*draw_inset) (FscTool *tool, cairo_t *cr, const FscPaneRegion *inset,
+                      const FscSlice *slice);
   gboolean (*handle_event) (FscTool *tool, const GdkEvent *event, const FscPane *pane, double x,
                             double y);
 } FscToolClass;

@@ -147,15 +147,15 @@ add_pixel (GString *caption, const char *title, const FscImage *image, int x, in
 }
 
 char *
-fsc_caption_probe (const FscStoreItem *item, const FscSlice *slice, int x, int y)
+fsc_caption_probe (const char *const names[2], const FscSlice *slice, int x, int y)
 {
   GString *caption = g_string_new (NULL);
 
   g_string_append_printf (caption, "Pixel %d, %d", x, y);
   if (slice->original)
-    add_pixel (caption, fsc_store_item_get_name (item, TRUE), slice->original, x, y);
+    add_pixel (caption, names[0], slice->original, x, y);
   if (slice->reconstruction)
-    add_pixel (caption, fsc_store_item_get_name (item, FALSE), slice->reconstruction, x, y);
+    add_pixel (caption, names[1], slice->reconstruction, x, y);
   return g_string_free (caption, FALSE);
 }
 

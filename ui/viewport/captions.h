@@ -25,7 +25,7 @@ char *fsc_caption_missing (const FscSeries *series);
 char *fsc_caption_window (const FscDisplay *display, double zoom);
 
 /* The real values of a pixel, after the rescale.  */
-char *fsc_caption_probe (const FscStoreItem *item, const FscSlice *slice, int x, int y);
+char *fsc_caption_probe (const char *const names[2], const FscSlice *slice, int x, int y);
 
 /* What the map of a block in `slice`, from 0, does. */
 char *fsc_caption_block (const FscBlockInfo *block, int slice);

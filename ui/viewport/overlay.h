@@ -5,7 +5,7 @@
  * in from the edge. */
 #pragma once
 
-#include "ui/viewport/pane.h"
+#include "ui/viewport/pane-layout.h"
 
 #include <gtk/gtk.h>
 
@@ -14,7 +14,7 @@ G_BEGIN_DECLS
 #define FSC_TYPE_OVERLAY (fsc_overlay_get_type ())
 G_DECLARE_INTERFACE (FscOverlay, fsc_overlay, FSC, OVERLAY, GObject)
 
-/* Both are optional, and are called only while a slice is on screen. */
+/* All are optional, and are called only while a slice is on screen. */
 struct _FscOverlayInterface
 {
   GTypeInterface parent;
@@ -22,6 +22,9 @@ struct _FscOverlayInterface
   /* Called for each pane, in widget coordinates and clipped to the pane; the state of `cr` is
    * restored afterwards. To lay colours on the image, transform by `pane->to_widget` and paint. */
   void (*draw) (FscOverlay *self, cairo_t *cr, const FscPane *pane);
+
+  /* The same for the overview and the loupe, which show the image again at another scale. */
+  void (*draw_inset) (FscOverlay *self, cairo_t *cr, const FscPaneRegion *inset);
 
   /* Gets button presses and releases, motion, scrolling and leaving before the viewport does;
    * TRUE takes the event. (x, y) is the pointer in image coordinates. A drag stays with the pane

@@ -71,6 +71,19 @@ fsc_view_labels_clip_to_image (cairo_t *cr, const FscPaneLayout *layout, const F
   clip_out_loupe (cr, layout);
 }
 
+void
+fsc_view_labels_clip_to_inset (cairo_t *cr, const FscPaneLayout *layout, const FscPaneRegion *inset)
+{
+  if (inset == &layout->loupe)
+    trace_loupe (cr, layout);
+  else
+    {
+      clip_out_loupe (cr, layout);
+      trace_rectangle (cr, inset->clip);
+    }
+  cairo_clip (cr);
+}
+
 /* `anchor` is the share of the label's width that lies left of x. */
 static void
 draw_label (const FscViewLabels *labels, cairo_t *cr, const char *words, double x, double top,
@@ -86,7 +99,7 @@ describe_region (const FscViewLabels *labels, const FscPaneRegion *region)
   const FscViewChoices *choices = labels->choices;
   int position = lround (fsc_playback_get_position (labels->playback));
   gboolean is_difference = labels->layout->comparison == FSC_COMPARISON_DIFFERENCE;
-  const char *original = fsc_store_item_get_name (labels->item, TRUE);
+  const char *original = labels->names[0];
   g_autofree char *suffix = is_difference ? g_strconcat (" − ", original, NULL) : g_strdup ("");
 
   if (labels->layout->comparison == FSC_COMPARISON_MAGNIFIERS)
@@ -100,7 +113,7 @@ describe_region (const FscViewLabels *labels, const FscPaneRegion *region)
   if (region->is_original)
     return g_strdup (original);
   if (position >= fsc_playback_get_length (labels->playback))
-    return g_strconcat (fsc_store_item_get_name (labels->item, FALSE), suffix, NULL);
+    return g_strconcat (labels->names[1], suffix, NULL);
   if (position == 0)
     return g_strconcat ("Start image", suffix, NULL);
   return g_strdup_printf ("Iteration %d%s", position, suffix);
@@ -214,6 +227,13 @@ draw_legend (const FscViewLabels *labels, cairo_t *cr, double top)
   g_autofree char *high_words = g_strdup_printf ("%+.4g %s", range.value, range.units);
   double middle = labels->layout->width / 2.0, reach = LEGEND_WIDTH / 2.0 + GAP / 2.0;
 
+  /* An empty picture would look like one that has not come yet. */
+  if (labels->slice->difference.largest_error == 0
+      && fsc_playback_get_position (labels->playback) >= fsc_playback_get_length (labels->playback))
+    {
+      draw_label (labels, cr, "No pixel differs", middle, top, 0.5, FSC_INK_TEXT);
+      return;
+    }
   draw_label (labels, cr, low_words, middle - reach, top, 1, FSC_INK_TEXT);
   draw_label (labels, cr, high_words, middle + reach, top, 0, FSC_INK_TEXT);
   draw_colour_bar (cr, middle - LEGEND_WIDTH / 2.0, top + (LABEL_HEIGHT - LEGEND_HEIGHT) / 2.0);

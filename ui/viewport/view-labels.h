@@ -9,9 +9,8 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-
   const FscPaneLayout *layout;
-  const FscStoreItem *item;
+  const char *const *names; /* of the original and the reconstruction */
   const FscSlice *slice;
   const FscViewChoices *choices;
   FscPlayback *playback;
@@ -22,6 +21,10 @@ void fsc_view_labels_draw (const FscViewLabels *labels, cairo_t *cr);
 
 /* Clips to a pane, less the loupe and the overview, which have transforms of their own. */
 void fsc_view_labels_clip_to_image (cairo_t *cr, const FscPaneLayout *layout, const FscPane *pane);
+
+/* Clips to what can be seen of the layout's loupe or overview. */
+void fsc_view_labels_clip_to_inset (cairo_t *cr, const FscPaneLayout *layout,
+                                    const FscPaneRegion *inset);
 
 const char *fsc_magnification_get_title (FscMagnification magnification);
 

@@ -1,5 +1,7 @@
 #include "ui/viewport/viewport-model.h"
 
+#include "ui/study/encode-list.h"
+
 #define CACHE_BYTES (256 << 20)
 
 /* Decoding further ahead would only take the cores from what the user does next. */
@@ -22,6 +24,7 @@ set_slice (FscViewportModel *self, FscSlice *slice)
   g_autoptr (FscSlice) old G_GNUC_UNUSED = self->slice;
 
   self->slice = slice ? fsc_slice_ref (slice) : NULL;
+  memcpy (self->names, self->pair_names, sizeof self->names);
   g_clear_pointer (&self->fault, g_free);
 }
 
@@ -163,12 +166,14 @@ close_cache (FscViewportModel *self)
 static gboolean
 open_pair (FscViewportModel *self, FscCut cut, int volume, GError **error)
 {
-  FscSeriesPair shown = fsc_store_item_get_shown (self->item);
+  FscShownPair shown = fsc_encode_list_get_shown (self->item, cut);
   FscDimensions dimensions = fsc_series_get_dimensions (fsc_store_item_get_series (self->item));
   gboolean resliced = fsc_cut_is_resliced (cut);
   FscReslicerPair reslicers;
 
-  if (resliced && !fsc_store_get_reslicers (self->store, &shown, volume, &reslicers, error))
+  if (resliced
+      && !fsc_store_get_reslicers (self->store, &shown.pair, shown.is_preview, volume, &reslicers,
+                                   error))
     return FALSE;
   close_cache (self);
   /* Back at the slices, it keeps the volume for the next plane. */
@@ -181,7 +186,9 @@ open_pair (FscViewportModel *self, FscCut cut, int volume, GError **error)
   self->volume = volume;
   self->n_volumes = dimensions.volumes;
   self->n_channels = dimensions.channels;
-  self->pair = resliced ? fsc_reslicer_pair_cut (&reslicers, cut) : fsc_series_pair_ref (&shown);
+  self->pair
+      = resliced ? fsc_reslicer_pair_cut (&reslicers, cut) : fsc_series_pair_ref (&shown.pair);
+  memcpy (self->pair_names, shown.names, sizeof self->pair_names);
   open_cache (self);
   self->n_slices = resliced ? self->n_frames : dimensions.slices;
   self->first = resliced ? 0 : volume * dimensions.slices;

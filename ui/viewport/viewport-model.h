@@ -34,11 +34,13 @@ struct _FscViewportModel
   int n_channels;        /* among which they divide evenly, channel by channel */
   FscSeriesPair pair;    /* whose frames are shown: the item's, or the cut through one volume */
   int n_frames;
-  int first, n_slices; /* the frames of `pair` that belong to the volume */
-  int index;           /* of the frame that was last asked for */
-  FscSlice *slice;     /* on screen, or NULL */
-  char *fault;         /* why there is none, where that frame cannot be read; or NULL */
+  int first, n_slices;  /* the frames of `pair` that belong to the volume */
+  int index;            /* of the frame that was last asked for */
+  FscSlice *slice;      /* on screen, or NULL */
+  const char *names[2]; /* of its original and its reconstruction */
+  char *fault;          /* why there is none, where that frame cannot be read; or NULL */
 
+  const char *pair_names[2]; /* `slice` may still be of an earlier pair */
   FscReslicerPair reslicers;
   gboolean waiting, load_seen; /* for them to be loaded; and a job has set out to do so */
   FscFrameCache *cache;

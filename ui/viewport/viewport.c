@@ -221,6 +221,23 @@ draw_overlays (FscViewport *self, cairo_t *cr, const FscPane *pane)
     }
 }
 
+static void
+draw_inset (FscViewport *self, cairo_t *cr, const FscPaneRegion *inset)
+{
+  for (guint i = 0; i < self->overlays->len; i++)
+    {
+      FscOverlay *overlay = self->overlays->pdata[i];
+
+      if (!FSC_OVERLAY_GET_IFACE (overlay)->draw_inset)
+        continue;
+      cairo_save (cr);
+      fsc_view_labels_clip_to_inset (cr, &self->layout, inset);
+      FSC_OVERLAY_GET_IFACE (overlay)->draw_inset (overlay, cr, inset);
+      cairo_restore (cr);
+      cairo_new_path (cr);
+    }
+}
+
 /* In place of a slice. */
 static void
 draw_absence (FscViewport *self, cairo_t *cr)
@@ -261,8 +278,12 @@ fsc_viewport_draw (GtkWidget *widget, cairo_t *cr)
     }
   for (int i = 0; i < self->layout.n_panes; i++)
     draw_overlays (self, cr, &self->layout.panes[i]);
+  if (self->layout.has_overview)
+    draw_inset (self, cr, &self->layout.overview);
+  if (self->layout.has_loupe)
+    draw_inset (self, cr, &self->layout.loupe);
 
-  FscViewLabels labels = { &self->layout,      self->model->item,
+  FscViewLabels labels = { &self->layout,      self->model->names,
                            self->model->slice, fsc_view_state_get_choices (self->view),
                            self->playback,     fsc_scene_synthesises (self->scene) };
 

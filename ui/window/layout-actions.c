@@ -1,6 +1,7 @@
 /* The window's commands that arrange its viewports, and its warning of several patients. */
 #include "ui/window/window-private.h"
 
+#include "ui/study/encode-list.h"
 #include "ui/tools/links.h"
 
 #include <math.h>
@@ -62,7 +63,8 @@ show_three_planes (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_autoptr (GError) error = NULL;
   FscReslicerPair reslicers;
 
-  if (!fsc_store_get_reslicers (workspace->store, &item->pair, volume, &reslicers, &error))
+  if (!fsc_store_get_reslicers (workspace->store, &item->pair, fsc_encode_list_is_previewing (item),
+                                volume, &reslicers, &error))
     {
       fsc_workspace_show_message (workspace, GTK_MESSAGE_WARNING, error->message);
       return;
