@@ -190,7 +190,8 @@ test_regions_read_suv (void)
   meta->suv_factor = 1.0 / 500;
   fsc_image_set_meta (image, meta);
 
-  g_autofree char *text = fsc_measurement_describe (&box, image, NULL);
+  g_autofree char *text
+      = fsc_measurement_describe (&box, image, NULL, (const char *[]){ "Original", NULL });
 
   g_assert_nonnull (strstr (text, "SUVbw\tOriginal\nMean\t4\n"));
 }

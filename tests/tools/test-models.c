@@ -47,18 +47,18 @@ make_ct (int stored)
 static void
 test_both_images_are_read (void)
 {
-  static const char *const names[] = { "Original", "Reconstruction" };
+  static const char *const names[] = { "Lossless 3.0:1", "Detail 9.0:1" };
   const FscMeasurement box = { FSC_MEASUREMENT_RECTANGLE, 0, { { 0, 0 }, { 4, 2 } } };
   g_autoptr (FscImage) original = make_ct (1064);
   g_autoptr (FscImage) reconstruction = make_ct (1061);
 
-  assert_says (fsc_measurement_describe (&box, original, reconstruction),
-               "8 px²\nHU\tOriginal\tReconstruction\n"
+  assert_says (fsc_measurement_describe (&box, original, reconstruction, names),
+               "8 px²\nHU\tLossless 3.0:1\tDetail 9.0:1\n"
                "Mean\t40\t37\nSD\t0\t0\nMin\t40\t37\nMax\t40\t37");
   assert_says (fsc_caption_probe (names, &(FscSlice){ 0, original, reconstruction }, 3, 1),
-               "Pixel 3, 1\nOriginal 40 HU\nReconstruction 37 HU");
+               "Pixel 3, 1\nLossless 3.0:1 · 40 HU\nDetail 9.0:1 · 37 HU");
   assert_says (fsc_caption_probe (names, &(FscSlice){ 0, NULL, reconstruction }, 0, 0),
-               "Pixel 0, 0\nReconstruction padding");
+               "Pixel 0, 0\nDetail 9.0:1 · padding");
 }
 
 static void

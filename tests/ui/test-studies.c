@@ -152,7 +152,7 @@ test_captions_give_suv_and_view (FscFixture *fixture)
   g_autofree char *probe = fsc_caption_probe (fixture->model->names, &(FscSlice){ 0, image }, 0, 0);
   g_autofree char *study = fsc_caption_study (meta, FALSE);
 
-  g_assert_cmpstr (probe, ==, "Pixel 0, 0\nOriginal 5000 Bq/ml = 2.5 SUVbw");
+  g_assert_cmpstr (probe, ==, "Pixel 0, 0\nOriginal · 5000 Bq/ml = 2.5 SUVbw");
   g_assert_cmpstr (study, ==, "L MLO");
 }
 

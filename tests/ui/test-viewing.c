@@ -216,6 +216,65 @@ test_interop_equals_upload (FscFixture *fixture)
     }
 }
 
+/* On the X server's surface, as the screen is: Cairo clips differently there. */
+static GdkPixbuf *
+draw_round (FscFixture *fixture, GdkPoint at, int reach)
+{
+  GtkWidget *widget = GTK_WIDGET (fixture->viewport);
+  cairo_surface_t *surface = gdk_window_create_similar_surface (
+      gtk_widget_get_window (widget), CAIRO_CONTENT_COLOR, at.x + reach, at.y + reach);
+  cairo_t *cr = cairo_create (surface);
+
+  fsc_fixture_move (fixture, at);
+  fsc_fixture_settle (fixture);
+  gtk_widget_draw (widget, cr);
+  cairo_destroy (cr);
+
+  GdkPixbuf *pixels
+      = gdk_pixbuf_get_from_surface (surface, at.x - reach, at.y - reach, 2 * reach, 2 * reach);
+
+  cairo_surface_destroy (surface);
+  return pixels;
+}
+
+static void
+test_loupe_shows_no_measurement (FscFixture *fixture)
+{
+  const GdkPoint middle = { 400, 300 };
+
+  g_free (fsc_fixture_open_ct (fixture, 1));
+  fsc_fixture_press_key (fixture, "l");
+
+  g_autoptr (GdkPixbuf) before = draw_round (fixture, middle, 60);
+
+  fsc_fixture_press_key (fixture, "m");
+  fsc_fixture_drag (fixture, 1, (GdkPoint){ 360, 280 }, (GdkPoint){ 390, 320 });
+  g_assert_nonnull (fixture->model->item->notes);
+
+  g_autoptr (GdkPixbuf) after = draw_round (fixture, middle, 60);
+
+  g_assert_cmpmem (gdk_pixbuf_read_pixels (after), gdk_pixbuf_get_byte_length (after),
+                   gdk_pixbuf_read_pixels (before), gdk_pixbuf_get_byte_length (before));
+}
+
+static void
+test_narrow_window_keeps_its_tools (FscFixture *fixture)
+{
+  const int width = 960;
+  GtkWidget *tool = fsc_fixture_find (fixture, "magnifier_label");
+  GtkWidget *panel = fsc_fixture_find (fixture, "encode_panel");
+  GtkWidget *viewport = GTK_WIDGET (fixture->viewport);
+  int right;
+
+  g_free (fsc_fixture_open_ct (fixture, 2));
+  fsc_fixture_encode (fixture);
+  gtk_window_resize (GTK_WINDOW (fixture->window), width, 540);
+  FSC_WAIT_UNTIL (gtk_widget_get_allocated_width (viewport) < width - 300);
+  gtk_widget_translate_coordinates (tool, panel, gtk_widget_get_allocated_width (tool), 0,
+                                    &right, NULL);
+  g_assert_cmpint (right, <=, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -230,5 +289,7 @@ main (int argc, char **argv)
                    test_detail_is_synthesised_on_request);
   fsc_fixture_add ("/viewing/wheel-sets-the-loupe", test_wheel_sets_the_loupe);
   fsc_fixture_add ("/viewing/interop-equals-upload", test_interop_equals_upload);
+  fsc_fixture_add ("/viewing/loupe-shows-no-measurement", test_loupe_shows_no_measurement);
+  fsc_fixture_add ("/viewing/narrow-window-keeps-its-tools", test_narrow_window_keeps_its_tools);
   return g_test_run ();
 }

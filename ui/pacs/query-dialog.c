@@ -278,6 +278,8 @@ fsc_query_dialog_new (FscWorkspace *workspace)
 
   self->workspace = workspace;
   fsc_server_chooser_bind (self->chooser, workspace->settings);
+  if (gtk_combo_box_get_active (GTK_COMBO_BOX (self->chooser)) < 0)
+    fsc_pacs_dialog_tell (self->status, "Choose a server, or name one under Servers.", FALSE);
   gtk_widget_grab_focus (GTK_WIDGET (self->patient));
   return GTK_WIDGET (self);
 }

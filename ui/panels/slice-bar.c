@@ -147,4 +147,6 @@ fsc_slice_bar_bind (FscSliceBar *self, FscWorkspace *workspace)
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   fsc_follow (workspace, "index-changed", on_index_changed, self);
   fsc_follow (workspace, "report-changed", plot_errors, self);
+  for (int i = 0; i < FSC_MAX_VIEWPORTS; i++)
+    fsc_follow (fsc_workspace_get_model (workspace, i), "plane-changed", plot_errors, self);
 }

@@ -6,13 +6,13 @@
 
 struct _FscToolBar
 {
-  GtkBox parent;
+  GtkFlowBox parent;
   GtkWidget *comparison_box, *pair_button;
   GtkContainer *tool_box;
   GtkLabel *magnifier_label;
 };
 
-G_DEFINE_FINAL_TYPE (FscToolBar, fsc_tool_bar, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (FscToolBar, fsc_tool_bar, GTK_TYPE_FLOW_BOX)
 
 static void
 show_comparisons (FscToolBar *self, FscWorkspace *workspace)
@@ -84,7 +84,7 @@ static void
 fsc_tool_bar_init (FscToolBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  fsc_tool_bar_add (self, make_tool_buttons ());
+  gtk_container_add (self->tool_box, make_tool_buttons ());
 }
 
 void
@@ -94,11 +94,4 @@ fsc_tool_bar_bind (FscToolBar *self, FscWorkspace *workspace)
   fsc_follow (workspace, "encoding-changed", show_comparisons, self);
   fsc_follow (workspace, "view-changed", show_magnifier, self);
   show_magnifier (self, workspace);
-}
-
-void
-fsc_tool_bar_add (FscToolBar *self, GtkWidget *tool)
-{
-  gtk_container_add (self->tool_box, tool);
-  gtk_widget_show (tool);
 }

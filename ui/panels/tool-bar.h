@@ -6,9 +6,7 @@
 G_BEGIN_DECLS
 
 #define FSC_TYPE_TOOL_BAR (fsc_tool_bar_get_type ())
-G_DECLARE_FINAL_TYPE (FscToolBar, fsc_tool_bar, FSC, TOOL_BAR, GtkBox)
+G_DECLARE_FINAL_TYPE (FscToolBar, fsc_tool_bar, FSC, TOOL_BAR, GtkFlowBox)
 
 void fsc_tool_bar_bind (FscToolBar *self, FscWorkspace *workspace);
-void fsc_tool_bar_add (FscToolBar *self, GtkWidget *tool);
-
 G_END_DECLS

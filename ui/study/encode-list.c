@@ -199,16 +199,25 @@ fsc_encode_list_get_shown (FscStoreItem *item, FscCut cut)
 {
   const List *list = get_list (item);
   gboolean waits = list->previewing && !fsc_encode_preview_suits_cut (item->pair.original, cut);
-  FscSeries *earlier = list->current ? list->current->reconstruction : NULL;
-  const char *name = waits && earlier ? list->current->name : item->names[1];
+  const char *name = waits && list->current ? list->current->name : item->names[1];
 
   return (FscShownPair){
     { item->reference ? item->reference : item->pair.original,
-      waits ? earlier : item->pair.reconstruction },
+      waits ? fsc_encode_list_get_finished (item) : item->pair.reconstruction },
     { g_intern_string (item->names[0] ? item->names[0] : "Original"),
       g_intern_string (name ? name : "Reconstruction") },
     list->previewing && !waits,
   };
+}
+
+FscSeries *
+fsc_encode_list_get_finished (FscStoreItem *item)
+{
+  const List *list = get_list (item);
+
+  if (!list->previewing)
+    return item->pair.reconstruction;
+  return list->current ? list->current->reconstruction : NULL;
 }
 
 gboolean

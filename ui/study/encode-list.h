@@ -56,6 +56,9 @@ typedef struct
 /* A cut that a preview does not suit keeps the encode that was there before, if any. */
 FscShownPair fsc_encode_list_get_shown (FscStoreItem *item, FscCut cut);
 
+/* The item's reconstruction or, during a preview, the one before; or NULL. */
+FscSeries *fsc_encode_list_get_finished (FscStoreItem *item);
+
 gboolean fsc_encode_list_is_previewing (FscStoreItem *item);
 
 /* "Detail 10.2:1" or "Within 2 HU, 5.1:1". A `ratio` of 0 is left out. */

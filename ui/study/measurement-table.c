@@ -2,6 +2,7 @@
 
 #include "codec/base/csv.h"
 #include "ui/study/annotations.h"
+#include "ui/study/encode-list.h"
 #include "ui/study/series-order.h"
 
 #include <math.h>
@@ -25,6 +26,7 @@ static void
 add_item (GArray *rows, FscStore *store, FscStoreItem *item)
 {
   g_autoptr (FscAnnotations) annotations = fsc_annotations_new (item->notes);
+  FscSeriesPair pair = { item->pair.original, fsc_encode_list_get_finished (item) };
 
   for (int i = 0; i < fsc_annotations_get_length (annotations); i++)
     {
@@ -33,8 +35,8 @@ add_item (GArray *rows, FscStore *store, FscStoreItem *item)
       const FscSeries *series = NULL;
 
       if (measurement->volume < fsc_series_get_dimensions (fsc_store_item_get_series (item)).volumes
-          && fsc_store_cut_pair (store, &item->pair, measurement->volume, measurement->cut,
-                                 &row.pair, NULL))
+          && fsc_store_cut_pair (store, &pair, measurement->volume, measurement->cut, &row.pair,
+                                 NULL))
         series = row.pair.original ? row.pair.original : row.pair.reconstruction;
       if (series && measurement->slice < fsc_series_get_n_frames (series))
         row.meta = fsc_series_get_meta (series, measurement->slice);

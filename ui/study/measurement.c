@@ -157,9 +157,8 @@ fsc_measurement_describe_size (const FscMeasurement *measurement, const FscMeta 
 
 char *
 fsc_measurement_describe (const FscMeasurement *measurement, const FscImage *original,
-                          const FscImage *reconstruction)
+                          const FscImage *reconstruction, const char *const names[2])
 {
-  static const char *const titles[] = { "Original", "Reconstruction" };
   static const char *const rows[] = { "Mean", "SD", "Min", "Max" };
   const FscImage *images[] = { original, reconstruction };
   const FscMeta *meta = (original ? original : reconstruction)->meta;
@@ -179,7 +178,7 @@ fsc_measurement_describe (const FscMeasurement *measurement, const FscImage *ori
     if (images[i])
       {
         all[i] = fsc_roi_measure (&roi, images[i]);
-        g_string_append_printf (text, "\t%s", titles[i]);
+        g_string_append_printf (text, "\t%s", names[i]);
       }
   for (gsize row = 0; row < G_N_ELEMENTS (rows); row++)
     {

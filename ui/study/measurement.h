@@ -74,8 +74,8 @@ const char *fsc_measurement_get_value_unit (const FscMeta *meta);
 char *fsc_measurement_describe_size (const FscMeasurement *measurement, const FscMeta *meta);
 
 /* Any name, that, and for a region a table of its statistics with tabs between the columns. One of
- * the images may be NULL. */
+ * the images may be NULL; `names` head their columns. */
 char *fsc_measurement_describe (const FscMeasurement *measurement, const FscImage *original,
-                                const FscImage *reconstruction);
+                                const FscImage *reconstruction, const char *const names[2]);
 
 G_END_DECLS

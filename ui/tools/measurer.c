@@ -2,6 +2,7 @@
 
 #include "ui/study/annotations.h"
 #include "ui/tools/outline.h"
+#include "ui/viewport/view-labels.h"
 
 /* While it is dragged, a region of more pixels than this shows its area alone. */
 #define LIVE_PIXELS 500000
@@ -106,7 +107,8 @@ draw_dragged (FscMeasurer *self, cairo_t *cr, const FscPane *pane, const FscSlic
   if ((box.right - box.left) * (box.bottom - box.top) > LIVE_PIXELS)
     label = fsc_measurement_describe_size (dragged, fsc_slice_get_image (slice)->meta);
   else if (dragged->kind != FSC_MEASUREMENT_ANGLE || !is_new (self) || self->grip > 1)
-    label = fsc_measurement_describe (dragged, slice->original, slice->reconstruction);
+    label = fsc_measurement_describe (dragged, slice->original, slice->reconstruction,
+                                      self->parent.model->names);
   fsc_outline_draw (cr, pane, dragged, pane->index == pane->count - 1 ? label : NULL, taken, TRUE);
 }
 
@@ -115,7 +117,9 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
 {
   FscMeasurer *self = FSC_MEASURER (tool);
   gboolean dragging = self->grip != FSC_GRIP_NONE;
-  cairo_region_t *taken = cairo_region_create ();
+  cairo_rectangle_int_t names
+      = fsc_view_labels_get_name_row (fsc_viewport_get_layout (tool->viewport));
+  cairo_region_t *taken = cairo_region_create_rectangle (&names);
 
   for (int i = 0; i < fsc_annotations_get_length (self->annotations); i++)
     {
@@ -125,7 +129,8 @@ draw (FscTool *tool, cairo_t *cr, const FscPane *pane, const FscSlice *slice)
       if (!lies_on (self, measurement, slice->index) || (dragging && i == self->selected))
         continue;
       if (!*label)
-        *label = fsc_measurement_describe (measurement, slice->original, slice->reconstruction);
+        *label = fsc_measurement_describe (measurement, slice->original, slice->reconstruction,
+                                           tool->model->names);
       fsc_outline_draw (cr, pane, measurement, pane->index == pane->count - 1 ? *label : NULL,
                         taken, i == self->selected);
     }

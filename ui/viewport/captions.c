@@ -119,7 +119,7 @@ add_pixel (GString *caption, const char *title, const FscImage *image, int x, in
   const char *units = fsc_meta_get_text (image->meta, FSC_TEXT_UNITS);
   gsize index = (gsize)y * image->shape.width + x;
 
-  g_string_append_printf (caption, "\n%s", title);
+  g_string_append_printf (caption, "\n%s ·", title);
   if (fsc_padding_contains (&image->padding, image->samples[index]))
     {
       g_string_append (caption, " padding");

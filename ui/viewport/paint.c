@@ -12,8 +12,8 @@
 #define SHADE_MARGIN 3
 #define CARD_ALPHA 0.85
 #define CARD_RADIUS 5
-#define FIRST_TAB 46
-#define SECOND_TAB 108
+#define N_TABS 2
+#define COLUMN_GAP 12
 
 void
 fsc_paint_set_ink (cairo_t *cr, FscInk ink, double alpha)
@@ -43,20 +43,48 @@ fsc_paint_add_rect (cairo_t *cr, const cairo_matrix_t *to_widget, const FscRect 
   cairo_restore (cr);
 }
 
+/* Makes each column as wide as its widest cell. It changes the layout's text. */
+static void
+fit_tabs (PangoLayout *layout, const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  PangoTabArray *tabs = pango_tab_array_new (N_TABS, TRUE);
+  int widest[N_TABS] = { 0 };
+
+  for (char **line = lines; *line; line++)
+    {
+      g_auto (GStrv) cells = g_strsplit (*line, "\t", N_TABS + 1);
+
+      for (int i = 0; i < N_TABS && cells[i] && cells[i + 1]; i++)
+        {
+          int width;
+
+          pango_layout_set_text (layout, cells[i], -1);
+          pango_layout_get_pixel_size (layout, &width, NULL);
+          widest[i] = MAX (widest[i], width);
+        }
+    }
+  for (int i = 0, x = 0; i < N_TABS; i++)
+    {
+      x += widest[i] + COLUMN_GAP;
+      pango_tab_array_set_tab (tabs, i, PANGO_TAB_LEFT, x);
+    }
+  pango_layout_set_tabs (layout, tabs);
+  pango_tab_array_free (tabs);
+}
+
 /* Also says which area the text takes. */
 static PangoLayout *
 lay_out (cairo_t *cr, const char *text, FscAnchor anchor, cairo_rectangle_t *area)
 {
   PangoLayout *layout = pango_cairo_create_layout (cr);
   PangoFontDescription *font = pango_font_description_from_string (FONT);
-  PangoTabArray *tabs = pango_tab_array_new_with_positions (2, TRUE, PANGO_TAB_LEFT, FIRST_TAB,
-                                                            PANGO_TAB_LEFT, SECOND_TAB);
   PangoRectangle extents;
 
   pango_layout_set_font_description (layout, font);
-  pango_layout_set_tabs (layout, tabs);
   pango_font_description_free (font);
-  pango_tab_array_free (tabs);
+  if (strchr (text, '\t'))
+    fit_tabs (layout, text);
   pango_layout_set_text (layout, text, -1);
   pango_layout_set_spacing (layout, PANGO_SCALE);
   if (anchor.max_width > 0)

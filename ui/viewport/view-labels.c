@@ -15,6 +15,7 @@
 #define GAP 9
 #define LABEL_HEIGHT 22
 #define HANDLE_RADIUS 13
+#define HANDLE_DOWN 0.75 /* of the height; the middle is where the eye and the zoom go */
 #define LEGEND_WIDTH 140
 #define LEGEND_HEIGHT 8
 
@@ -47,16 +48,28 @@ trace_rectangle (cairo_t *cr, cairo_rectangle_t area)
   cairo_rectangle (cr, area.x, area.y, area.width, area.height);
 }
 
-static void
-clip_out_loupe (cairo_t *cr, const FscPaneLayout *layout)
+/* On X, Cairo 1.16 draws a stroke or a text that lies wholly within a round hole of the clip, so
+ * this goes through a group. */
+void
+fsc_view_labels_begin_outside_loupe (cairo_t *cr, const FscPaneLayout *layout)
 {
-  if (!layout->has_loupe)
-    return;
-  cairo_rectangle (cr, 0, 0, layout->width, layout->height);
-  trace_loupe (cr, layout);
-  cairo_set_fill_rule (cr, CAIRO_FILL_RULE_EVEN_ODD);
-  cairo_clip (cr);
-  cairo_set_fill_rule (cr, CAIRO_FILL_RULE_WINDING);
+  cairo_save (cr);
+  if (layout->has_loupe)
+    cairo_push_group (cr);
+}
+
+void
+fsc_view_labels_end_outside_loupe (cairo_t *cr, const FscPaneLayout *layout)
+{
+  if (layout->has_loupe)
+    {
+      cairo_pop_group_to_source (cr);
+      cairo_rectangle (cr, 0, 0, layout->width, layout->height);
+      trace_loupe (cr, layout);
+      cairo_set_fill_rule (cr, CAIRO_FILL_RULE_EVEN_ODD);
+      cairo_fill (cr);
+    }
+  cairo_restore (cr);
 }
 
 void
@@ -68,7 +81,6 @@ fsc_view_labels_clip_to_image (cairo_t *cr, const FscPaneLayout *layout, const F
   cairo_set_fill_rule (cr, CAIRO_FILL_RULE_EVEN_ODD);
   cairo_clip (cr);
   cairo_set_fill_rule (cr, CAIRO_FILL_RULE_WINDING);
-  clip_out_loupe (cr, layout);
 }
 
 void
@@ -77,11 +89,14 @@ fsc_view_labels_clip_to_inset (cairo_t *cr, const FscPaneLayout *layout, const F
   if (inset == &layout->loupe)
     trace_loupe (cr, layout);
   else
-    {
-      clip_out_loupe (cr, layout);
-      trace_rectangle (cr, inset->clip);
-    }
+    trace_rectangle (cr, inset->clip);
   cairo_clip (cr);
+}
+
+cairo_rectangle_int_t
+fsc_view_labels_get_name_row (const FscPaneLayout *layout)
+{
+  return (cairo_rectangle_int_t){ 0, EDGE, layout->width, LABEL_HEIGHT };
 }
 
 /* `anchor` is the share of the label's width that lies left of x. */
@@ -151,7 +166,7 @@ draw_rule (cairo_t *cr, const FscPaneLayout *layout, double x, FscInk ink)
 static void
 draw_divider (cairo_t *cr, const FscPaneLayout *layout)
 {
-  double x = layout->divider_x + 0.5, y = layout->height / 2.0;
+  double x = layout->divider_x + 0.5, y = round (layout->height * HANDLE_DOWN);
   double arrow = HANDLE_RADIUS / 3.0;
 
   draw_rule (cr, layout, layout->divider_x, FSC_INK_MEASURE);
@@ -234,6 +249,8 @@ draw_legend (const FscViewLabels *labels, cairo_t *cr, double top)
       draw_label (labels, cr, "No pixel differs", middle, top, 0.5, FSC_INK_TEXT);
       return;
     }
+  fsc_paint_card (
+      cr, &(cairo_rectangle_t){ middle - reach - GAP, top, 2 * (reach + GAP), LABEL_HEIGHT });
   draw_label (labels, cr, low_words, middle - reach, top, 1, FSC_INK_TEXT);
   draw_label (labels, cr, high_words, middle + reach, top, 0, FSC_INK_TEXT);
   draw_colour_bar (cr, middle - LEGEND_WIDTH / 2.0, top + (LABEL_HEIGHT - LEGEND_HEIGHT) / 2.0);
@@ -245,16 +262,15 @@ fsc_view_labels_draw (const FscViewLabels *labels, cairo_t *cr)
   const FscPaneLayout *layout = labels->layout;
   double foot = layout->height - (layout->width < ROOMY_WIDTH ? CROWDED_RISE : EDGE) - LABEL_HEIGHT;
 
-  cairo_save (cr);
+  fsc_view_labels_begin_outside_loupe (cr, layout);
   cairo_set_line_width (cr, 1);
-  clip_out_loupe (cr, layout);
   if (layout->n_panes > 1)
     draw_rule (cr, layout, layout->panes[1].area.x, FSC_INK_RULE);
   if (layout->has_divider)
     draw_divider (cr, layout);
   if (layout->has_overview)
     draw_overview (cr, layout);
-  cairo_restore (cr);
+  fsc_view_labels_end_outside_loupe (cr, layout);
 
   cairo_save (cr);
   if (layout->has_loupe)

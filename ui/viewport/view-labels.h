@@ -19,12 +19,19 @@ typedef struct
 
 void fsc_view_labels_draw (const FscViewLabels *labels, cairo_t *cr);
 
-/* Clips to a pane, less the loupe and the overview, which have transforms of their own. */
+/* What is drawn between these two leaves the loupe clear. */
+void fsc_view_labels_begin_outside_loupe (cairo_t *cr, const FscPaneLayout *layout);
+void fsc_view_labels_end_outside_loupe (cairo_t *cr, const FscPaneLayout *layout);
+
+/* Clips to a pane, less the overview, which has a transform of its own. */
 void fsc_view_labels_clip_to_image (cairo_t *cr, const FscPaneLayout *layout, const FscPane *pane);
 
-/* Clips to what can be seen of the layout's loupe or overview. */
+/* Clips to the layout's loupe or overview. */
 void fsc_view_labels_clip_to_inset (cairo_t *cr, const FscPaneLayout *layout,
                                     const FscPaneRegion *inset);
+
+/* Where the names of the images stand. */
+cairo_rectangle_int_t fsc_view_labels_get_name_row (const FscPaneLayout *layout);
 
 const char *fsc_magnification_get_title (FscMagnification magnification);
 

@@ -276,10 +276,12 @@ fsc_viewport_draw (GtkWidget *widget, cairo_t *cr)
       draw_absence (self, cr);
       return FALSE;
     }
+  fsc_view_labels_begin_outside_loupe (cr, &self->layout);
   for (int i = 0; i < self->layout.n_panes; i++)
     draw_overlays (self, cr, &self->layout.panes[i]);
   if (self->layout.has_overview)
     draw_inset (self, cr, &self->layout.overview);
+  fsc_view_labels_end_outside_loupe (cr, &self->layout);
   if (self->layout.has_loupe)
     draw_inset (self, cr, &self->layout.loupe);
 

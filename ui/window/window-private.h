@@ -25,7 +25,7 @@ struct _FscWindow
 {
   GtkApplicationWindow parent;
   GtkHeaderBar *header_bar;
-  GtkWidget *main_menu_button, *welcome, *tool_holder, *slice_holder, *playback_holder;
+  GtkWidget *main_menu_button, *welcome, *slice_holder, *playback_holder;
   GtkWidget *layout_box;
   GtkMenuButton *planes_menu_button, *links_menu_button;
   GtkLabel *patients_banner;

@@ -67,7 +67,7 @@ update_parts (FscWindow *self)
 
   gtk_widget_set_visible (self->welcome, is_empty);
   gtk_widget_set_visible (self->layout_box, at_work);
-  gtk_widget_set_visible (self->tool_holder, at_work);
+  gtk_widget_set_visible (GTK_WIDGET (self->tool_bar), at_work);
   gtk_widget_set_visible (self->slice_holder, at_work);
   gtk_widget_set_visible (GTK_WIDGET (self->series_revealer), at_work);
   gtk_widget_set_visible (GTK_WIDGET (self->panel_revealer), at_work);
@@ -236,7 +236,6 @@ fsc_window_class_init (FscWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, FscWindow, main_menu_button);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, welcome);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, tool_bar);
-  gtk_widget_class_bind_template_child (widget_class, FscWindow, tool_holder);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, playback_holder);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, slice_holder);
   gtk_widget_class_bind_template_child (widget_class, FscWindow, series_revealer);
@@ -386,12 +385,6 @@ fsc_window_add_commands (FscWindow *self, const FscCommand *commands)
   g_ptr_array_add (self->command_tables, (gpointer)commands);
   fsc_commands_install (commands, gtk_window_get_application (GTK_WINDOW (self)),
                         self->submenus_section, self->general_section);
-}
-
-void
-fsc_window_add_tool (FscWindow *self, GtkWidget *tool)
-{
-  fsc_tool_bar_add (self->tool_bar, tool);
 }
 
 void

@@ -21,9 +21,6 @@ FscWorkspace *fsc_window_get_workspace (FscWindow *self);
 /* Adds a constant table to the main menu, the accelerators and the list of shortcuts. */
 void fsc_window_add_commands (FscWindow *self, const FscCommand *commands);
 
-/* Adds a button, or a linked box of them, to the bar above the image.  */
-void fsc_window_add_tool (FscWindow *self, GtkWidget *tool);
-
 /* Adds a page to the side panel, whose tabs set its width: keep the title short. A
  * page is mapped only while it shows. The action "win.page" takes its name and shows it. */
 void fsc_window_add_page (FscWindow *self, const char *name, const char *title, GtkWidget *page);
