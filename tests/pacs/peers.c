@@ -162,6 +162,8 @@ fsc_peer_start (int port, const char *format, ...)
 
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autofree char *module_folder = g_path_get_dirname (FSC_LOOPBACK_MODULE);
+  g_autofree char *module_name = g_path_get_basename (FSC_LOOPBACK_MODULE);
   g_auto (GStrv) argv = NULL;
 
   g_assert_true (g_shell_parse_argv (line, NULL, &argv, NULL));
@@ -169,7 +171,9 @@ fsc_peer_start (int port, const char *format, ...)
     return FALSE;
   g_subprocess_launcher_set_cwd (launcher, fsc_test_get_folder ());
   g_assert_true (g_file_test (FSC_LOOPBACK_MODULE, G_FILE_TEST_EXISTS));
-  g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", FSC_LOOPBACK_MODULE, TRUE);
+  /* LD_PRELOAD would split a path at its spaces. */
+  g_subprocess_launcher_setenv (launcher, "LD_LIBRARY_PATH", module_folder, TRUE);
+  g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", module_name, TRUE);
   g_subprocess_launcher_set_child_setup (launcher, end_with_parent, NULL, NULL);
 
   GSubprocess *process = g_subprocess_launcher_spawnv (launcher, (const char *const *)argv, NULL);

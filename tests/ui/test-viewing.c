@@ -270,8 +270,8 @@ test_narrow_window_keeps_its_tools (FscFixture *fixture)
   fsc_fixture_encode (fixture);
   gtk_window_resize (GTK_WINDOW (fixture->window), width, 540);
   FSC_WAIT_UNTIL (gtk_widget_get_allocated_width (viewport) < width - 300);
-  gtk_widget_translate_coordinates (tool, panel, gtk_widget_get_allocated_width (tool), 0,
-                                    &right, NULL);
+  gtk_widget_translate_coordinates (tool, panel, gtk_widget_get_allocated_width (tool), 0, &right,
+                                    NULL);
   g_assert_cmpint (right, <=, 0);
 }
 
