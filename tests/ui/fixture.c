@@ -25,6 +25,21 @@ wake (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib makes its table of quarks as it is loaded, and drops it at 2,048 quarks, which the window
+ * passes. So leaks count only from the program's own constructors on. */
+static void (*const before_libraries) (void) __attribute__ ((used, section (".preinit_array")))
+= __lsan_disable;
+
+__attribute__ ((constructor)) static void
+after_libraries (void)
+{
+  __lsan_enable ();
+}
+#endif
+
 void
 fsc_fixture_init (int *argc, char ***argv)
 {

@@ -13,8 +13,7 @@ fixture_dep = declare_dependency(
 ui_test_args = ['--auto-servernum', '--server-args=-screen 0 2560x1440x24 -noreset']
 ui_test_defaults = {'env': test_env, 'protocol': 'tap', 'timeout': 900, 'suite': 'window'}
 
-# GTK's file chooser and shortcuts window leak a little of their own, and GLib drops its table of
-# quarks when that grows.
+# GTK's file chooser and shortcuts window leak a little of their own.
 with_dialogs = ['env', 'LSAN_OPTIONS=detect_leaks=0']
 
 foreach name : ['assessing', 'commands', 'encoding', 'studies', 'viewing', 'viewports',
