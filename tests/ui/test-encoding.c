@@ -77,6 +77,16 @@ test_encode_plays_and_steps (FscFixture *fixture)
       assert_shows_iterate (fixture, iterate);
       fsc_fixture_press_key (fixture, "Right");
     }
+
+  /* A still picture is an iteration, and no fade. */
+  gboolean handled;
+
+  fsc_playback_seek (fixture->playback, 1.7);
+  fsc_playback_pause (fixture->playback);
+  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==, 2);
+  g_signal_emit_by_name (fsc_fixture_find (fixture, "iteration_slider"), "change-value",
+                         GTK_SCROLL_JUMP, 1.3, &handled);
+  g_assert_cmpfloat (fsc_playback_get_position (fixture->playback), ==, 1);
 }
 
 static void

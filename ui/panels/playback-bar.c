@@ -160,7 +160,7 @@ on_speed_changed (FscPlaybackBar *self)
 static gboolean
 on_slider_moved (FscPlaybackBar *self, GtkScrollType scroll, double value)
 {
-  fsc_playback_seek (self->workspace->playback, value);
+  fsc_playback_seek (self->workspace->playback, round (value));
   return TRUE;
 }
 

@@ -4,6 +4,8 @@
 #include "codec/io/open.h"
 #include "ui/study/job.h"
 
+#include <math.h>
+
 #define FIRST_START "grey"
 #define START_FROM_FILE "file"
 
@@ -281,7 +283,7 @@ fsc_playback_play (FscPlayback *self)
 void
 fsc_playback_pause (FscPlayback *self)
 {
-  set_playing (self, FALSE);
+  fsc_playback_seek (self, round (self->position));
 }
 
 void

@@ -37,6 +37,8 @@ void fsc_playback_advance (FscPlayback *self, double seconds);
 
 /* Plays on, or from the start when at the end. */
 void fsc_playback_play (FscPlayback *self);
+
+/* Rests on the iteration that the label names, never on a fade between two. */
 void fsc_playback_pause (FscPlayback *self);
 
 /* Pauses there. */
