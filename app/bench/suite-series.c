@@ -40,8 +40,7 @@ typedef struct
   FscSeries *series;
   const Mode *mode;
   GBytes *file;
-  double psnr, bpp;
-
+  double psnr, bpp, step;
 } Run;
 
 static void
@@ -126,6 +125,7 @@ encode_on (FscContext *context, gpointer data, GError **error)
   run->file = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
   run->psnr = fsc_difference_get_psnr (&report->difference);
   run->bpp = report->info.bpp;
+  run->step = report->step;
   return TRUE;
 }
 
@@ -181,6 +181,26 @@ set_frames (Run *run, gpointer *frames, int count)
   run->series = fsc_series_new_from_images ((FscImage **)frames, count);
 }
 
+/* The same work without the rate controller, which a peer that is given its step does not run. */
+static gboolean
+add_rate_at_step (Run *run, GError **error)
+{
+  const Mode *mode = run->mode;
+  Mode fixed = *mode;
+  double milliseconds;
+
+  fixed.options.target = (FscTarget){ FSC_TARGET_STEP, run->step };
+  run->mode = &fixed;
+
+  gboolean timed = fsc_bench_time (encode, run, &milliseconds, error);
+
+  run->mode = mode;
+  if (timed)
+    fsc_bench_add_figure (run->bench, "fixed_step_frames_per_second",
+                          fsc_series_get_n_frames (run->series) / milliseconds * 1000);
+  return timed;
+}
+
 static gboolean
 add_row (Run *run, const Mode *mode, GError **error)
 {
@@ -204,6 +224,8 @@ add_row (Run *run, const Mode *mode, GError **error)
   if (run->context->device)
     fsc_bench_add_figure (run->bench, "peak_device_mib",
                           (double)fsc_cuda_take_peak_bytes (run->context) / (1 << 20));
+  if (!mode->options.bounded && !add_rate_at_step (run, error))
+    return FALSE;
   if (frames < FSC_GROUP_MAX_FRAMES)
     return TRUE;
   if (!fsc_bench_time (jump, run, &jump_ms, error))
