@@ -69,6 +69,44 @@ fsc_coder_bit_at (FscCoder *coder, guint32 one, int bit)
   return bit;
 }
 
+/* Moves the up to two bytes that a range of at least 2^8 calls for, without a branch on how many.
+ * Only near the ends of the bytes does the coder's address leave the caller. */
+FSC_INLINE void
+fsc_coder_widen (FscCoder *coder)
+{
+  guint bits = __builtin_clz (coder->range) & ~7U, bytes = bits / 8;
+
+  if (G_UNLIKELY (coder->position + 2 > coder->size
+                  || (!coder->reading
+                      && (coder->position == 0 || coder->out[coder->position - 1] == G_MAXUINT8))))
+    {
+      FscCoder copy = *coder;
+
+      while (copy.range < 1U << 24)
+        fsc_coder_shift (&copy);
+      copy.reading = coder->reading;
+      *coder = copy;
+      return;
+    }
+  if (coder->reading)
+    {
+      const guint8 *in = coder->in + coder->position;
+
+      coder->value = ((guint64)coder->value << 16 | in[0] << 8 | in[1]) << bits >> 16;
+    }
+  else
+    {
+      guint8 *out = coder->out + coder->position;
+
+      out[-1] += coder->low >> 32;
+      out[0] = coder->low >> 24;
+      out[1] = coder->low >> 16;
+      coder->low = (guint32)(coder->low << bits);
+    }
+  coder->range <<= bits;
+  coder->position += bytes;
+}
+
 FSC_INLINE void
 fsc_model_update (FscModel *model, int bit)
 {

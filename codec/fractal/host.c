@@ -1,5 +1,5 @@
 /* The stages on the host. A task is a root, or a few rows. Roots that need their neighbours run a
- * diagonal at a time. This file is built twice; see codec/search/lanes.h. */
+ * diagonal of each tile at a time. This file is built twice; see codec/search/lanes.h. */
 #include "codec/fractal/decode/draw.h"
 #include "codec/fractal/decode/iterate.h"
 #include "codec/fractal/decode/samples.h"
@@ -9,12 +9,15 @@
 
 #define ROWS_PER_TASK 16
 
+typedef void (*RootFunc) (const FscBatch *batch, int plane, int root);
+
 typedef struct
 {
   const FscBatch *batch;
   const FscProgress *progress;
-  int roots;               /* of each plane, in this loop */
-  int diagonal, first_row; /* where the loop is over a diagonal */
+  int roots; /* of each plane, in this loop */
+  RootFunc make_root;
+  int diagonal, first_row, rows; /* where the loop is over a diagonal */
 } Loop;
 
 typedef struct
@@ -23,38 +26,48 @@ typedef struct
   float *values;
 } Output;
 
-static FscRootJob
-get_job (const Loop *loop, int task, FscRootMemory *memory)
+static void
+run_root (int task, gpointer data)
 {
-  const FscBatch *batch = loop->batch;
-  int plane = task / loop->roots, root = task % loop->roots, row = loop->first_row + root;
+  const Loop *loop = data;
 
-  if (loop->diagonal >= 0)
-    root = row * batch->columns + loop->diagonal - 2 * row;
-  return fsc_root_job_make (batch, plane, root, memory);
+  loop->make_root (loop->batch, task / loop->roots, task % loop->roots);
 }
 
 static void
-for_each_root (FscContext *context, const FscBatch *batch, FscWorkFunc work)
+for_each_root (FscContext *context, const FscBatch *batch, RootFunc make_root)
 {
-  Loop loop = { batch, NULL, batch->columns * batch->rows, -1 };
+  Loop loop = { batch, NULL, batch->columns * batch->rows, make_root };
 
-  fsc_context_for_each (context, batch->count * loop.roots, work, &loop);
+  fsc_context_for_each (context, batch->count * loop.roots, run_root, &loop);
+}
+
+static void
+run_root_on_diagonal (int task, gpointer data)
+{
+  const Loop *loop = data;
+  int row = loop->first_row + task % loop->rows;
+  int root = fsc_batch_get_tiled_root (loop->batch, task % loop->roots / loop->rows,
+                                       loop->diagonal - 2 * row, row);
+
+  if (root >= 0 && fsc_progress_check (loop->progress, NULL))
+    loop->make_root (loop->batch, task / loop->roots, root);
 }
 
 static gboolean
-for_each_diagonal (FscContext *context, const FscBatch *batch, FscWorkFunc work,
+for_each_diagonal (FscContext *context, const FscBatch *batch, RootFunc make_root,
                    const FscProgress *progress, GError **error)
 {
-  int diagonals = batch->columns + 2 * (batch->rows - 1);
+  int columns = MIN (batch->columns, batch->tile), rows = MIN (batch->rows, batch->tile);
+  int diagonals = columns + 2 * (rows - 1);
 
   for (int diagonal = 0; diagonal < diagonals; diagonal++)
     {
-      int first_row = MAX (diagonal - batch->columns + 2, 0) / 2;
-      Loop loop = { batch, progress, MIN (diagonal / 2, batch->rows - 1) - first_row + 1, diagonal,
-                    first_row };
+      int first = MAX (diagonal - columns + 2, 0) / 2, count = MIN (diagonal / 2 + 1, rows) - first;
+      Loop loop = { batch, progress, count * fsc_batch_count_tiles (batch), make_root, diagonal,
+                    first, count };
 
-      fsc_context_for_each (context, batch->count * loop.roots, work, &loop);
+      fsc_context_for_each (context, batch->count * loop.roots, run_root_on_diagonal, &loop);
       if (!fsc_progress_report (progress, (diagonal + 1.0) / diagonals, error))
         return FALSE;
     }
@@ -116,17 +129,17 @@ decide_root (int task, gpointer data)
 static gboolean
 decide (FscContext *context, const FscBatch *batch, const FscProgress *progress, GError **error)
 {
-  Loop loop = { batch, progress, fsc_batch_count_sampled_roots (batch), -1 };
+  Loop loop = { batch, progress, fsc_batch_count_sampled_roots (batch) };
 
   fsc_context_for_each (context, batch->count * loop.roots, decide_root, &loop);
   return fsc_progress_report (progress, 1, error);
 }
 
 static void
-quantise_root (int task, gpointer data)
+quantise_root (const FscBatch *batch, int plane, int root)
 {
   FscEncoderMemory memory = { 0 };
-  FscRootJob job = get_job (data, task, &memory.root);
+  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory.root);
 
   fsc_quantise_root (&job);
 }
@@ -138,10 +151,10 @@ quantise (FscContext *context, const FscBatch *batch, const FscProgress *progres
 }
 
 static void
-measure_root (int task, gpointer data)
+measure_root (const FscBatch *batch, int plane, int root)
 {
   FscFitMemory memory = { 0 };
-  FscRootJob job = get_job (data, task, NULL);
+  FscRootJob job = fsc_root_job_make (batch, plane, root, NULL);
 
   fsc_filter_measure_root (&job, &memory);
 }
@@ -156,10 +169,10 @@ fit_filter (FscContext *context, const FscBatch *batch, GError **error)
 }
 
 static void
-reconstruct_root (int task, gpointer data)
+reconstruct_root (const FscBatch *batch, int plane, int root)
 {
   FscRootMemory memory = { 0 };
-  FscRootJob job = get_job (data, task, &memory);
+  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory);
 
   fsc_reconstruct_root (&job);
 }
@@ -171,10 +184,10 @@ reconstruct (FscContext *context, const FscBatch *batch, GError **error)
 }
 
 static void
-restore_root (int task, gpointer data)
+restore_root (const FscBatch *batch, int plane, int root)
 {
   FscTileMemory memory = { 0 };
-  FscRootJob job = get_job (data, task, NULL);
+  FscRootJob job = fsc_root_job_make (batch, plane, root, NULL);
 
   fsc_restore_root (&job, &memory);
 }
@@ -187,10 +200,10 @@ restore (FscContext *context, const FscBatch *batch, GError **error)
 }
 
 static void
-iterate_root (int task, gpointer data)
+iterate_root (const FscBatch *batch, int plane, int root)
 {
   FscRootMemory memory = { 0 };
-  FscRootJob job = get_job (data, task, &memory);
+  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory);
 
   fsc_iterate_root (&job);
 }

@@ -6,9 +6,9 @@ namespace
 {
 __global__ void
 __launch_bounds__ (FSC_WARP_SIZE)
-    reconstruct_kernel (const __grid_constant__ FscBatch batch, FscWavefront wavefront)
+    reconstruct_kernel (const __grid_constant__ FscBatch batch, int *counters)
 {
-  fsc_wavefront_run (batch, wavefront, [] (const FscRootJob *job) { fsc_reconstruct_root (job); });
+  fsc_wavefront_run (batch, counters, [] (const FscRootJob *job) { fsc_reconstruct_root (job); });
 }
 }
 

@@ -57,6 +57,16 @@ def fresh(count: int) -> list[BitModel]:
 
 
 @dataclass
+class MagnitudeModel:
+    below: list[int]
+    seen: int
+
+
+def magnitude_goal(symbol: int, i: int) -> int:
+    return 4 * i if i <= symbol else 32739 + 4 * i
+
+
+@dataclass
 class FlagModel:
     q: int = 1 << 21
     seen: int = 0
@@ -107,6 +117,21 @@ class Reader:
         model.seen = min(model.seen + 1, 255)
         return bit
 
+    def magnitude(self, model: MagnitudeModel) -> tuple[int, bool]:
+        """The symbol, and whether it is negative."""
+        unit = self.range >> 15
+        k = sum(share <= self.value // unit for share in model.below[1:7])
+        self.value -= unit * model.below[k]
+        self.range = unit * (model.below[k + 1] - model.below[k]) >> (k > 0)
+        is_negative = self.value >= self.range
+        self.value -= self.range * is_negative
+        self.refill()
+        rate = 65536 // (2 * model.seen + 3)
+        model.below = [share + round_shift((magnitude_goal(k, i) - share) * rate, 15)
+                       for i, share in enumerate(model.below)]
+        model.seen = min(model.seen + 1, 255)
+        return k, is_negative
+
     def flag(self, model: FlagModel) -> int:
         bit = self.bit_at(max(model.q >> 6, 1))
         goal = (1 << 22) - 1 if bit else 0
@@ -134,7 +159,9 @@ class Reader:
         return ones
 
     def number(self, models: Sequence[BitModel], most: int) -> int:
-        b = self.unary(models, bucket(most))
+        return self.in_bucket(self.unary(models, bucket(most)))
+
+    def in_bucket(self, b: int) -> int:
         n = max(b // 2 - 1, 0)
         return ((b - 2 * n) << n) + self.evens(n)
 

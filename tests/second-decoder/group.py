@@ -57,24 +57,25 @@ class GroupDecoder:
                 row[:] = all_within(row + changes, 127)
         return weights.reshape(25, 15)
 
-    def read_plane(self, parent: Plane | None, refs: int, limits: list[int]) -> Plane:
+    def read_plane(self, parent: Plane | None, refs: int, limits: list[int], tile: int) -> Plane:
         header = self.header
         width, height = (-(-extent // 8) * 8 for extent in (self.shape.width, self.shape.height))
         step = parent.step if parent and header.bit(self.same_step) else header.count()
-        return Plane(width, height, *limits, int(self.form == DETAIL), refs, step,
+        return Plane(width, height, *limits, int(self.form == DETAIL), tile, refs, step,
                      has_maps=bool(header.uniform(2)), weights=self.read_filter(parent),
                      strips=header.strips(-(-height // ROOT)))
 
     def decode_slices(self) -> Array:
         header, bits = self.header, self.shape.depth_bits
         across = self.count > 1 and header.uniform(2)
+        tile = 128 << header.uniform(4)
         first_limits = [header.bits(bits) << CANVAS_BITS - bits for _ in range(2)]
         slices = order_slices(self.count)
         for each in slices:
             refs = sum(1 << i for i, other in enumerate(each.references) if other and across)
             for i in range(self.shape.channels):
                 plane = self.read_plane(each.parent.planes[i] if each.parent else None, refs,
-                                        [0, (1 << CANVAS_BITS) - 1] if i else first_limits)
+                                        [0, (1 << CANVAS_BITS) - 1] if i else first_limits, tile)
                 canvas = Canvas(plane, [other and other.restored[i] for other in each.references])
                 leaves = read_leaves(plane)
                 for leaf in leaves:

@@ -14,8 +14,7 @@ MOTION_FILTERS = [
     [(0, 16, 0, 0), (-1, 9, 9, -1)], [(2, 12, 2, 0), (0, 8, 8, 0)], [(4, 8, 4, 0), (2, 6, 6, 2)],
 ]
 STEEPNESS = (0, 3, 6, 10, 13, 17, 21, 26, 32)
-BASES = [("dct", "dct"), ("dst", "dst"), ("dst", "dct"), ("dct", "dst"), ("identity", "identity"),
-         ("slope", "slope")]  # along x and along y, by transform
+BASES = ["dct", "dst", "identity", "slope"]  # by transform
 
 
 def convolve(block: Array, across: tuple[int, ...], down: tuple[int, ...]) -> Array:
@@ -113,10 +112,9 @@ def make_basis(name: str, size: int) -> Array:
 
 
 def transform(leaf: Leaf) -> Array:
-    along_x, along_y = (make_basis(name, 1 << leaf.level)[:len(leaf.coefficients)]
-                        for name in BASES[leaf.transform])
-    rows = all_within(round_shift(leaf.coefficients @ along_x, 18), 1 << 26)
-    return round_shift(along_y.T @ rows, 18)
+    basis = make_basis(BASES[leaf.transform], 1 << leaf.level)[:len(leaf.coefficients)]
+    rows = all_within(round_shift(leaf.coefficients @ basis, 18), 1 << 26)
+    return round_shift(basis.T @ rows, 18)
 
 
 class Canvas:
@@ -125,16 +123,23 @@ class Canvas:
         self.pixels = np.zeros((plane.height, plane.width), np.int64)
         self.made = np.zeros((plane.height + 2 * ROOT, plane.width + 2 * ROOT), bool)
 
+    def find_tile(self, leaf: Leaf) -> tuple[range, range]:
+        """Its columns and its rows."""
+        side = self.plane.tile
+        x, y = leaf.x // side * side, leaf.y // side * side
+        return range(x, min(x + side, self.plane.width)), range(y, min(y + side, self.plane.height))
+
     def read_line(self, leaf: Leaf, domain: Array, contrast: int) -> Array:
         x, y, size = leaf.x, leaf.y, 1 << leaf.level
         places = np.arange(-2 * size - 2, 2 * size + 3)
-        if x == y == 0:
+        across, down = self.find_tile(leaf)
+        if (x, y) == (across.start, down.start):
             return np.full(len(places), self.plane.low - (contrast * self.plane.low >> 2))
         far_top = y % ROOT == 0 or x % ROOT + size < ROOT and self.made[y - 1, x + size]
         far_left = y % ROOT + size < ROOT and (x % ROOT == 0 or self.made[y + size, x - 1])
-        top = min(2 * size if far_top and not leaf.moves else size, self.plane.width - x)
-        left = min(2 * size if far_left and not leaf.moves else size, self.plane.height - y)
-        k = np.clip(places, -left if x else 1, top if y else -1)
+        top = min(2 * size if far_top and not leaf.moves else size, across.stop - x)
+        left = min(2 * size if far_left and not leaf.moves else size, down.stop - y)
+        k = np.clip(places, -left if x > across.start else 1, top if y > down.start else -1)
         columns, rows = np.maximum(k, 0), np.maximum(-k, 0)
         line = self.pixels[y - 1 + rows, x - 1 + columns]
         return line - (contrast * domain[rows, columns] >> 2) if contrast else line
@@ -149,7 +154,8 @@ class Canvas:
             x += min((ROOT + side) // 2, 64)
         x += (mapping.domain >> 3 & 15) * size // 2
         y += (mapping.domain >> 7 & 15) * size // 2
-        if min(x, y) < 0 or x + 2 * size > self.plane.width or y + 2 * size > self.plane.height:
+        if not all(at in extent and at + 2 * size <= extent.stop
+                   for at, extent in zip((x, y), self.find_tile(leaf))):
             return 0
         d = turn(shrink(self.pixels[y:y + 2 * size, x:x + 2 * size], size, 1), mapping.domain & 7)
         for _ in range((1 << mapping.blur) - 1):

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 import tables
-from arithmetic import Array, BitModel, Reader, bucket, clamp, divide, require, within
+from arithmetic import (Array, BitModel, MagnitudeModel, Reader, bucket, clamp, divide,
+                        magnitude_goal, require, within)
 
 ROOT_LEVEL = 5
 ROOT = 1 << ROOT_LEVEL
+IDENTITY, SLOPES = 2, 3
 MODELS = {
     "split": (4, 2, 5), "across": (4, 3), "as_left": (4, 2), "as_above": (4, 2), "both": (3,),
     "second": (1,), "mirrored": (2,), "vector": (2, 3, 12), "blur": (4, 2), "blend": (5, 3),
     "planar": (4, 2, 3), "flat": (4, 2), "direction_as": (2, 2), "direction": (32,),
     "maps": (3, 2, 5, 6), "map_blur": (3, 2, 3), "gain": (3, 3, 12), "coded": (4, 2, 3, 3),
-    "transform": (4, 2, 4), "last": (5, 8, 20), "final": (5, 2), "head": (16, 22, 2, 2),
+    "transform": (4, 2, 2), "last": (5, 8, 20), "final": (5, 2), "head": (16, 22, 2, 2),
     "tail": (4, 22, 12), "pixels": (3,),
 }
 NEIGHBOURS = {
@@ -66,6 +69,7 @@ class Plane:
     low: int
     high: int
     detail: int
+    tile: int  # its side, in pixels
     refs: int  # a bit for each reference that the slice has
     step: int
     has_maps: bool
@@ -88,9 +92,28 @@ def make_models() -> dict[str, np.ndarray]:
     return models
 
 
+def get_tail(kind: int) -> int:
+    return min(kind, 1) if kind < 4 else 2 + (kind % 4 >= 2)
+
+
+@cache
+def get_priors() -> dict[str, np.ndarray]:
+    return make_models()
+
+
+def make_magnitude_model(kind: int, activity: int, odd: int) -> MagnitudeModel:
+    priors, below, rest = get_priors(), [0], 32739
+    chances = [*priors["head"][kind, activity, odd], *priors["tail"][get_tail(kind), activity, :4]]
+    for i, model in enumerate(chances, 1):
+        rest = rest * model.p >> 16
+        below.append(magnitude_goal(0, i) - rest)
+    return MagnitudeModel([*below, 32767], 40)
+
+
 class StripReader:
     def __init__(self, plane: Plane, code: bytes) -> None:
         self.plane, self.reader, self.models = plane, Reader(code), make_models()
+        self.magnitude_model = cache(make_magnitude_model)
         self.leaves: list[Leaf] = []
         self.cells: dict[tuple[int, int], Leaf] = {}  # of 4x4 pixels
 
@@ -159,16 +182,18 @@ class StripReader:
                        for (du, dv), weight in NEIGHBOURS.items())
             activity, odd = min(bucket(near), 21), state & 1
             band = 0 if u + v == 0 else 1 if u * v == 0 else 2 + (u + v > span + 1)
-            kind = 12 if leaf.transform == 4 else 4 * band + min(span - 1, 3)
+            kind = 12 if leaf.transform == IDENTITY else 4 * band + min(span - 1, 3)
+            tail = self.models["tail"][get_tail(kind), activity]
             if magnitudes:
-                k = self.bit("head", kind, activity, odd, 0)
-                is_large = k and self.bit("head", kind, activity, odd, 1)
+                k, is_negative = self.reader.magnitude(self.magnitude_model(kind, activity, odd))
+                if k == 6:
+                    k = 2 + self.reader.in_bucket(4 + self.reader.unary(tail[4:], 45))
             else:
-                k, is_large = 1, self.bit("final", span - 1, leaf.length == 1)
-            if is_large:
-                tail = min(kind, 1) if kind < 4 else 2 + (kind % 4 >= 2)
-                k = 2 + self.number("tail", tail, activity, most=(1 << 25) - 1)
-            coefficients[v, u] = self.plane.worth(self.reader.sign(2 * k - odd if k else 0))
+                is_large = self.bit("final", span - 1, leaf.length == 1)
+                k = 2 + self.reader.number(tail, (1 << 25) - 1) if is_large else 1
+                is_negative = self.reader.even()
+            halves = 2 * k - odd if k else 0
+            coefficients[v, u] = self.plane.worth(-halves if is_negative else halves)
             magnitudes[u, v] = min(k, 255)
             state = (state >> 1) ^ (5 * odd) ^ (2 * (k & 1))
         return coefficients
@@ -184,11 +209,11 @@ class StripReader:
                         (left.length > 0) + (above.length > 0)):
             return
         if detail:
-            leaf.transform = self.unary("transform", s, leaf.moves, most=4)
+            leaf.transform = self.unary("transform", s, leaf.moves, most=2)
         else:
-            plain = (left.transform == 4) + (above.transform == 4)
-            leaf.transform = 4 if level == 2 and self.bit("pixels", plain) else 5
-        span = 1 if leaf.transform == 5 else level
+            plain = (left.transform == IDENTITY) + (above.transform == IDENTITY)
+            leaf.transform = IDENTITY if level == 2 and self.bit("pixels", plain) else SLOPES
+        span = 1 if leaf.transform == SLOPES else level
         near = sum(other.length << 2 * level >> 2 * other.level for other in (left, above))
         context = s if span == 1 else min(bucket(near << 6 >> 2 * level) // 2, 7)
         leaf.length = 1 + self.number("last", span - 1, context, most=4 ** span - 1)

@@ -125,6 +125,8 @@ CASES = {
     "detail": (scan(1, 100, 90), "--detail --psnr 44"),
     "detail-series": (scan(7, 48, 60), "--detail --psnr 40"),
     "detail-coarse": (scan(4, 96, 96), "--detail --psnr 27"),
+    "detail-tiles": (scan(2, 140, 170), "--detail --psnr 32 --effort fast"),
+    "fractal-tiles": (scan(2, 164, 170), "--bpp 0.6 --effort fast"),
     "detail-two-groups": (scan(18, 20, 26), "--detail --psnr 38 --effort fast"),
     "detail-colour": (colour(3, 40, 50), "--detail --psnr 36 --effort exhaustive"),
     "detail-padded": (padded(4, 40, 40, 1), "--detail --bpp 1.5", 1),
@@ -147,7 +149,7 @@ CASES = {
 
 TOOLS = {f"{tool} {value}" for tool, values in {
     "form": range(4), "level": range(2, 6), "refs": range(4), "blur": range(3), "blend": range(4),
-    "edge": (0, 1, 2, 10, 18, 26), "transform": range(6),
+    "edge": (0, 1, 2, 10, 18, 26), "transform": range(4),
     "map in patch": range(2), "map blur": range(2),
 }.items() for value in values}
 

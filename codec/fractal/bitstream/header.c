@@ -143,6 +143,8 @@ code_quadtrees (Fields *fields)
   int channels = header->shape.channels, bits = fsc_colour_get_fraction_bits (&header->shape);
 
   header->across = header->count > 1 && code_choice (fields, 2, header->across);
+  header->tile = FSC_LEAST_TILE << code_choice (fields, FSC_TILE_SIZES,
+                                                g_bit_nth_msf (header->tile / FSC_LEAST_TILE, -1));
   header->low = fsc_coder_bits (&fields->syntax.coder, FSC_WORK_BITS - bits, header->low >> bits)
                 << bits;
   header->high = fsc_coder_bits (&fields->syntax.coder, FSC_WORK_BITS - bits, header->high >> bits)

@@ -44,6 +44,7 @@ typedef struct
 
   FscForm form;
   gboolean across;        /* whether slices have references */
+  int tile;               /* its side, in roots */
   int low, high;          /* of grey or luma; a chroma has the whole range */
   FscPlaneHeader *planes; /* a slice after another */
   GBytes *classic;

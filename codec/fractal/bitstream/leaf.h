@@ -16,6 +16,11 @@
 #define FSC_CELLS_ACROSS (FSC_ROOT_SIZE / FSC_CELL_SIZE)
 #define FSC_ROOT_CELLS (1 << 2 * (FSC_ROOT_LEVEL - FSC_CELL_LEVEL))
 
+/* A square tile of roots takes no edge and no domain from the rest of its slice, so that tiles can
+ * be made side by side. Its side is this many roots, or 2, 4 or 8 times as many. */
+#define FSC_LEAST_TILE 4
+#define FSC_TILE_SIZES 4
+
 /* A canvas is the frame, extended to a multiple of this. */
 #define FSC_CANVAS_UNIT 8
 
@@ -32,10 +37,9 @@ enum
 {
   FSC_TRANSFORM_DCT,
   FSC_TRANSFORM_DST,
-  FSC_TRANSFORM_DST_ACROSS, /* and the DCT down */
-  FSC_TRANSFORM_DST_DOWN,
   FSC_TRANSFORM_IDENTITY, /* in Fractal too, for a cell that no domain suits */
   FSC_TRANSFORM_SLOPES,   /* Fractal's: a mean, a slope each way, and their product */
+  FSC_TRANSFORMS,
 };
 
 #define FSC_BLURS 3
@@ -79,7 +83,7 @@ typedef struct
   guint8 edge;
   guint8 transform;
   guint16 n_maps : 3;
-  guint16 n_nonzero : 13; /* of its indices; only a reader counts them */
+  guint16 n_nonzero : 13; /* of its indices; the strip's coder counts them */
   guint16 n_indices;      /* of its coefficients, in scan order, up to the last that is not 0 */
   guint32 first_index;    /* where they lie */
   FscMap maps[FSC_MAX_MAPS];

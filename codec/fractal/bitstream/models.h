@@ -2,8 +2,8 @@
  * quantiser shares with the syntax. */
 #pragma once
 
-#include "codec/base/coder.h"
 #include "codec/fractal/bitstream/leaf.h"
+#include "codec/fractal/bitstream/magnitude.h"
 
 G_BEGIN_DECLS
 
@@ -40,6 +40,12 @@ typedef struct
   FscModel pixels[3];
 } FscModels;
 
+/* Of every index but a leaf's last. They start from what `head` and `tail` make of the priors. */
+typedef struct
+{
+  FscMagnitudeModel of[FSC_INDEX_CLASSES * FSC_INDEX_ACTIVITIES * 2];
+} FscMagnitudeModels;
+
 #define FSC_N_MODELS (sizeof (FscModels) / sizeof (FscModel))
 
 /* A prior is kept in a byte. This is its chance of a 1, out of FSC_CERTAIN: finer towards both
@@ -53,7 +59,8 @@ fsc_prior_get_chance (int prior)
 }
 
 /* As a strip starts them. */
-void fsc_models_init_priors (FscModels *models);
+const FscModels *fsc_models_get_priors (void);
+const FscMagnitudeModels *fsc_magnitude_models_get_priors (void);
 
 /* Numbers below 4 have a bucket each, and every later octave has two. */
 FSC_INLINE int
@@ -122,6 +129,15 @@ FSC_INLINE int
 fsc_index_get_tail (int kind)
 {
   return kind < 4 ? MIN (kind, 1) : 2 + (kind % 4 >= 2);
+}
+
+/* The model of whether a magnitude that is at least `least` is larger. */
+FSC_INLINE const FscModel *
+fsc_index_get_model (const FscModels *models, int kind, int activity, int odd, int least)
+{
+  return least < FSC_INDEX_HEAD_BINS
+             ? &models->head[kind][activity][odd][least]
+             : &models->tail[fsc_index_get_tail (kind)][activity][least - FSC_INDEX_HEAD_BINS];
 }
 
 G_END_DECLS

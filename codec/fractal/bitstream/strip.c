@@ -1,7 +1,7 @@
 #include "codec/fractal/bitstream/strip.h"
 
 #include "codec/base/error.h"
-#include "codec/fractal/bitstream/tables.h"
+#include "codec/fractal/bitstream/indices.h"
 
 typedef struct
 {
@@ -12,7 +12,8 @@ typedef struct
   FscLeaf left[FSC_CELLS_ACROSS]; /* and in each row of this root */
   gsize leaf_room, index_room;
   FscModels models;
-  guint8 grid[FSC_GRID_AREA];
+  FscMagnitudeModels magnitudes;
+  FscDiagonals diagonals;
 } Walk;
 
 static const FscLeaf NO_LEAF = { .level = FSC_ROOT_LEVEL };
@@ -35,8 +36,7 @@ walk_new (const FscGroupHeader *header, int plane, FscStripCode *code)
 
   walk->syntax = (FscSyntax){
     .models = &walk->models,
-    .scans = fsc_tables_get ()->scans,
-    .grid = walk->grid,
+    .magnitudes = &walk->magnitudes,
     .detail = header->form == FSC_FORM_DETAIL,
     .maps = header->planes[plane].maps,
     .references = (fsc_group_header_get_reference (header, slice, 0) >= 0)
@@ -47,23 +47,27 @@ walk_new (const FscGroupHeader *header, int plane, FscStripCode *code)
   walk->above = g_new (FscLeaf, cells);
   for (int i = 0; i < cells; i++)
     walk->above[i] = NO_LEAF;
-  fsc_models_init_priors (&walk->models);
+  walk->models = *fsc_models_get_priors ();
+  walk->magnitudes = *fsc_magnitude_models_get_priors ();
   return walk;
 }
 
-/* The coder is copied, so that it can stay in registers. */
 FSC_VECTORISED static void
 code_indices (Walk *walk, FscLeaf *leaf)
 {
-  FscSyntax syntax = walk->syntax;
+  FscSyntax *syntax = &walk->syntax;
+  gint32 *indices = walk->code->indices + leaf->first_index;
+  gsize before = syntax->coder.position;
+  int nonzero = 0;
 
-  if (syntax.coder.reading)
-    leaf->n_nonzero
-        = fsc_syntax_indices (&syntax, leaf, walk->code->indices + leaf->first_index, TRUE);
+  if (syntax->coder.reading)
+    fsc_indices_code (syntax, fsc_tables_get (), &walk->diagonals, leaf, indices, TRUE);
   else
-    fsc_syntax_indices (&syntax, leaf, walk->code->indices + leaf->first_index, FALSE);
-  walk->code->coefficient_bytes += syntax.coder.position - walk->syntax.coder.position;
-  walk->syntax.coder = syntax.coder;
+    fsc_indices_code (syntax, fsc_tables_get (), &walk->diagonals, leaf, indices, FALSE);
+  for (int i = 0; i < leaf->n_indices; i++)
+    nonzero += indices[i] != 0;
+  leaf->n_nonzero = nonzero;
+  walk->code->coefficient_bytes += syntax->coder.position - before;
 }
 
 /* `above` and `left` are the neighbours at the leaf's corner. */

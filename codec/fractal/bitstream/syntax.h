@@ -6,15 +6,14 @@
 
 /* Whoever trains the priors defines this to count each model's bits. */
 #ifndef FSC_SYNTAX_OBSERVE
-#define FSC_SYNTAX_OBSERVE(syntax, model, bit)
+#define FSC_SYNTAX_OBSERVE(syntax, model, bit) ((void)0)
 #endif
 
 typedef struct
 {
   FscCoder coder;
   FscModels *models;
-  const guint16 *scans;
-  guint8 *grid; /* all zero between leaves */
+  FscMagnitudeModels *magnitudes;
   gboolean detail;
   gboolean maps;  /* whether leaves may have maps within the slice */
   int references; /* a bit for each that the slice has */
@@ -262,50 +261,4 @@ fsc_syntax_leaf (FscSyntax *syntax, const FscLeaf *left, const FscLeaf *above, F
   leaf->n_indices = 1
                     + fsc_syntax_number (syntax, models->last[span - 1][span == 1 ? size : fill],
                                          FSC_LAST_BINS, (1 << 2 * span) - 1, leaf->n_indices - 1);
-}
-
-/* From the last index back to the first. `reading` is a constant wherever this is called.
- * Returns how many are not zero. */
-FSC_INLINE int
-fsc_syntax_indices (FscSyntax *syntax, const FscLeaf *leaf, gint32 *indices, gboolean reading)
-{
-  FscModels *models = syntax->models;
-  int span = fsc_leaf_get_span (leaf), transform = leaf->transform, count = leaf->n_indices;
-  const guint16 *scan = syntax->scans + fsc_scan_get_start (span);
-  guint8 *grid = syntax->grid + FSC_GRID_ORIGIN;
-
-  syntax->coder.reading = reading;
-  for (int i = count - 1, state = 0; i >= 0; i--)
-    {
-      int place = scan[i], kind = fsc_index_get_class (span, transform, place);
-      int activity = fsc_index_get_activity (grid + place);
-      FscModel *head = models->head[kind][activity][state & 1];
-      int value = reading ? 0 : indices[i], wanted = fsc_index_get_magnitude (value);
-      gboolean last = i == count - 1;
-      int magnitude = last || fsc_syntax_bit (syntax, head, wanted > 0);
-
-      if (magnitude)
-        {
-          if (fsc_syntax_bit (syntax, last ? &models->final[span - 1][i == 0] : head + 1,
-                              wanted > 1))
-            magnitude
-                = 2
-                  + fsc_syntax_number (syntax, models->tail[fsc_index_get_tail (kind)][activity],
-                                       FSC_NUMBER_BINS, FSC_MAX_INDEX - 1, wanted - 2);
-          grid[place] = MIN (magnitude, FSC_GRID_LIMIT);
-          value = fsc_syntax_sign (syntax, 2 * magnitude - (state & 1), value);
-        }
-      if (reading)
-        indices[i] = value;
-      state = fsc_trellis_advance (state, magnitude);
-    }
-
-  int nonzero = 0;
-
-  for (int i = 0; i < count; i++)
-    {
-      nonzero += grid[scan[i]] != 0;
-      grid[scan[i]] = 0;
-    }
-  return nonzero;
 }

@@ -17,11 +17,11 @@ get_basis (int basis, int size, int frequency, int x)
 {
   switch (basis)
     {
-    case FSC_BASIS_DCT:
+    case FSC_TRANSFORM_DCT:
       return sqrt ((frequency ? 2.0 : 1.0) / size) * cos (G_PI * frequency * (x + 0.5) / size);
-    case FSC_BASIS_DST:
+    case FSC_TRANSFORM_DST:
       return 2 / sqrt (2 * size + 1) * sin (G_PI * (2 * frequency + 1) * (x + 1) / (2 * size + 1));
-    case FSC_BASIS_IDENTITY:
+    case FSC_TRANSFORM_IDENTITY:
       return frequency == x;
     default:
       return frequency > 1 ? 0
@@ -36,7 +36,7 @@ fill_squares (FscTables *tables, int level)
   int size = 1 << level, start = fsc_scan_get_start (level);
   guint16 *scan = tables->scans + start;
 
-  for (int basis = 0; basis < FSC_BASES; basis++)
+  for (int basis = 0; basis < FSC_TRANSFORMS; basis++)
     for (int frequency = 0; frequency < size; frequency++)
       for (int x = 0; x < size; x++)
         {
@@ -49,6 +49,9 @@ fill_squares (FscTables *tables, int level)
   for (int diagonal = 0; diagonal < 2 * size - 1; diagonal++)
     for (int v = MAX (diagonal - size + 1, 0); v <= MIN (diagonal, size - 1); v++)
       *scan++ = v * FSC_GRID_STRIDE + diagonal - v;
+  for (int transform = 0; transform < FSC_TRANSFORMS; transform++)
+    for (int i = start; i < start + size * size; i++)
+      tables->classes[transform][i] = fsc_index_get_class (level, transform, tables->scans[i]);
 }
 
 static float
@@ -77,9 +80,8 @@ count_index_bits (const FscModel *head, const FscModel *tail, int magnitude)
 static void
 fill_rates (FscTables *tables)
 {
-  g_autofree FscModels *models = g_new (FscModels, 1);
+  const FscModels *models = fsc_models_get_priors ();
 
-  fsc_models_init_priors (models);
   for (int kind = 0; kind < FSC_INDEX_CLASSES; kind++)
     for (int activity = 0; activity < FSC_INDEX_ACTIVITIES; activity++)
       for (int odd = 0; odd < 2; odd++)

@@ -6,15 +6,6 @@
 
 G_BEGIN_DECLS
 
-enum
-{
-  FSC_BASIS_DCT,
-  FSC_BASIS_DST,
-  FSC_BASIS_IDENTITY,
-  FSC_BASIS_SLOPES,
-  FSC_BASES,
-};
-
 #define FSC_BASIS_BITS 18
 
 /* Squares of 2 to 32 a side, one after another; see fsc_scan_get_start (). */
@@ -25,9 +16,10 @@ enum
 
 typedef struct
 {
-  gint32 bases[FSC_BASES][FSC_SQUARES_AREA];  /* a row for each frequency */
-  float forward[FSC_BASES][FSC_SQUARES_AREA]; /* a column for each */
+  gint32 bases[FSC_TRANSFORMS][FSC_SQUARES_AREA];  /* a row for each frequency */
+  float forward[FSC_TRANSFORMS][FSC_SQUARES_AREA]; /* a column for each */
   guint16 scans[FSC_SQUARES_AREA];
+  guint8 classes[FSC_TRANSFORMS][FSC_SQUARES_AREA]; /* of the places of the scans */
   gint32 slopes[9];                      /* of the edge directions, in 32nds of a pixel */
   gint32 interpolation[FSC_BLURS][2][4]; /* at whole and at half pixels, in 16ths */
   FscRestoration filter;                 /* from which a slice without references starts */

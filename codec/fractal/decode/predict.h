@@ -12,9 +12,10 @@ fsc_predict_gather_edge_sized (const FscRootJob *job, int cell, int contrast, in
   gboolean more_above
       = y == 0 || (x + size < FSC_ROOT_SIZE && fsc_cell_at (x + size, y - 1) < cell);
   gboolean more_left = y + size < FSC_ROOT_SIZE && (x == 0 || fsc_cell_at (x - 1, y + size) < cell);
-  int above = MIN (size << (more_above && !contrast), job->batch->width - job->left - x);
-  int left = MIN (size << (more_left && !contrast), job->batch->height - job->top - y);
-  int first = job->left + x > 0 ? -left : 1, last = job->top + y > 0 ? above : -1;
+  int above = MIN (size << (more_above && !contrast), job->tile.right - job->left - x);
+  int left = MIN (size << (more_left && !contrast), job->tile.bottom - job->top - y);
+  int first = job->left + x > job->tile.left ? -left : 1;
+  int last = job->top + y > job->tile.top ? above : -1;
   const gint32 *row
       = y ? memory->pixels + (gssize)(y - 1) * FSC_ROOT_SIZE + x - 1 : memory->above + x;
   const gint32 *column = x ? memory->pixels + (gssize)y * FSC_ROOT_SIZE + x - 1 : memory->left + y;

@@ -39,18 +39,26 @@ typedef struct
   const FscTables *tables;
   FscRootMemory *memory; /* NULL on a card */
   int index, left, top;
+  struct
+  {
+    int left, top, right, bottom;
+  } tile; /* as far as it lies on the canvas */
 } FscRootJob;
 
 FSC_STAGE FscRootJob
 fsc_root_job_make (const FscBatch *batch, int plane, int root, FscRootMemory *memory)
 {
+  int left = root % batch->columns * FSC_ROOT_SIZE, top = root / batch->columns * FSC_ROOT_SIZE;
+  int side = batch->tile * FSC_ROOT_SIZE;
   FscRootJob job = { batch,
                      &batch->planes[plane],
                      batch->tables,
                      memory,
                      root,
-                     root % batch->columns * FSC_ROOT_SIZE,
-                     root / batch->columns * FSC_ROOT_SIZE };
+                     left,
+                     top,
+                     { left & -side, top & -side, MIN ((left & -side) + side, batch->width),
+                       MIN ((top & -side) + side, batch->height) } };
 
   return job;
 }
@@ -81,18 +89,41 @@ fsc_root_holds (const FscRootJob *job, int x, int y)
   return job->left + x < job->batch->width && job->top + y < job->batch->height;
 }
 
-/* Reads the pixels around the root, of which those outside the canvas are never used. */
+/* Whether a square of the canvas lies in the root's tile. */
+FSC_STAGE int
+fsc_root_tile_holds (const FscRootJob *job, int left, int top, int side)
+{
+  return (left >= job->tile.left) & (top >= job->tile.top) & (left + side <= job->tile.right)
+         & (top + side <= job->tile.bottom);
+}
+
+/* Reads the pixels around the root, of which those outside its tile are never used. */
 FSC_STAGE void
 fsc_root_load_border (const FscRootJob *job, const gint32 *canvas)
 {
   FscRootMemory *memory = fsc_root_get_memory (job);
 
   FSC_EACH (i, 1 + 2 * FSC_ROOT_SIZE)
-    if (job->top > 0 && job->left + i > 0 && fsc_root_holds (job, i - 1, 0))
+    if (fsc_root_tile_holds (job, job->left + i - 1, job->top - 1, 1))
       memory->above[i] = fsc_load_fresh (canvas + fsc_root_get_offset (job, i - 1, -1));
   FSC_EACH (i, FSC_ROOT_SIZE)
-    if (job->left > 0 && fsc_root_holds (job, 0, i))
+    if (fsc_root_tile_holds (job, job->left - 1, job->top + i, 1))
       memory->left[i] = fsc_load_fresh (canvas + fsc_root_get_offset (job, -1, i));
+  fsc_warp_sync ();
+}
+
+FSC_STAGE void
+fsc_root_load (const FscRootJob *job, const gint32 *canvas)
+{
+  int width = MIN (job->batch->width - job->left, FSC_ROOT_SIZE);
+
+  for (int y = 0; y < FSC_ROOT_SIZE && fsc_root_holds (job, 0, y); y++)
+    {
+      const gint32 *row = canvas + fsc_root_get_offset (job, 0, y);
+
+      FSC_EACH (x, width)
+        fsc_root_get_memory (job)->pixels[y * FSC_ROOT_SIZE + x] = row[x];
+    }
   fsc_warp_sync ();
 }
 

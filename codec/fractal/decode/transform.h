@@ -4,15 +4,6 @@
 #include "codec/fractal/decode/within.h"
 
 FSC_STAGE int
-fsc_transform_get_basis (int transform, gboolean down)
-{
-  if (transform >= FSC_TRANSFORM_IDENTITY)
-    return transform - FSC_TRANSFORM_IDENTITY + FSC_BASIS_IDENTITY;
-  return transform == FSC_TRANSFORM_DST
-         || transform == (down ? FSC_TRANSFORM_DST_DOWN : FSC_TRANSFORM_DST_ACROSS);
-}
-
-FSC_STAGE int
 fsc_transform_round (gint64 sum)
 {
   return (int)((sum + (1 << (FSC_BASIS_BITS - 1))) >> FSC_BASIS_BITS);
@@ -69,17 +60,16 @@ FSC_STAGE void
 fsc_transform_invert (const FscRootJob *job, int transform, int extent, int level)
 {
   FscRootMemory *memory = fsc_root_get_memory (job);
-  int size = 1 << level, start = fsc_scan_get_start (level);
+  const gint32 *basis = job->tables->bases[transform] + fsc_scan_get_start (level);
+  int size = 1 << level;
 
-  fsc_transform_multiply (memory->scratch, memory->coefficients, size, 1,
-                          job->tables->bases[fsc_transform_get_basis (transform, FALSE)] + start,
-                          extent, extent, level);
+  fsc_transform_multiply (memory->scratch, memory->coefficients, size, 1, basis, extent, extent,
+                          level);
   FSC_EACH (i, extent << level)
     memory->scratch[i] = fsc_clamp (memory->scratch[i], -FSC_MAX_COEFFICIENT, FSC_MAX_COEFFICIENT);
   fsc_warp_sync ();
-  fsc_transform_multiply (memory->coefficients,
-                          job->tables->bases[fsc_transform_get_basis (transform, TRUE)] + start, 1,
-                          size, memory->scratch, size, extent, level);
+  fsc_transform_multiply (memory->coefficients, basis, 1, size, memory->scratch, size, extent,
+                          level);
 }
 
 FSC_STAGE void

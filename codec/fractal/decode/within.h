@@ -16,7 +16,7 @@ fsc_dequantise (int half_steps, int step)
   return (int)CLAMP (value, -FSC_MAX_COEFFICIENT, FSC_MAX_COEFFICIENT);
 }
 
-/* Fills `scratch` with the domain, shrunk and turned; with zeros where it leaves the canvas. */
+/* Fills `scratch` with the domain, shrunk and turned; with zeros where it leaves the tile. */
 FSC_ROUTINE void
 fsc_within_shrink (const FscRootJob *job, const gint32 *canvas, FscMap map, int level)
 {
@@ -24,8 +24,7 @@ fsc_within_shrink (const FscRootJob *job, const gint32 *canvas, FscMap map, int 
 
   fsc_map_locate (map, level, job->left, job->top, &left, &top);
 
-  gboolean inside
-      = left >= 0 && top >= 0 && left + 2 * size <= width && top + 2 * size <= job->batch->height;
+  gboolean inside = fsc_root_tile_holds (job, left, top, 2 * size);
 
   fsc_warp_sync ();
   FSC_EACH_PIXEL (x, y, level)

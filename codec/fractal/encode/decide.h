@@ -10,11 +10,18 @@
 typedef struct
 {
   FscLeaf leaf;
-  float cost, bits;
+  float cost, bits, unevenness;
   FscPrediction across;
   FscDisplacements displacements;
   float quarters_cost, quarters_bits;
 } FscChoice;
+
+/* Fast Detail goes by the quick cost alone, and takes every edge from the source. */
+FSC_STAGE gboolean
+fsc_decide_is_open (const FscRootJob *job)
+{
+  return job->batch->detail && job->batch->effort == FSC_EFFORT_FAST && !job->batch->estimates;
+}
 
 FSC_STAGE FscPrediction
 fsc_decide_get_neighbour (const FscRootJob *job, int x, int y, const FscPrediction *outside)
@@ -100,6 +107,7 @@ fsc_decide_prediction (const FscRootJob *job, FscChoice *choice, int level)
   leaf->edge = trials.best.edge;
   choice->across = trials.across;
   choice->displacements = trials.displacements;
+  choice->cost = trials.best.cost;
   return fsc_trials_count_bits (job, &trials, &trials.best);
 }
 
@@ -109,40 +117,35 @@ fsc_decide_select_transforms (const FscRootJob *job, int level)
 {
   if (!job->batch->detail)
     return 1 << FSC_TRANSFORM_SLOPES;
-  if (job->batch->effort == FSC_EFFORT_FAST)
+  if (job->batch->estimates)
     return 1 << FSC_TRANSFORM_DCT;
-  if (job->batch->effort == FSC_EFFORT_NORMAL)
-    return 1 << FSC_TRANSFORM_DCT | 1 << FSC_TRANSFORM_DST | 1 << FSC_TRANSFORM_IDENTITY;
-  return (2 << FSC_TRANSFORM_IDENTITY) - 1;
+  if (job->batch->effort == FSC_EFFORT_FAST && level > 3)
+    return 1 << FSC_TRANSFORM_DCT | 1 << FSC_TRANSFORM_DST;
+  return 1 << FSC_TRANSFORM_DCT | 1 << FSC_TRANSFORM_DST | 1 << FSC_TRANSFORM_IDENTITY;
 }
 
-/* Chooses the transform of the residual that `block` leaves, by the quick cost. */
+/* Chooses the transform of the residual that `block` leaves. `cost` is the quick cost under the
+ * DCT, and becomes that under the choice. */
 FSC_STAGE int
-fsc_decide_transform (const FscRootJob *job, int cell, int level)
+fsc_decide_transform (const FscRootJob *job, int cell, float *cost, int level)
 {
-  int selected = fsc_decide_select_transforms (job, level), best = 0;
-  float least = FSC_COST_NEVER;
+  int selected = fsc_decide_select_transforms (job, level), best = fsc_find_lowest_bit (selected);
 
   FSC_ROLLED
-  for (int transform = 0; selected >> transform; transform++)
+  for (selected &= selected - 1; selected; selected &= selected - 1)
     {
-      if (selected == 1 << transform)
-        return transform;
-      if (!(selected >> transform & 1))
-        continue;
+      int transform = fsc_find_lowest_bit (selected);
+
       fsc_residual_load (job, cell, level);
       if (transform != FSC_TRANSFORM_IDENTITY)
         fsc_residual_transform (job, transform, level);
 
-      float cost = fsc_residual_guess_cost (job, level)
-                   + fsc_batch_get_lambda (job->batch)
-                         * (transform == FSC_TRANSFORM_DCT        ? 0
-                            : transform == FSC_TRANSFORM_IDENTITY ? 4
-                                                                  : 1);
+      float own = fsc_residual_guess_cost (job, level)
+                  + fsc_batch_get_lambda (job->batch) * (transform == FSC_TRANSFORM_DST ? 1 : 4);
 
-      if (cost < least)
+      if (own < *cost)
         {
-          least = cost;
+          *cost = own;
           best = transform;
         }
     }
@@ -230,10 +233,21 @@ FSC_STAGE void
 fsc_decide_leaf (const FscRootJob *job, FscChoice *choice, int *prepared, int level)
 {
   FscLeaf *leaf = &choice->leaf;
-  float side_bits = fsc_decide_prediction (job, choice, level) + 2.3F;
+  float lambda = fsc_batch_get_lambda (job->batch),
+        side_bits = fsc_decide_prediction (job, choice, level);
+  float quick = choice->cost - lambda * side_bits;
 
   fsc_predict_leaf (job, leaf, level);
-  leaf->transform = fsc_decide_transform (job, leaf->cell, level);
+  choice->unevenness
+      = level > FSC_CELL_LEVEL ? fsc_residual_measure_unevenness (job, leaf->cell, level) : 0;
+  leaf->transform = fsc_decide_transform (job, leaf->cell, &quick, level);
+  if (fsc_decide_is_open (job))
+    {
+      choice->cost = quick + lambda * (side_bits + 5);
+      choice->bits = quick / lambda / 2;
+      return;
+    }
+  side_bits += 2.3F;
   choice->cost
       = fsc_decide_residual (job, job->plane->source, fsc_decide_count_most_maps (job, level), TRUE,
                              prepared, leaf, &choice->bits, level)
@@ -259,7 +273,7 @@ fsc_decide_repeat_leaf (const FscRootJob *job, const gint32 *canvas, const FscLe
 FSC_STAGE void
 fsc_decide_keep_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
 {
-  if (leaf->cell + fsc_count_cells (level) < FSC_ROOT_CELLS)
+  if (!fsc_decide_is_open (job) && leaf->cell + fsc_count_cells (level) < FSC_ROOT_CELLS)
     {
       int count = 0;
       float bits;
@@ -279,15 +293,23 @@ fsc_decide_keep_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
   fsc_warp_sync ();
 }
 
-/* Whether four leaves could be cheaper than one. */
+/* Whether four leaves could be cheaper than one. Coefficients suit a residual that is even, so
+ * Detail looks no further there, unless a slice has only its edges to be predicted from. */
 FSC_STAGE gboolean
 fsc_decide_may_split (const FscRootJob *job, const FscChoice *choice, int level)
 {
-  gboolean fast = job->batch->effort == FSC_EFFORT_FAST;
-  float least_bits = level > FSC_CELL_LEVEL + 1 || !job->batch->detail ? 0 : fast ? 90 : 24;
+  gboolean smallest = level == FSC_CELL_LEVEL + 1;
 
-  return level > FSC_CELL_LEVEL && choice->cost > 30 * fsc_batch_get_lambda (job->batch)
-         && choice->bits >= least_bits;
+  if (level == FSC_CELL_LEVEL || choice->cost <= 30 * fsc_batch_get_lambda (job->batch))
+    return FALSE;
+  if (!job->batch->detail)
+    return TRUE;
+  if (job->batch->effort == FSC_EFFORT_FAST)
+    return choice->unevenness > 8 * level && (!smallest || choice->bits >= 60);
+  return !smallest
+         || (choice->bits >= 24
+             && (choice->unevenness > 6 || job->batch->effort == FSC_EFFORT_EXHAUSTIVE
+                 || !fsc_plane_get_references (job->plane)));
 }
 
 /* Walks the tree depth first. `path` holds the block that is open at each level. */
@@ -298,9 +320,10 @@ fsc_decide_root (const FscRootJob *job)
   int level = FSC_ROOT_LEVEL, cell = 0, prepared = 0;
 
   start.across.motion.references = fsc_plane_get_references (job->plane);
-  start.across.motion.blur = start.across.motion.blend = 1;
   path[FSC_LEAF_LEVELS] = start;
   fsc_root_load_border (job, job->plane->surround);
+  if (fsc_decide_is_open (job))
+    fsc_root_load (job, job->plane->source);
   while (level <= FSC_ROOT_LEVEL)
     {
       FscChoice *choice = &path[level - FSC_CELL_LEVEL];

@@ -27,7 +27,7 @@ fsc_map_search_prepare (const FscRootJob *job, const gint32 *canvas, int level)
           int x = left + i % FSC_PATCH_BOXES * pitch, y = top + i / FSC_PATCH_BOXES * pitch,
               sum = 0;
 
-          if (x >= 0 && y >= 0 && x + pitch <= width && y + pitch <= job->batch->height)
+          if (fsc_root_tile_holds (job, x, y, pitch))
             {
               FSC_ROLLED
               for (int v = 0; v < samples; v++)
@@ -103,7 +103,8 @@ fsc_map_search_find (const FscRootJob *job, int level)
 {
   const FscEncoderMemory *memory = fsc_encoder_get_memory (job);
   const int mask = (1 << FSC_DOMAIN_BITS) - 1;
-  int best = 0, width = job->batch->width, height = job->batch->height;
+  const FscRootJob own = *job;
+  int best = 0;
   float limit = FSC_MAX_CONTRAST;
 
   FSC_ROLLED
@@ -147,10 +148,8 @@ fsc_map_search_find (const FscRootJob *job, int level)
           int place = (patch * FSC_PATCH_PLACES + row) * FSC_PATCH_PLACES + column;
           int key = (fsc_float_to_bits (contrast * (2 * dot - contrast * energy)) & ~mask)
                     | place * FSC_ISOMETRIES | (strongest & 7);
-          int inside
-              = (x >= 0) & (y >= 0) & (x + (2 << level) <= width) & (y + (2 << level) <= height);
 
-          best = MAX (best, key & -inside);
+          best = MAX (best, key & -fsc_root_tile_holds (&own, x, y, 2 << level));
         }
     }
   best = -best;

@@ -58,6 +58,17 @@ get_depth (const FscGroupHeader *header, int plane)
   return fsc_hierarchy_find (header->count, plane / header->shape.channels).depth;
 }
 
+/* Small tiles are quick to encode and to jump to on a card. They cost most where a slice has only
+ * itself to be predicted from. */
+static int
+choose_tile (const FscEncodeOptions *options, gboolean across)
+{
+  if (options->effort == FSC_EFFORT_FAST)
+    return FSC_LEAST_TILE << (!across && !options->detail);
+  return FSC_LEAST_TILE << (options->effort == FSC_EFFORT_NORMAL ? 1 + !across
+                                                                 : FSC_TILE_SIZES - 1);
+}
+
 gboolean
 fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader *header,
                            FscImage *const *frames, const FscEncodeOptions *options,
@@ -72,6 +83,7 @@ fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader *header,
                              error))
     return FALSE;
   header->across = header->count > 1 && !options->without_maps;
+  header->tile = choose_tile (options, header->across);
   header->low = range[0] << bits;
   header->high = range[1] << bits;
   return TRUE;
@@ -137,6 +149,7 @@ fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEsti
   FscBatch batch = make_batch (encoder);
 
   batch.effort = FSC_EFFORT_FAST;
+  batch.estimates = TRUE;
   batch.sampling
       = CLAMP (planes * fsc_group_header_count_roots (header) / SAMPLED_ROOTS, 1, MOST_SAMPLING);
   if (!clear_buffer (&encoder->totals, error))
@@ -164,12 +177,13 @@ fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEsti
   double scale
       = (double)fsc_group_header_count_roots (header) / fsc_batch_count_sampled_roots (&batch);
 
-  /* The trellis, the filter and a higher effort do better than the sampled decisions expect. */
-  double size_share
-      = (batch.detail ? 1 : 0.88) * (encoder->options->effort == FSC_EFFORT_FAST ? 1.07 : 1);
+  /* How the finished code differs from the sampled decisions, on the training images. */
+  double size_share = !batch.detail                                 ? 0.91
+                      : encoder->options->effort == FSC_EFFORT_FAST ? 1.06
+                                                                    : 1.025;
 
   estimate->bytes = size_share * scale * totals.bits / 8;
-  estimate->squared_error = (batch.detail ? 0.94 : 0.78) * scale * totals.error / 256 * step * step
+  estimate->squared_error = (batch.detail ? 0.93 : 1) * scale * totals.error / 256 * step * step
                             * header->shape.channels;
   return TRUE;
 }

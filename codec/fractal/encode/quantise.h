@@ -33,12 +33,36 @@ fsc_quantise_maps (const FscRootJob *job, FscLeaf *leaf, int *prepared, int leve
          <= split_cost;
 }
 
-FSC_STAGE void
+/* Single pixels cannot take out the offset that an edge has brought in, and would hand it on to the
+ * next leaves. FALSE says that smaller leaves should deal with it. */
+FSC_STAGE gboolean
+fsc_quantise_pixels (const FscRootJob *job, FscLeaf *leaf, int level)
+{
+  const float *residual = fsc_root_get_memory (job)->spectrum;
+  float dropped = 0;
+
+  fsc_residual_load (job, leaf->cell, level);
+  FSC_EACH (i, 1 << 2 * level)
+    dropped += fabsf (residual[i]) < FSC_LEAST_KEPT ? residual[i] : 0;
+  dropped = fsc_warp_sum (dropped) / (1 << level);
+  fsc_residual_transform (job, FSC_TRANSFORM_DCT, level);
+
+  float cost = fsc_residual_guess_cost (job, level);
+
+  leaf->transform = fsc_decide_transform (job, leaf->cell, &cost, level);
+  return leaf->transform != FSC_TRANSFORM_IDENTITY || level == FSC_CELL_LEVEL
+         || dropped * dropped < 20 * fsc_batch_get_lambda (job->batch);
+}
+
+FSC_STAGE gboolean
 fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
 {
   const FscPlane *plane = job->plane;
 
   fsc_decide_repeat_leaf (job, plane->canvas, leaf, level);
+  if (job->batch->detail && leaf->transform == FSC_TRANSFORM_IDENTITY
+      && !fsc_quantise_pixels (job, leaf, level))
+    return FALSE;
   fsc_residual_load (job, leaf->cell, level);
   fsc_residual_transform (job, leaf->transform, level);
   leaf->n_indices = fsc_trellis_quantise (job, leaf->transform, level);
@@ -51,6 +75,7 @@ fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
     }
   fsc_transform_finish_leaf (job, leaf, fsc_root_get_memory (job)->scratch, level);
   fsc_reconstruct_note_level (job, leaf);
+  return TRUE;
 }
 
 FSC_STAGE void
@@ -77,9 +102,9 @@ fsc_quantise_root (const FscRootJob *job)
       FscLeaf leaf = cells[cell];
 
       leaf.cell = cell;
-      if (fsc_quantise_maps (job, &leaf, &prepared, leaf.level))
+      if (fsc_quantise_maps (job, &leaf, &prepared, leaf.level)
+          && fsc_quantise_leaf (job, &leaf, leaf.level))
         {
-          fsc_quantise_leaf (job, &leaf, leaf.level);
           FSC_ONCE cells[root.count] = leaf;
           root.count++;
           cell += fsc_count_cells (leaf.level);

@@ -19,7 +19,7 @@
 FSC_STAGE float
 fsc_batch_get_lambda (const FscBatch *batch)
 {
-  return batch->detail ? 0.082F : 0.18F;
+  return batch->detail ? 0.075F : 0.17F;
 }
 
 typedef struct
@@ -156,16 +156,14 @@ FSC_STAGE void
 fsc_residual_transform_sized (const FscRootJob *job, int transform, int level)
 {
   FscRootMemory *memory = fsc_root_get_memory (job);
-  int start = fsc_scan_get_start (level);
-  const float *across = job->tables->forward[fsc_transform_get_basis (transform, FALSE)] + start;
-  const float *down = job->tables->forward[fsc_transform_get_basis (transform, TRUE)] + start;
+  const float *basis = job->tables->forward[transform] + fsc_scan_get_start (level);
 
 #ifdef __CUDACC__
-  fsc_residual_transform_rows (memory->float_scratch, memory->spectrum, across, level);
-  fsc_residual_transform_rows (memory->spectrum, memory->float_scratch, down, level);
+  fsc_residual_transform_rows (memory->float_scratch, memory->spectrum, basis, level);
+  fsc_residual_transform_rows (memory->spectrum, memory->float_scratch, basis, level);
 #else
-  fsc_residual_multiply (memory->float_scratch, memory->spectrum, 1 << level, 1, across, level);
-  fsc_residual_multiply (memory->spectrum, down, 1, 1 << level, memory->float_scratch, level);
+  fsc_residual_multiply (memory->float_scratch, memory->spectrum, 1 << level, 1, basis, level);
+  fsc_residual_multiply (memory->spectrum, basis, 1, 1 << level, memory->float_scratch, level);
 #endif
 }
 
@@ -175,24 +173,79 @@ fsc_residual_transform (const FscRootJob *job, int transform, int level)
   FSC_WITH_LEVEL (level, fsc_residual_transform_sized, job, transform);
 }
 
+/* Below this energy a coefficient costs its square, and above it its logarithm. */
+FSC_STAGE float
+fsc_batch_get_knee (const FscBatch *batch)
+{
+  return batch->detail ? 0.06F : 0.11F;
+}
+
+/* The bits that knowing where the residual lies could save, by its energy in each cell. */
+FSC_ROUTINE float
+fsc_residual_measure_unevenness (const FscRootJob *job, int cell, int level)
+{
+  int size = 1 << level, cells = fsc_count_cells (level);
+  float knee = fsc_batch_get_knee (job->batch), logarithms = 0;
+  float mean = fsc_residual_load (job, cell, level) / (size * size);
+
+  FSC_EACH (i, cells)
+    {
+      const float *own = fsc_root_get_memory (job)->spectrum + (fsc_cell_get_y (i) << level)
+                         + fsc_cell_get_x (i);
+      float energy = 0;
+
+      FSC_ROLLED
+      for (int y = 0; y < FSC_CELL_SIZE; y++, own += size)
+        energy += own[0] * own[0] + own[1] * own[1] + own[2] * own[2] + own[3] * own[3];
+      logarithms += log2f (knee + energy / 16);
+    }
+  return 8 * (cells * log2f (knee + mean) - fsc_warp_sum (logarithms));
+}
+
+/* The quick cost of a coefficient, in 2^-13 of the knee, from its energy and that of a neighbour
+ * each way, all over the knee. Contexts and the trellis get little from a coefficient that is small
+ * by luck, so it shares in its neighbours. A float's own bits give the logarithm. */
+FSC_STAGE int
+fsc_residual_guess_one (float own, float beside, float below)
+{
+  return (fsc_float_to_bits (1 + 0.7F * own + 0.15F * (beside + below)) - fsc_float_to_bits (1))
+         >> 10;
+}
+
 FSC_STAGE float
 fsc_residual_guess_cost_sized (const FscRootJob *job, int level)
 {
-  float knee = job->batch->detail ? 0.1F : 0.19F;
-  float scale = 1 / knee;
-  int sum = 0;
+  const float *spectrum = fsc_root_get_memory (job)->spectrum;
+  float knee = fsc_batch_get_knee (job->batch), scale = 1 / knee;
+  int size = 1 << level, sum = 0;
 
-  FSC_EACH (i, 1 << 2 * level)
-    sum += (fsc_float_to_bits (1
-                               + scale * fsc_root_get_memory (job)->spectrum[i]
-                                     * fsc_root_get_memory (job)->spectrum[i])
-            - fsc_float_to_bits (1))
-           >> 10;
+#ifdef __CUDACC__
+  FSC_EACH (i, size * size)
+    {
+      float own = spectrum[i], beside = spectrum[i ^ 1], below = spectrum[i ^ size];
+
+      sum += fsc_residual_guess_one (scale * own * own, scale * beside * beside,
+                                     scale * below * below);
+    }
+#else
+  int sums[8] = { 0 };
+
+  for (int i = 0; i < size * size; i += 8)
+    {
+      const float *own = spectrum + i, *other = spectrum + (i ^ (size & -8));
+
+      FSC_UNROLL
+      for (int k = 0; k < 8; k++)
+        sums[k] += fsc_residual_guess_one (scale * own[k] * own[k], scale * own[k ^ 1] * own[k ^ 1],
+                                           scale * other[k ^ (size & 4)] * other[k ^ (size & 4)]);
+    }
+  for (int k = 0; k < 8; k++)
+    sum += sums[k];
+#endif
   return fsc_warp_sum (sum) * (knee / (1 << 13));
 }
 
-/* A quick cost of the spectrum: the square of a small coefficient, and the logarithm of a large
- * one, which a float's own bits give. */
+/* A quick cost of the spectrum. */
 FSC_ROUTINE float
 fsc_residual_guess_cost (const FscRootJob *job, int level)
 {

@@ -8,8 +8,9 @@ enum
   FSC_TRIAL_PARENT,
   FSC_TRIAL_LEFT,
   FSC_TRIAL_ABOVE,
-  FSC_TRIAL_SEARCHED,                            /* in each reference, and then both together */
-  FSC_TRIAL_HALF_PIXEL = FSC_TRIAL_SEARCHED + 3, /* two ways along x, and two along y */
+  FSC_TRIAL_SEARCHED,                       /* in each reference, and then both together */
+  FSC_TRIAL_STILL = FSC_TRIAL_SEARCHED + 3, /* no displacement, in all references */
+  FSC_TRIAL_HALF_PIXEL,                     /* two ways along x, and two along y */
   FSC_TRIAL_BLUR = FSC_TRIAL_HALF_PIXEL + 4,
   FSC_TRIAL_BLEND = FSC_TRIAL_BLUR + FSC_BLURS - 1,
   FSC_TRIAL_PLANAR
@@ -48,14 +49,18 @@ fsc_plane_get_references (const FscPlane *plane)
 FSC_STAGE int
 fsc_trials_select (const FscRootJob *job, int level)
 {
+  const int searched = 7 << FSC_TRIAL_SEARCHED, half_pixel = 15 << FSC_TRIAL_HALF_PIXEL;
+  const int blur = 3 << FSC_TRIAL_BLUR, blend = 7 << FSC_TRIAL_BLEND;
   int references = fsc_plane_get_references (job->plane), selected = (1 << FSC_TRIALS) - 1;
 
-  if (job->batch->effort == FSC_EFFORT_FAST)
-    selected = 1 << FSC_TRIAL_PARENT
-               | (level > 3 ? 7 << FSC_TRIAL_SEARCHED | 3 << FSC_TRIAL_BLUR : 1 << FSC_TRIAL_LEFT)
-               | 1 << FSC_TRIAL_PLANAR | (references ? 0 : 3 << FSC_TRIAL_DIRECTION);
-  else if (job->batch->effort == FSC_EFFORT_NORMAL && level == FSC_CELL_LEVEL)
-    selected &= ~(7 << FSC_TRIAL_SEARCHED | 15 << FSC_TRIAL_HALF_PIXEL | 7 << FSC_TRIAL_BLEND);
+  if (job->batch->effort == FSC_EFFORT_FAST && job->batch->detail)
+    selected = 1 << FSC_TRIAL_PARENT | 1 << FSC_TRIAL_PLANAR
+               | (level > FSC_CELL_LEVEL ? searched : 0) | (level == 3 ? 1 << FSC_TRIAL_LEFT : 0)
+               | (level == 4 ? blur | 1 << FSC_TRIAL_BLEND : 0)
+               | (!references || level == FSC_CELL_LEVEL ? 1 << FSC_TRIAL_DIRECTION : 0)
+               | (!references ? 1 << FSC_TRIAL_TURN : 0);
+  else if (job->batch->effort != FSC_EFFORT_EXHAUSTIVE && level == FSC_CELL_LEVEL)
+    selected &= ~(searched | half_pixel | blend | (job->batch->detail ? blur : 0));
   if (references == 0)
     return selected & -(1 << FSC_TRIAL_PLANAR);
   if (references != 3)
@@ -88,7 +93,9 @@ fsc_trials_propose_motion (const FscRootJob *job, FscTrials *trials, int trial, 
     *motion = trials->left.motion;
   else if (trial == FSC_TRIAL_ABOVE)
     *motion = trials->above.motion;
-  else if (trial < FSC_TRIAL_HALF_PIXEL)
+  else if (trial == FSC_TRIAL_STILL)
+    fsc_motion_set_vectors (motion, fsc_plane_get_references (job->plane), 0, 0, 0, 0);
+  else if (trial < FSC_TRIAL_STILL)
     fsc_motion_set_vectors (motion, trial - FSC_TRIAL_SEARCHED + 1, 2 * x[0], 2 * y[0], 2 * x[1],
                             2 * y[1]);
   else if (trial < FSC_TRIAL_BLUR)
@@ -149,18 +156,18 @@ fsc_trials_count_bits (const FscRootJob *job, const FscTrials *trials,
 {
   const FscMotion *motion = &prediction->motion;
   int edge = prediction->edge;
-  float bits = edge == FSC_EDGE_PLANAR ? 1.5F
+  float bits = edge == FSC_EDGE_PLANAR ? 1.2F
                : edge == FSC_EDGE_FLAT || edge == trials->left.edge || edge == trials->above.edge
-                   ? 3.5F
-                   : 6.5F;
+                   ? 4
+                   : 8;
 
   if (!motion->references)
     return bits + (fsc_plane_get_references (job->plane) ? 1.5F : 0);
   bits = motion->blend ? bits : 0;
   if (fsc_motion_equal (motion, &trials->left.motion)
       || fsc_motion_equal (motion, &trials->above.motion))
-    return bits + 2;
-  bits += 5.0F;
+    return bits + 1;
+  bits += 4;
   if (motion->references & 1)
     bits += fsc_motion_count_vector_bits (motion->vectors[0][0], motion->vectors[0][1]);
   if (motion->references == 2 || (motion->references == 3 && !fsc_motion_is_mirrored (motion)))

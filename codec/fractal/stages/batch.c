@@ -11,6 +11,7 @@ fsc_batch_make (const FscGroupHeader *header, const FscBuffer *tables)
     .height = header->height,
     .columns = header->columns,
     .rows = header->rows,
+    .tile = header->tile,
     .detail = header->form == FSC_FORM_DETAIL,
     .sampling = 1,
   };

@@ -54,9 +54,11 @@ typedef struct
   const FscTables *tables;
   int width, height; /* of a canvas */
   int columns, rows; /* of roots */
+  int tile;          /* its side, in roots */
   gboolean detail;
   FscEffort effort;
   int sampling;       /* the decision takes one root in this many */
+  gboolean estimates; /* the decision is made for its totals alone */
   gboolean rehearsal; /* the quantiser makes the canvas, and keeps no code */
   FscTotals *totals;
   int count;
@@ -152,6 +154,23 @@ FSC_INLINE int
 fsc_batch_count_sampled_roots (const FscBatch *batch)
 {
   return fsc_divide_up (batch->columns * batch->rows, batch->sampling);
+}
+
+FSC_INLINE int
+fsc_batch_count_tiles (const FscBatch *batch)
+{
+  return fsc_divide_up (batch->columns, batch->tile) * fsc_divide_up (batch->rows, batch->tile);
+}
+
+/* The number of the root at a place of a tile, or -1 where that is beyond the canvas. */
+FSC_INLINE int
+fsc_batch_get_tiled_root (const FscBatch *batch, int tile, int column, int row)
+{
+  int across = fsc_divide_up (batch->columns, batch->tile);
+
+  column += tile % across * batch->tile;
+  row += tile / across * batch->tile;
+  return column < batch->columns && row < batch->rows ? row * batch->columns + column : -1;
 }
 
 G_END_DECLS
