@@ -186,7 +186,7 @@ fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, gboolean
           leaf->n_indices = count;
         }
       if (maps == most || maps > leaf->n_maps
-          || (job->batch->detail && own_bits < 2 * FSC_DOMAIN_BITS))
+          || (job->batch->detail && own_bits < 2 * fsc_map_count_least_bits (job)))
         return best;
       if (transformed)
         fsc_residual_load (job, leaf->cell, level);

@@ -157,10 +157,18 @@ fsc_map_search_find (const FscRootJob *job, int level)
   return best ? best & mask : -1;
 }
 
+/* Beside coefficients, the best of so many domains seems to save some twenty bits that it does not,
+ * and is charged for them. */
+FSC_STAGE float
+fsc_map_count_least_bits (const FscRootJob *job)
+{
+  return FSC_DOMAIN_BITS + (job->batch->detail ? 30 : 6.5F);
+}
+
 FSC_STAGE float
 fsc_map_count_bits (const FscRootJob *job, FscMap map)
 {
-  return FSC_DOMAIN_BITS + (job->batch->detail ? 10 : 6.5F) + 2 * fsc_log2_roughly (ABS (map.gain));
+  return fsc_map_count_least_bits (job) + 2 * fsc_log2_roughly (ABS (map.gain));
 }
 
 /* Looks for a map, or without `search` for a blur and a gain, that takes more from the residual in
@@ -174,7 +182,7 @@ fsc_map_search_add (const FscRootJob *job, const gint32 *canvas, gboolean search
 
   if (search)
     {
-      if (fsc_map_search_turn_range (job, level) < lambda * (FSC_DOMAIN_BITS + 6))
+      if (fsc_map_search_turn_range (job, level) < lambda * fsc_map_count_least_bits (job))
         return FALSE;
       if (!(*prepared >> level & 1))
         fsc_map_search_prepare (job, canvas, level);
