@@ -3,6 +3,8 @@
 #include "codec/base/error.h"
 #include "codec/base/pages.h"
 
+#define DEVICE_TURNS 6
+
 FscContext *
 fsc_context_new (const FscBackend *backend, int threads)
 {
@@ -18,7 +20,10 @@ fsc_context_new_on_device (const FscBackend *backend, FscContext *host, FscDevic
 {
   FscContext *context = g_atomic_rc_box_new (FscContext);
 
-  *context = (FscContext){ backend, host->threads, device, host, close_device };
+  *context
+      = (FscContext){ backend, host->threads, device, host, close_device, g_async_queue_new () };
+  for (int i = 0; i < DEVICE_TURNS; i++)
+    fsc_context_end_turn (context);
   return context;
 }
 
@@ -36,6 +41,7 @@ context_clear (gpointer data)
   if (context->device)
     {
       context->close_device (context->device);
+      g_async_queue_unref (context->turns);
       fsc_context_unref (context->host);
     }
   else
@@ -58,6 +64,20 @@ int
 fsc_context_get_width (const FscContext *context)
 {
   return fsc_thread_pool_get_width (context->threads);
+}
+
+void
+fsc_context_take_turn (FscContext *context)
+{
+  if (context->turns)
+    g_async_queue_pop (context->turns);
+}
+
+void
+fsc_context_end_turn (FscContext *context)
+{
+  if (context->turns)
+    g_async_queue_push (context->turns, context);
 }
 
 gpointer

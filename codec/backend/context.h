@@ -16,6 +16,7 @@ struct FscContext
   FscDevice *device;      /* NULL where the back end computes in host memory */
   FscContext *host;       /* with a device, the CPU on the same threads; else this context */
   GDestroyNotify close_device;
+  GAsyncQueue *turns; /* at the device, that are free */
 };
 
 /* `backend` computes in host memory. `threads` counts the caller's; 0 is one for each core. */
@@ -31,6 +32,11 @@ void fsc_context_unref (FscContext *context);
 /* As fsc_thread_pool_for_each () and fsc_thread_pool_get_width (). */
 void fsc_context_for_each (FscContext *context, int count, FscWorkFunc work, gpointer data);
 int fsc_context_get_width (const FscContext *context);
+
+/* Around a long run of stages. A few such runs fill a device; with more at once, all would end
+ * together, and it would stand idle while the host finishes them. */
+void fsc_context_take_turn (FscContext *context);
+void fsc_context_end_turn (FscContext *context);
 
 /* The back end's memory, untyped; FscBuffer keeps type and owner with it. NULL may be released. */
 gpointer fsc_context_allocate (FscContext *context, gsize size, GError **error);

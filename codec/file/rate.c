@@ -218,7 +218,11 @@ estimate_step (Controller *controller, double aim, double finest, GError **error
     }
   controller->step = search->last_step;
   set_steps (controller, 0, search->step);
-  return n_groups == 1 || calibrate (controller, sampled, count, error);
+
+  /* Where every group has an estimate and none must wait, the errors of the estimates even out, and
+   * a pilot would only hold the others up. */
+  return (count == n_groups && n_groups <= scheduler->in_flight)
+         || calibrate (controller, sampled, count, error);
 }
 
 /* Gives the next group the step at which the rest would fill what is left of the aim. */

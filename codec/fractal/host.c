@@ -121,9 +121,13 @@ decide_root (int task, gpointer data)
       &memory.root);
   double share = (double)task / loop->roots / loop->batch->count;
 
-  if (task % 16 ? fsc_progress_check (loop->progress, NULL)
-                : fsc_progress_report (loop->progress, share, NULL))
-    fsc_decide_root (&job);
+  if (!(task % 16 ? fsc_progress_check (loop->progress, NULL)
+                  : fsc_progress_report (loop->progress, share, NULL)))
+    return;
+
+  FscChoice whole = fsc_decide_whole (&job);
+
+  fsc_decide_partition (&job, &whole);
 }
 
 static gboolean

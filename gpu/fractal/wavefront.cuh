@@ -3,7 +3,6 @@
  * only ever waits for one that has started. */
 #pragma once
 
-#include "codec/fractal/decode/root.h"
 #include "gpu/fractal/launchers.cuh"
 
 /* A launch takes no more roots than this, so that it ends soon. */
@@ -26,13 +25,13 @@ fsc_wavefront_run (const FscBatch &batch, int *counters, MakeRoot make_root)
       if (root < 0)
         break;
 
-      FscRootJob job = fsc_root_job_make (&batch, ticket % batch.count, root, nullptr);
+      const FscRootJob *job = fsc_fractal_cuda_share_job (batch, ticket % batch.count, root);
 
       while (ticket >= tiles && done[-tiles] < MIN (column + 2, batch.tile))
         __nanosleep (1000);
       __syncwarp ();
       __threadfence ();
-      make_root (&job);
+      make_root (job);
       __threadfence ();
       __syncwarp ();
       FSC_ONCE *done = column + 1;

@@ -29,7 +29,7 @@ fsc_across_filter_rows (const FscRootJob *job, const gint32 *reference, int left
     }
   reference += (gsize)(top - 2) * width + left - 2;
 #ifdef __CUDACC__
-#pragma unroll 2
+#pragma unroll 4
   for (int i = fsc_warp_rank (); i < (size + 4) * (size + 1); i += FSC_WARP_SIZE)
     {
       const gint32 *at = reference + (i + (int)(i * reciprocal) * (width - size - 1));

@@ -91,7 +91,7 @@ fsc_predict_angular (const FscRootJob *job, gint32 *block, const gint32 *line, i
 {
   int size = 1 << level, steepness = job->tables->slopes[ABS (turn)];
   int slope = turn < 0 ? -steepness : steepness, inverse = 8192 / MAX (steepness, 1);
-  gint32 *row = fsc_root_get_memory (job)->scratch + FSC_ROOT_AREA + FSC_ROOT_SIZE;
+  gint32 *row = fsc_root_get_memory (job)->scratch + FSC_LARGEST_AREA + FSC_LARGEST_LEAF;
 
   /* Left of the corner the row goes on with the column, projected along the direction. */
   FSC_EACH (i, 3 * size + 2)

@@ -4,28 +4,34 @@
 #include "codec/fractal/stages/batch.h"
 #include "codec/fractal/stages/warp.h"
 
+/* A kernel that makes no whole roots sets this lower, so that more of its warps fit at once. */
+#ifndef FSC_LARGEST_LEAF
+#define FSC_LARGEST_LEAF FSC_ROOT_SIZE
+#endif
+#define FSC_LARGEST_AREA ((gssize)FSC_LARGEST_LEAF * FSC_LARGEST_LEAF)
+
 /* The edge of a block is one line: its corner at 0, the row above at 1 to 2 size, and the column to
  * its left at -1 to -2 size. */
-#define FSC_EDGE_CORNER (2 * FSC_ROOT_SIZE + 1)
+#define FSC_EDGE_CORNER (2 * FSC_LARGEST_LEAF + 1)
 #define FSC_EDGE_LENGTH (2 * FSC_EDGE_CORNER + 2)
 
 /* A domain across slices has a row above it and a column to its left. */
-#define FSC_DOMAIN_STRIDE (FSC_ROOT_SIZE + 1)
+#define FSC_DOMAIN_STRIDE (FSC_LARGEST_LEAF + 1)
 
 /* Blocks lie in rows without gaps. */
 typedef struct
 {
   gint32 pixels[FSC_ROOT_AREA];
-  gint32 block[FSC_ROOT_AREA]; /* the leaf that is being made */
+  gint32 block[FSC_LARGEST_AREA]; /* the leaf that is being made */
   union
   {
-    gint32 coefficients[FSC_ROOT_AREA];
-    float spectrum[FSC_ROOT_AREA]; /* the encoder's residual or its transform, in steps */
+    gint32 coefficients[FSC_LARGEST_AREA];
+    float spectrum[FSC_LARGEST_AREA]; /* the encoder's residual or its transform, in steps */
   };
   union
   {
-    gint32 scratch[FSC_DOMAIN_STRIDE * (FSC_ROOT_SIZE + 4) + 4];
-    float float_scratch[FSC_ROOT_AREA];
+    gint32 scratch[FSC_DOMAIN_STRIDE * (FSC_LARGEST_LEAF + 4) + 4];
+    float float_scratch[FSC_LARGEST_AREA];
   };
   gint32 domain[FSC_DOMAIN_STRIDE * FSC_DOMAIN_STRIDE];
   gint32 above[1 + 2 * FSC_ROOT_SIZE], left[FSC_ROOT_SIZE]; /* of the root */
@@ -122,7 +128,7 @@ fsc_root_load (const FscRootJob *job, const gint32 *canvas)
       const gint32 *row = canvas + fsc_root_get_offset (job, 0, y);
 
       FSC_EACH (x, width)
-        fsc_root_get_memory (job)->pixels[y * FSC_ROOT_SIZE + x] = row[x];
+        fsc_root_get_memory (job)->pixels[y * FSC_ROOT_SIZE + x] = fsc_load_fixed (row + x);
     }
   fsc_warp_sync ();
 }

@@ -312,32 +312,56 @@ fsc_decide_may_split (const FscRootJob *job, const FscChoice *choice, int level)
                  || !fsc_plane_get_references (job->plane)));
 }
 
-/* Walks the tree depth first. `path` holds the block that is open at each level. */
+/* Decides a block as one leaf. `choice` comes as its parent's. */
 FSC_STAGE void
-fsc_decide_root (const FscRootJob *job)
+fsc_decide_block (const FscRootJob *job, FscChoice *choice, int *prepared, int cell, int level)
 {
-  FscChoice path[FSC_LEAF_LEVELS + 1], start = { { { 0 } } };
+  FscLeaf leaf = { { 0 } };
+  int x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell), last = (1 << level) - 1;
+
+  leaf.cell = cell;
+  leaf.level = level;
+  choice->leaf = leaf;
+  choice->cost = fsc_root_holds (job, x, y) ? FSC_COST_NEVER : 0;
+  choice->bits = choice->quarters_cost = choice->quarters_bits = 0;
+  if (fsc_root_holds (job, x + last, y + last))
+    fsc_decide_leaf (job, choice, prepared, level);
+}
+
+/* The root as one leaf. */
+FSC_STAGE FscChoice
+fsc_decide_whole (const FscRootJob *job)
+{
+  FscChoice choice = { { { 0 } } };
+  int prepared = 0;
+
+  choice.across.motion.references = fsc_plane_get_references (job->plane);
+  fsc_root_load_border (job, job->plane->surround);
+  fsc_decide_block (job, &choice, &prepared, 0, FSC_ROOT_LEVEL);
+  return choice;
+}
+
+/* Walks the tree below the root depth first. `path` holds the block that is open at each level. */
+FSC_STAGE void
+fsc_decide_partition (const FscRootJob *job, const FscChoice *root)
+{
+  FscChoice path[FSC_LEAF_LEVELS + 1];
   int level = FSC_ROOT_LEVEL, cell = 0, prepared = 0;
 
-  start.across.motion.references = fsc_plane_get_references (job->plane);
-  path[FSC_LEAF_LEVELS] = start;
+  path[FSC_LEAF_LEVELS] = path[FSC_LEAF_LEVELS - 1] = *root;
   fsc_root_load_border (job, job->plane->surround);
   if (fsc_decide_is_open (job))
     fsc_root_load (job, job->plane->source);
   while (level <= FSC_ROOT_LEVEL)
     {
       FscChoice *choice = &path[level - FSC_CELL_LEVEL];
-      int x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell), last = (1 << level) - 1;
-      gboolean present = fsc_root_holds (job, x, y);
+      gboolean present = fsc_root_holds (job, fsc_cell_get_x (cell), fsc_cell_get_y (cell));
 
-      *choice = choice[1];
-      choice->leaf = start.leaf;
-      choice->leaf.cell = cell;
-      choice->leaf.level = level;
-      choice->cost = present ? FSC_COST_NEVER : 0;
-      choice->bits = choice->quarters_cost = choice->quarters_bits = 0;
-      if (fsc_root_holds (job, x + last, y + last))
-        fsc_decide_leaf (job, choice, &prepared, level);
+      if (level < FSC_ROOT_LEVEL)
+        {
+          *choice = choice[1];
+          fsc_decide_block (job, choice, &prepared, cell, level);
+        }
       if (present && (choice->cost == FSC_COST_NEVER || fsc_decide_may_split (job, choice, level)))
         {
           level--;

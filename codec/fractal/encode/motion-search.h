@@ -43,7 +43,7 @@ fsc_motion_search_sized (const FscRootJob *job, int cell, int side, int centre_x
       for (gsize v = 0; v < (gsize)size * width; v += (gsize)rows_apart * width)
         {
 #ifdef __CUDACC__
-          FSC_ROLLED
+#pragma unroll 2
           for (int u = 0; u < size; u += 4)
             {
               int4 four = __ldg ((const int4 *)(source + v + u));

@@ -396,8 +396,13 @@ fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage 
 
   set_step (encoder, step);
   encoder->decided_step = 0;
-  if (!allocate (&run, error) || !run_stages (&run, decide, progress, error)
-      || !download_code (&run, error))
+  fsc_context_take_turn (encoder->context);
+
+  gboolean done = allocate (&run, error) && run_stages (&run, decide, progress, error)
+                  && encoder->context->backend->get_fractal ()->wait (encoder->context, error);
+
+  fsc_context_end_turn (encoder->context);
+  if (!done || !download_code (&run, error))
     return FALSE;
   encoder->decided_step = decide ? step : decided;
   write_strips (&run, summary);

@@ -60,9 +60,10 @@ fsc_residual_load_sized (const FscRootJob *job, int cell, int level)
   int width = job->batch->width;
   float scale = 1.0F / job->plane->step, energy = 0;
 
-  FSC_EACH_PIXEL (x, y, level)
+  FSC_EACH_PIXEL_AHEAD (x, y, level)
     {
-      float value = (source[y * width + x] - memory->block[(y << level) + x]) * scale;
+      float value
+          = (fsc_load_fixed (source + (y * width + x)) - memory->block[(y << level) + x]) * scale;
 
       memory->spectrum[(y << level) + x] = value;
       energy += value * value;
@@ -199,6 +200,7 @@ fsc_residual_measure_unevenness (const FscRootJob *job, int cell, int level)
         energy += own[0] * own[0] + own[1] * own[1] + own[2] * own[2] + own[3] * own[3];
       logarithms += log2f (knee + energy / 16);
     }
+  fsc_warp_sync ();
   return 8 * (cells * log2f (knee + mean) - fsc_warp_sum (logarithms));
 }
 
@@ -242,6 +244,7 @@ fsc_residual_guess_cost_sized (const FscRootJob *job, int level)
   for (int k = 0; k < 8; k++)
     sum += sums[k];
 #endif
+  fsc_warp_sync ();
   return fsc_warp_sum (sum) * (knee / (1 << 13));
 }
 

@@ -23,6 +23,11 @@
   for (int i = fsc_warp_rank (); i < (count); i += FSC_WARP_SIZE)
 #define FSC_EACH_PIXEL(x, y, level)                                                                \
   FSC_ROLLED                                                                                       \
+  FSC_PIXEL_LOOP (x, y, level)
+
+/* For a short loop that reads a canvas, so that several reads are under way at once. */
+#define FSC_EACH_PIXEL_AHEAD(x, y, level) _Pragma ("unroll 4") FSC_PIXEL_LOOP (x, y, level)
+#define FSC_PIXEL_LOOP(x, y, level)                                                                \
   for (int pixel = fsc_warp_rank (), x = pixel & ((1 << (level)) - 1), y = pixel >> (level);       \
        y < 1 << (level); y += FSC_WARP_SIZE >> (level))
 
@@ -60,6 +65,8 @@ fsc_warp_min (T value)
 
 /* For a pixel that another warp of the same launch may have written. */
 #define fsc_load_fresh(pointer) __ldcg (pointer)
+/* For one that no warp writes. */
+#define fsc_load_fixed(pointer) __ldg (pointer)
 #define fsc_atomic_add(pointer, value) atomicAdd (pointer, value)
 #define fsc_atomic_add_64(pointer, value)                                                          \
   atomicAdd ((unsigned long long *)(pointer), (unsigned long long)(value))
@@ -91,6 +98,7 @@ fsc_warp_min (T value)
   FSC_ROLLED                                                                                       \
   for (int x = 0; x < 1 << (level); x++)
 // NOLINTEND(bugprone-macro-parentheses)
+#define FSC_EACH_PIXEL_AHEAD FSC_EACH_PIXEL
 
 /* What is too large to repeat wherever it is called. */
 #define FSC_ROUTINE static __attribute__ ((noinline, unused))
@@ -103,6 +111,7 @@ fsc_warp_min (T value)
 #define fsc_warp_read(value, rank) (value)
 
 #define fsc_load_fresh(pointer) (*(pointer))
+#define fsc_load_fixed fsc_load_fresh
 #define fsc_atomic_add(pointer, value) __atomic_fetch_add (pointer, value, __ATOMIC_RELAXED)
 #define fsc_atomic_add_64 fsc_atomic_add
 #define fsc_find_lowest_bit(value) __builtin_ctz (value)
