@@ -249,7 +249,7 @@ check_temporary (const FscAtomicFile *temporary, const char *const *paths, FscCo
                  FscExactReport *report, const FscProgress *progress, GError **error)
 {
   g_autoptr (FscExact) exact
-      = fsc_exact_open (fsc_atomic_file_get_draft_path (temporary), context, error);
+      = fsc_exact_open (fsc_atomic_file_get_temporary_path (temporary), context, error);
   g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func (g_free);
   FscProgress part = fsc_progress_part (progress, BLOCKS_END, 1);
   GPtrArray *notices = report->notices;

@@ -213,7 +213,7 @@ fsc_exact_restore (FscExact *exact, const char *folder, FscOverwrite overwrite, 
   if (!temporary || !check_replaced (exact, folder, &at_start, error))
     return FALSE;
   for (guint i = 0; i < members->len; i++)
-    if (!create_member (members->pdata[i], fsc_atomic_file_get_draft_path (temporary), error))
+    if (!create_member (members->pdata[i], fsc_atomic_file_get_temporary_path (temporary), error))
       return FALSE;
   if (!fsc_exact_unpack (exact, FALSE, write_span, members, damaged, &part, error)
       || !compare_digests (exact, damaged, progress, error)

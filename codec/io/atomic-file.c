@@ -260,7 +260,7 @@ fsc_atomic_file_is_temporary (const char *name)
 }
 
 const char *
-fsc_atomic_file_get_draft_path (const FscAtomicFile *file)
+fsc_atomic_file_get_temporary_path (const FscAtomicFile *file)
 {
   return file->temporary;
 }

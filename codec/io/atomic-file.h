@@ -40,7 +40,7 @@ FscAtomicFile *fsc_atomic_file_new_in (const FscAtomicFile *folder, const char *
 gboolean fsc_atomic_file_is_temporary (const char *name);
 
 /* The hidden file or folder, for a library that writes by name. */
-const char *fsc_atomic_file_get_draft_path (const FscAtomicFile *file);
+const char *fsc_atomic_file_get_temporary_path (const FscAtomicFile *file);
 
 /* The stream into a hidden file, which is also a GSeekable. Lent; do not close it. */
 GOutputStream *fsc_atomic_file_get_stream (FscAtomicFile *file);

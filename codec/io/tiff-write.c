@@ -437,7 +437,7 @@ fsc_write_tiff (FscSeries *series, FscAtomicFile *file, const FscProgress *progr
     .progress = progress,
 
     /* libtiff reads back what it wrote, to link the pages. */
-    .stream = g_fopen (fsc_atomic_file_get_draft_path (file), "r+be"),
+    .stream = g_fopen (fsc_atomic_file_get_temporary_path (file), "r+be"),
   };
 
   if (!writer.stream)

@@ -42,7 +42,7 @@ take (FscReceiver *receiver, FscAssociation *association, const FscDimseMessage 
       = g_compute_checksum_for_string (G_CHECKSUM_SHA256, request->sop_instance, -1);
   g_autofree char *name = g_strdup_printf ("%.24s.dcm", hash);
   g_autoptr (FscAtomicFile) file = fsc_atomic_file_new_in (receiver->folder, name, error);
-  const char *temporary = file ? fsc_atomic_file_get_draft_path (file) : NULL;
+  const char *temporary = file ? fsc_atomic_file_get_temporary_path (file) : NULL;
 
   if (!temporary || !fsc_association_receive_file (association, request, temporary, error))
     return FALSE;

@@ -27,7 +27,7 @@ open_video (const FscAnimation *animation, GError **error)
       G_BYTE_ORDER == G_LITTLE_ENDIAN ? "bgr0" : "0rgb", animation->width, animation->height,
       animation->rate);
   g_autofree char *output
-      = g_strconcat ("file:", fsc_atomic_file_get_draft_path (animation->file), NULL);
+      = g_strconcat ("file:", fsc_atomic_file_get_temporary_path (animation->file), NULL);
   g_auto (GStrv) words = g_strsplit (options, " ", -1);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
@@ -85,7 +85,7 @@ add_to_video (gpointer data, cairo_surface_t *image, int frames, GError **error)
   return FALSE;
 }
 
-/* It must have ended before its draft is removed, or it could make the file again. */
+/* It must have ended before its temporary file is removed, or it could make that again. */
 static void
 free_video (gpointer data)
 {

@@ -43,7 +43,7 @@ extern const FscAnimationFormat fsc_animation_png, fsc_animation_frames;
  * frames a second. */
 extern const FscAnimationFormat fsc_animation_gif;
 
-/* The draft of a file or a folder, as the format needs. */
+/* A temporary file or folder, as the format needs. */
 static inline FscAtomicFile *
 fsc_animation_create_file (const FscAnimationFormat *format, const char *path,
                            FscOverwrite overwrite, GError **error)
