@@ -254,6 +254,17 @@ require_frame (int frame, FscImage *image, const GError *damage, gpointer data, 
                               (char *)found)));
 }
 
+/* The planes of one file are different series with the same digest. */
+static gboolean
+has_same_source_frames (FscArchive *archive, const FscSeries *candidate)
+{
+  for (int i = 0; i < fsc_series_get_n_frames (candidate); i++)
+    if (fsc_meta_or_default (fsc_archive_get_source_meta (archive, i))->source_frame
+        != fsc_meta_or_default (fsc_series_get_meta (candidate, i))->source_frame)
+      return FALSE;
+  return TRUE;
+}
+
 gboolean
 fsc_archive_check_original (FscArchive *archive, FscSeries *candidate, const FscProgress *progress,
                             GError **error)
@@ -267,7 +278,8 @@ fsc_archive_check_original (FscArchive *archive, FscSeries *candidate, const Fsc
       && check_size (check.info, candidate, &cause)
       && compare_files (archive, candidate, fsc_archive_get_context (archive)->threads, NULL,
                         &same_files, progress, &cause)
-      && (same_files || fsc_archive_read_all (archive, require_frame, &check, progress, &cause)))
+      && ((same_files && has_same_source_frames (archive, candidate))
+          || fsc_archive_read_all (archive, require_frame, &check, progress, &cause)))
     return TRUE;
   g_propagate_prefixed_error (error, g_steal_pointer (&cause), "That is not the original. ");
   return FALSE;

@@ -18,7 +18,8 @@ with_dialogs = ['env', 'LSAN_OPTIONS=detect_leaks=0']
 
 foreach name : ['assessing', 'commands', 'encoding', 'studies', 'viewing', 'viewports',
                 'without-opengl']
-  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: fixture_dep)
+  program = executable('test-' + name, 'test-@0@.c'.format(name), link_with: dicom_maker,
+                       dependencies: fixture_dep)
   test('window-' + name, xvfb_run,
     args: ui_test_args + (name in ['assessing', 'commands', 'encoding'] ? with_dialogs : []) + [program],
     kwargs: ui_test_defaults,

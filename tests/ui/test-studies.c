@@ -1,5 +1,7 @@
 /* What real studies bring to the window: volumes, channels, graphics and damage. */
 #include "codec/archive/exact.h"
+#include "codec/io/open.h"
+#include "tests/io/dicom-maker.h"
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
 #include "ui/viewport/captions.h"
@@ -232,6 +234,67 @@ test_exact_archive_opens (FscFixture *fixture)
   fsc_fixture_assert_shows (fixture, first);
 }
 
+static void
+save_bounded (FscFixture *fixture, FscSeriesPair *pair, const char *path)
+{
+  g_settings_set_string (fixture->workspace->settings, "encode-mode", "bounded");
+  fsc_store_add (fixture->store, fsc_store_item_new ("Series", pair));
+  fsc_fixture_settle (fixture);
+  fsc_fixture_encode (fixture);
+  fsc_fixture_save (fixture, path);
+}
+
+static void
+test_file_of_several_planes_pairs_whole (FscFixture *fixture)
+{
+  const char *source
+      = fsc_made_save ("a.dcm", fsc_made_planes ((guint16[]){ 10, 20, 30, 40 }, "aacc"));
+  const char *path = fsc_test_get_path ("a.fsc");
+  g_auto (FscSeriesPair) whole = { fsc_open_series (source, NULL) };
+
+  save_bounded (fixture, &whole, path);
+  fsc_fixture_open (fixture, path);
+  g_assert_null (fixture->model->pair.original);
+  fsc_store_pair (fixture->store, fixture->model->item, (const char *[]){ source, NULL });
+  fsc_fixture_settle (fixture);
+  g_assert_nonnull (fixture->model->pair.original);
+  g_assert_cmpint (fsc_series_get_n_frames (fixture->model->pair.original), ==, 4);
+
+  fsc_store_open (fixture->store, (const char *[]){ source, path, NULL }, TRUE);
+  fsc_fixture_settle (fixture);
+  g_assert_cmpuint (fixture->store->items->len, ==, 1);
+  g_assert_nonnull (fixture->model->pair.reconstruction);
+  g_assert_nonnull (fixture->model->pair.original);
+  g_assert_cmpint (fixture->model->n_frames, ==, 4);
+}
+
+/* Both planes have one size and one file, so only their frames tell them apart. */
+static void
+test_one_plane_pairs_with_its_own (FscFixture *fixture)
+{
+  const char *source
+      = fsc_made_save ("a.dcm", fsc_made_planes ((guint16[]){ 10, 20, 30, 40 }, "aacc"));
+  const char *path = fsc_test_get_path ("a.fsc");
+  g_autoptr (FscCatalogue) planes
+      = fsc_catalogue_scan ((const char *[]){ source, NULL }, NULL, NULL);
+  FscSeriesPair second = { planes->series->pdata[1] };
+
+  save_bounded (fixture, &second, path);
+
+  g_autoptr (FscSlice) before = fsc_slice_ref (fixture->model->slice);
+
+  fsc_fixture_open (fixture, path);
+  fsc_store_pair (fixture->store, fixture->model->item, (const char *[]){ source, NULL });
+  fsc_fixture_settle (fixture);
+  fsc_test_assert_same_pixels (fixture->model->slice->original, before->original);
+
+  fsc_store_open (fixture->store, (const char *[]){ source, path, NULL }, TRUE);
+  fsc_fixture_settle (fixture);
+  g_assert_cmpuint (fixture->store->items->len, ==, 2);
+  g_assert_nonnull (fixture->model->pair.reconstruction);
+  fsc_test_assert_same_pixels (fixture->model->slice->original, before->original);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -246,5 +309,8 @@ main (int argc, char **argv)
   fsc_fixture_add ("/studies/damaged-frames-are-marked", test_damaged_frames_are_marked);
   fsc_fixture_add ("/studies/incomplete-series-warns", test_incomplete_series_warns);
   fsc_fixture_add ("/studies/exact-archive-opens", test_exact_archive_opens);
+  fsc_fixture_add ("/studies/file-of-several-planes-pairs-whole",
+                   test_file_of_several_planes_pairs_whole);
+  fsc_fixture_add ("/studies/one-plane-pairs-with-its-own", test_one_plane_pairs_with_its_own);
   return g_test_run ();
 }

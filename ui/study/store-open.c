@@ -81,6 +81,19 @@ is_original (Opening *opening, FscSeries *series, FscSeries *reconstruction,
                                         opening->mismatch ? NULL : &opening->mismatch);
 }
 
+/* Lends `series` where it is the original, or all frames of the file that it is a plane of where
+ * they are; else NULL. */
+static FscSeries *
+find_original (Opening *opening, FscSeries *series, FscSeries *reconstruction,
+               const FscProgress *progress)
+{
+  FscSeries *whole = g_hash_table_lookup (opening->catalogue->wholes, series);
+
+  if (is_original (opening, series, reconstruction, progress))
+    return series;
+  return whole && is_original (opening, whole, reconstruction, progress) ? whole : NULL;
+}
+
 static gboolean
 preview_work (gpointer data, const FscProgress *progress, GError **error)
 {
@@ -105,11 +118,40 @@ preview_done (gpointer owner, gpointer data, const GError *error)
   fsc_store_announce (self, "show", self->preview, opening->slice);
 }
 
-/* Whether the series is one of the pair, or the one, that is shown first. */
+/* Whether the series is one of the pair, or the one, that is shown first, or a plane of it. */
 static gboolean
 is_shown_first (const Opening *opening, const FscSeries *series)
 {
-  return series == opening->pair.original || series == opening->pair.reconstruction;
+  const FscSeries *whole = g_hash_table_lookup (opening->catalogue->wholes, series);
+
+  return series == opening->pair.original || series == opening->pair.reconstruction
+         || (whole && whole == opening->pair.original);
+}
+
+/* Where one .fsc file was opened with one series, or with the planes of one file. */
+static void
+pair_with_last (Opening *opening, const FscProgress *progress)
+{
+  GPtrArray *series = opening->catalogue->series;
+  FscSeries *last = series->pdata[series->len - 1];
+  const FscSeries *whole = g_hash_table_lookup (opening->catalogue->wholes, series->pdata[0]);
+
+  if (!fsc_series_get_archive (last))
+    return;
+  for (guint i = 1; i + 1 < series->len; i++)
+    if (!whole || g_hash_table_lookup (opening->catalogue->wholes, series->pdata[i]) != whole)
+      return;
+  for (guint i = 0; i + 1 < series->len; i++)
+    {
+      FscSeries *original = find_original (opening, series->pdata[i], last, progress);
+
+      if (original)
+        {
+          g_clear_error (&opening->mismatch);
+          opening->pair = (FscSeriesPair){ fsc_series_ref (original), fsc_series_ref (last) };
+          return;
+        }
+    }
 }
 
 static gboolean
@@ -121,15 +163,14 @@ open_work (gpointer data, const FscProgress *progress, GError **error)
     return FALSE;
 
   GPtrArray *series = opening->catalogue->series;
-  FscSeries *first = series->pdata[0], *last = series->pdata[series->len - 1];
+  FscSeries *first = series->pdata[0];
 
   if (fsc_series_get_archive (first))
     opening->pair.reconstruction = fsc_series_ref (first);
   else
+    pair_with_last (opening, progress);
+  if (!opening->pair.reconstruction)
     opening->pair.original = fsc_series_ref (first);
-  if (series->len == 2 && fsc_series_get_archive (last)
-      && is_original (opening, first, last, progress))
-    opening->pair.reconstruction = fsc_series_ref (last);
 
   /* Among other images, one that cannot be read is reported when it is asked for. */
   if (series->len > 1 || fsc_series_get_paths (first)[1]
@@ -259,11 +300,16 @@ pair_work (gpointer data, const FscProgress *progress, GError **error)
   GPtrArray *series = opening->catalogue->series;
 
   for (guint i = 0; i < series->len; i++)
-    if (is_original (opening, series->pdata[i], opening->pair.reconstruction, progress))
-      {
-        opening->pair.original = fsc_series_ref (series->pdata[i]);
-        return read_slice (opening, error);
-      }
+    {
+      FscSeries *original
+          = find_original (opening, series->pdata[i], opening->pair.reconstruction, progress);
+
+      if (original)
+        {
+          opening->pair.original = fsc_series_ref (original);
+          return read_slice (opening, error);
+        }
+    }
   if (opening->mismatch)
     {
       g_propagate_error (error, g_steal_pointer (&opening->mismatch));
