@@ -5,6 +5,7 @@ imaging_sources += files(
   'exact.c',
   'locate.c',
   'raster.c',
+  'release-1-graphics.c',
   'source-tree.c',
   'source.c',
   'verify.c',

@@ -1,6 +1,7 @@
 #include "codec/file/source.h"
 
 #include "codec/archive/exact.h"
+#include "codec/archive/release-1-graphics.h"
 #include "codec/base/error.h"
 
 static gboolean
@@ -19,9 +20,11 @@ add_file (FscCatalogue *catalogue, const char *path, FscContext *context,
   g_autoptr (FscArchive) archive
       = reader ? fsc_archive_new_from_reader (reader, context, error) : NULL;
 
-  if (archive)
-    g_ptr_array_add (catalogue->series, fsc_archive_to_series (archive));
-  return archive != NULL;
+  if (!archive)
+    return FALSE;
+  fsc_release_1_read_graphics (archive);
+  g_ptr_array_add (catalogue->series, fsc_archive_to_series (archive));
+  return TRUE;
 }
 
 FscCatalogue *

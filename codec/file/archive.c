@@ -61,21 +61,31 @@ mark_lossy (const FscArchive *archive)
   return metas;
 }
 
+void
+fsc_archive_set_source_metas (FscArchive *archive, GPtrArray *metas)
+{
+  g_return_if_fail (metas->len == (guint)archive->info.frames);
+
+  const FscQuantiser *quantiser = &fsc_meta_or_default (metas->pdata[0])->quantiser;
+  gboolean lossy = archive->info.largest_error > 0 || (quantiser->present && !quantiser->exact);
+
+  g_clear_pointer (&archive->source_metas, g_ptr_array_unref);
+  g_clear_pointer (&archive->metas, g_ptr_array_unref);
+  archive->source_metas = g_ptr_array_ref (metas);
+  archive->metas = lossy ? mark_lossy (archive) : g_ptr_array_ref (metas);
+}
+
 static gboolean
 load_metadata (FscArchive *archive, GError **error)
 {
   g_autoptr (GBytes) packed
       = fsc_reader_read_either (archive->reader, FSC_CHUNK_METADATA, "metadata", error);
+  g_autoptr (GPtrArray) metas
+      = packed ? fsc_meta_unpack (packed, archive->info.frames, error) : NULL;
 
-  archive->source_metas = packed ? fsc_meta_unpack (packed, archive->info.frames, error) : NULL;
-  if (!archive->source_metas)
-    return FALSE;
-
-  const FscQuantiser *quantiser = &fsc_meta_or_default (archive->source_metas->pdata[0])->quantiser;
-  gboolean lossy = archive->info.largest_error > 0 || (quantiser->present && !quantiser->exact);
-
-  archive->metas = lossy ? mark_lossy (archive) : g_ptr_array_ref (archive->source_metas);
-  return TRUE;
+  if (metas)
+    fsc_archive_set_source_metas (archive, metas);
+  return metas != NULL;
 }
 
 static gboolean

@@ -62,6 +62,10 @@ GBytes *fsc_archive_get_sources (const FscArchive *archive);
 /* Lends the metadata of a frame as the encoder stored it, without the mark of this file's loss. */
 FscMeta *fsc_archive_get_source_meta (const FscArchive *archive, int frame);
 
+/* Replaces that of all frames, in memory. Only for whoever opened the archive, before it is shared
+ * or read. */
+void fsc_archive_set_source_metas (FscArchive *archive, GPtrArray *metas);
+
 /* A new series of the decoded frames, each checked against the checksum of its pixels. They carry
  * the source's metadata, marked as lossy unless the file is exact. */
 FscSeries *fsc_archive_to_series (FscArchive *archive);

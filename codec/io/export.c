@@ -87,6 +87,20 @@ add_spacing_notice (const FscSeries *series, GStrvBuilder *notices)
   g_strv_builder_add (notices, notice);
 }
 
+static gboolean
+has_graphics (const FscSeries *series)
+{
+  for (int i = 0; i < fsc_series_get_n_frames (series); i++)
+    {
+      const FscMeta *meta = fsc_meta_or_default (fsc_series_get_meta (series, i));
+
+      if (meta->overlays->len > 0 || fsc_shutter_is_present (&meta->shutter)
+          || meta->colours.use == FSC_COLOURS_SUPPLEMENTAL)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 GStrv
 fsc_export_list_notices (const FscSeries *series, const char *path)
 {
@@ -106,11 +120,12 @@ fsc_export_list_notices (const FscSeries *series, const char *path)
   else if (!is_dicom && !is_nifti && meta->modality_lut.entries)
     g_strv_builder_add (notices,
                         "The file holds stored values: this format cannot keep the Modality LUT.");
-  if (!is_dicom
-      && (meta->overlays->len > 0 || fsc_shutter_is_present (&meta->shutter)
-          || meta->colours.use == FSC_COLOURS_SUPPLEMENTAL))
+  if (!is_dicom && has_graphics (series))
     g_strv_builder_add (notices, "This format keeps no overlays, shutters or supplemental "
                                  "palettes; render draws them into the pixels.");
+  if (is_dicom && !meta->attributes && meta->texts[FSC_TEXT_SERIES_UID])
+    g_strv_builder_add (notices, "These images are not the source's own, so they are written as "
+                                 "Secondary Capture, with few of its DICOM attributes.");
   if (meta->unconverted != FSC_UNCONVERTED_NONE && !(is_dicom && meta->attributes)
       && !(write == fsc_write_tiff && meta->header_format == FSC_HEADER_TIFF)
       && !(write == fsc_write_png && meta->header_format == FSC_HEADER_PALETTE))

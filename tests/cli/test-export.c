@@ -65,6 +65,61 @@ test_geometry_follows_the_scale (void)
                                   (10 - 0.375) * same->spacing_x, 1e-4);
 }
 
+/* Along the middle row of the second frame: the overlay is white, and the shutter's level is 77. */
+static void
+assert_graphics (const char *name, int scale)
+{
+  fsc_cli_run ("render '%s' -o shown.png --frame 2 --window 0,1000000 --force", name);
+
+  const FscImage *shown = fsc_cli_read ("shown.png");
+
+  g_assert_cmpint (shown->shape.width, ==, 32L * scale);
+  for (int x = 0; x < shown->shape.width; x++)
+    {
+      int level = shown->samples[16 * scale * shown->shape.width + x];
+
+      g_assert_cmpint (level == 255, ==, x >= 14 * scale && x < 18 * scale);
+      g_assert_cmpint (level == 77, ==, x < 10 * scale);
+    }
+}
+
+static gboolean
+has_notice (JsonObject *result, const char *words)
+{
+  JsonArray *notices = json_object_get_array_member (result, "notices");
+
+  for (guint i = 0; i < json_array_get_length (notices); i++)
+    if (strstr (json_array_get_string_element (notices, i), words))
+      return TRUE;
+  return FALSE;
+}
+
+/* Release 1 made the file from two frames of 32x32, with a shutter left of 10 and, on the second,
+ * an overlay from 14 to 18 both ways. */
+static void
+test_graphics_follow_the_scale (void)
+{
+  const char *released = g_test_get_filename (G_TEST_DIST, "ui", "release-1-graphics.fsc", NULL);
+  const char *sources[] = { released, "new.fsc", "plain.dcm" };
+
+  fsc_cli_run ("decode '%s' -o plain.dcm", released);
+  fsc_cli_run ("encode '%s' -o new.fsc", released);
+  for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
+    {
+      assert_graphics (sources[i], 1);
+      for (int decodes = 0; decodes <= g_str_has_suffix (sources[i], ".fsc"); decodes++)
+        {
+          const char *command = decodes ? "decode" : "zoom";
+
+          fsc_cli_run ("%s '%s' -o large.dcm --scale 2 --force", command, sources[i]);
+          assert_graphics ("large.dcm", 2);
+          g_assert_true (has_notice (
+              fsc_cli_run ("%s '%s' -o large.tif --scale 2 --force", command, sources[i]),
+              "keeps no overlays"));
+        }
+    }
+}
+
 static GStrv
 list_errors (const char *path)
 {
@@ -116,6 +171,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/export/marked-lossy-unless-exact", test_marked_unless_exact);
   g_test_add_func ("/export/geometry-follows-the-scale", test_geometry_follows_the_scale);
+  g_test_add_func ("/export/graphics-follow-the-scale", test_graphics_follow_the_scale);
   for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
     {
       g_autofree char *path = g_strconcat ("/export/no-new-errors/", sources[i], NULL);

@@ -1,5 +1,6 @@
 /* What a PACS draws and measures beside the pixels. All of it goes through packed metadata. */
 #include "codec/image/display.h"
+#include "codec/io/export.h"
 #include "codec/io/open.h"
 #include "tests/io/dicom-maker.h"
 #include "tests/support/support.h"
@@ -70,6 +71,50 @@ test_overlay_has_a_place_and_a_switch (void)
 }
 
 static void
+test_collimator_follows_a_crop (void)
+{
+  static const struct
+  {
+    guint32 tag;
+    const char *stated, *moved;
+  } values[] = {
+    { FSC_DCM_COLLIMATOR_LEFT_VERTICAL_EDGE, "3", "2" },
+    { FSC_DCM_COLLIMATOR_RIGHT_VERTICAL_EDGE, "6", "7" },
+    { FSC_DCM_COLLIMATOR_UPPER_HORIZONTAL_EDGE, "0", "0" },
+    { FSC_DCM_COLLIMATOR_LOWER_HORIZONTAL_EDGE, "9", "9" },
+    { FSC_DCM_CENTER_OF_CIRCULAR_COLLIMATOR, "3\\5", "3\\5" },
+    { FSC_DCM_RADIUS_OF_CIRCULAR_COLLIMATOR, "3", "6" },
+    { FSC_DCM_VERTICES_OF_THE_POLYGONAL_COLLIMATOR, "2\\3\\2\\6\\5\\4", "1\\1\\1\\7\\7\\3" },
+  };
+  g_autoptr (FscDicom) dicom = fsc_made_new ();
+  FscDataset *top = fsc_dicom_get_dataset (dicom);
+  FscDataset *own
+      = fsc_dataset_add_item (fsc_dataset_add_item (top, FSC_DCM_SHARED_FUNCTIONAL_GROUPS_SEQUENCE),
+                              FSC_DCM_COLLIMATOR_SHAPE_SEQUENCE);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    {
+      fsc_made_set (top, values[i].tag, values[i].stated, 0);
+      fsc_made_set (own, values[i].tag, values[i].stated, 0);
+    }
+
+  g_autoptr (FscImage) image = read_first (dicom, 0);
+  g_autoptr (FscImage) part = crop (image, (FscRect){ 2, 1, 4, 4 }, 2);
+  g_autoptr (FscDicom) exported = fsc_dicom_new (part->meta->attributes, NULL);
+
+  top = fsc_dicom_get_dataset (exported);
+  own = fsc_dataset_get_item (fsc_dataset_get_item (top, FSC_DCM_SHARED_FUNCTIONAL_GROUPS_SEQUENCE),
+                              FSC_DCM_COLLIMATOR_SHAPE_SEQUENCE);
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    {
+      g_autofree char *found = fsc_dataset_get_string (top, values[i].tag);
+
+      g_assert_cmpstr (found, ==, values[i].moved);
+      g_assert_true (fsc_dataset_has_code (own, values[i].tag, values[i].moved));
+    }
+}
+
+static void
 test_overlay_frames_follow_their_origin (void)
 {
   g_autoptr (FscDicom) dicom = fsc_made_new ();
@@ -84,6 +129,7 @@ test_overlay_frames_follow_their_origin (void)
   g_autoptr (FscImage) image = fsc_open_image (fsc_made_export (last, "a.dcm"), 0, NULL);
 
   g_assert_false (fsc_meta_has_overlays (fsc_series_get_meta (series, 0)));
+  g_assert_true (fsc_made_mentions (fsc_export_list_notices (series, "a.tif"), "no overlays"));
   assert_picture (image, FALSE, "-------------#--");
 }
 
@@ -323,6 +369,7 @@ main (int argc, char **argv)
                    test_overlay_has_a_place_and_a_switch);
   g_test_add_func ("/graphics/overlay-frames-follow-their-origin",
                    test_overlay_frames_follow_their_origin);
+  g_test_add_func ("/graphics/collimator-follows-a-crop", test_collimator_follows_a_crop);
   g_test_add_func ("/graphics/shutters-of-every-shape", test_shutters_of_every_shape);
   g_test_add_func ("/graphics/supplemental-palette", test_supplemental_palette);
   g_test_add_func ("/graphics/angiogram-skips-its-logarithmic-table",

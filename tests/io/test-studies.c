@@ -264,6 +264,9 @@ test_missing_slice_is_measured_and_resampled (void)
 
   g_assert_true (fsc_made_mentions (fsc_export_list_notices (series, "a.nii"), "up to 1.0 mm"));
   g_assert_false (fsc_made_mentions (fsc_export_list_notices (even, "a.nii"), "mm"));
+  g_assert_true (fsc_made_mentions (fsc_export_list_notices (even, "a.dcm"), "Secondary Capture"));
+  g_assert_false (
+      fsc_made_mentions (fsc_export_list_notices (series, "a.dcm"), "Secondary Capture"));
   fsc_made_assert_firsts (even, (int[]){ 0, 20, 40, 60, 80, 100, -1 });
   g_assert_cmpfloat_with_epsilon (get_position (even, 3)[2], 6, 1e-9);
 }

@@ -11,7 +11,6 @@ ui_sources += files(
   'preferences.c',
   'presets.c',
   'recent.c',
-  'release-1-graphics.c',
   'series-order.c',
   'slice.c',
   'store-damage.c',

@@ -1,18 +1,5 @@
 #include "ui/study/slice.h"
 
-#include "ui/study/release-1-graphics.h"
-
-static gboolean
-add_release_1_graphics (FscSlice *slice, GError **error)
-{
-  g_autoptr (FscImage) plain = slice->reconstruction;
-  g_autoptr (FscMeta) meta = fsc_meta_copy (plain->meta);
-  gboolean read = fsc_release_1_read_graphics (meta, error);
-
-  slice->reconstruction = fsc_image_new_with_meta (plain, meta);
-  return read;
-}
-
 static gboolean
 read_code (FscSlice *slice, FscArchive *archive, GError **error)
 {
@@ -32,9 +19,6 @@ fsc_slice_read (const FscSeriesPair *pair, int index, GError **error)
   slice->index = index;
   if (!fsc_series_pair_read (pair, index, &slice->original, &slice->reconstruction, error)
       || (archive && !read_code (slice, archive, error)))
-    return NULL;
-  if (archive && fsc_archive_get_info (archive)->version == 1 && slice->reconstruction->meta
-      && !add_release_1_graphics (slice, error))
     return NULL;
   if (slice->original && slice->reconstruction)
     slice->difference = fsc_difference_measure (slice->original, slice->reconstruction, NULL);

@@ -18,7 +18,7 @@ find_row (const FscSourceGrid *grid, double y)
 
 /* A pixel of the source as DICOM's row and column, from 1. */
 static void
-append_point (GArray *numbers, const FscSourceGrid *grid, int x, int y)
+append_point (GArray *numbers, const FscSourceGrid *grid, double x, double y)
 {
   double point[] = { find_row (grid, y + 0.5 - grid->step_y / 2) + 1,
                      find_column (grid, x + 0.5 - grid->step_x / 2) + 1 };
@@ -224,6 +224,65 @@ move_regions (FscDataset *dataset, const FscDicomInstance *instance)
     fsc_dataset_remove (dataset, FSC_DCM_SEQUENCE_OF_ULTRASOUND_REGIONS);
 }
 
+/* Pairs of a row and a column. */
+static void
+move_points (FscDataset *holder, guint32 tag, const FscSourceGrid *grid)
+{
+  g_autoptr (GArray) stated = fsc_dataset_get_numbers (holder, tag);
+  g_autoptr (GArray) moved = g_array_new (FALSE, FALSE, sizeof (double));
+
+  for (guint i = 0; i + 1 < stated->len; i += 2)
+    append_point (moved, grid, g_array_index (stated, double, i + 1) - 1,
+                  g_array_index (stated, double, i) - 1);
+  if (moved->len > 0)
+    fsc_dataset_set_numbers (holder, tag, (double *)moved->data, moved->len);
+}
+
+/* An edge is the nearest column or row that is obscured, from 1, and lies just outside the image
+ * where it cannot be seen (C.8.7.3.1.1). `holder` may be NULL. */
+static void
+move_collimator (FscDataset *holder, const FscSourceGrid *grid, const FscShape *shape)
+{
+  for (int i = 0; i < 4; i++)
+    {
+      static const guint32 tags[] = {
+        FSC_DCM_COLLIMATOR_LEFT_VERTICAL_EDGE,
+        FSC_DCM_COLLIMATOR_RIGHT_VERTICAL_EDGE,
+        FSC_DCM_COLLIMATOR_UPPER_HORIZONTAL_EDGE,
+        FSC_DCM_COLLIMATOR_LOWER_HORIZONTAL_EDGE,
+      };
+      int is_row = i / 2, is_far = i % 2;
+      double edge;
+
+      if (!fsc_dataset_get_vector (holder, tags[i], &edge, 1))
+        continue;
+      edge = (is_row ? find_row : find_column) (grid, edge - is_far) + is_far;
+      fsc_dataset_set_number (holder, tags[i],
+                              CLAMP (edge, 0, (is_row ? shape->height : shape->width) + 1));
+    }
+  move_points (holder, FSC_DCM_CENTER_OF_CIRCULAR_COLLIMATOR, grid);
+  scale_value (holder, FSC_DCM_RADIUS_OF_CIRCULAR_COLLIMATOR, 0, 1 / grid->step_x, TRUE);
+  move_points (holder, FSC_DCM_VERTICES_OF_THE_POLYGONAL_COLLIMATOR, grid);
+}
+
+static void
+move_collimators (FscDataset *dataset, const FscDicomInstance *instance)
+{
+  static const guint32 sequences[]
+      = { FSC_DCM_SHARED_FUNCTIONAL_GROUPS_SEQUENCE, FSC_DCM_PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE };
+  const FscSourceGrid *grid = &instance->metas[0]->grid;
+
+  move_collimator (dataset, grid, instance->shape);
+  for (gsize i = 0; i < G_N_ELEMENTS (sequences); i++)
+    {
+      g_autofree FscDataset **groups = fsc_dataset_get_items (dataset, sequences[i]);
+
+      for (FscDataset **each = groups; *each; each++)
+        move_collimator (fsc_dataset_get_item (*each, FSC_DCM_COLLIMATOR_SHAPE_SEQUENCE), grid,
+                         instance->shape);
+    }
+}
+
 void
 fsc_dicom_write_overlays (FscDataset *dataset, const FscDicomInstance *instance)
 {
@@ -237,4 +296,5 @@ fsc_dicom_write_graphics (FscDataset *dataset, const FscDicomInstance *instance)
   fsc_dicom_write_overlays (dataset, instance);
   write_shutters (dataset, instance);
   move_regions (dataset, instance);
+  move_collimators (dataset, instance);
 }

@@ -34,7 +34,8 @@ gboolean fsc_dicom_read_overlays (FscDataset *dataset, const FscDicomPixels *pix
                                   GPtrArray *metas, GError **error);
 
 /* Writes overlays and shutters anew for the frames and the grid of `instance`, and moves the
- * ultrasound regions there. `dataset` still has the source's Rows and Columns, if any. */
+ * ultrasound regions and the collimator there. `dataset` still has the source's Rows and Columns,
+ * if any. */
 void fsc_dicom_write_graphics (FscDataset *dataset, const FscDicomInstance *instance);
 
 /* The overlays alone. */

@@ -375,8 +375,6 @@ fsc_dicom_revise (FscDataset *dataset, const FscDicomInstance *instance)
 
   if (is_resized)
     {
-      fsc_dataset_remove_range (dataset, FSC_DCM_COLLIMATOR_SHAPE,
-                                FSC_DCM_VERTICES_OF_THE_POLYGONAL_COLLIMATOR);
       fsc_dicom_write_graphics (dataset, instance);
       revise_spacing (&first, meta);
     }
