@@ -185,7 +185,7 @@ fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, gboolean
           leaf->n_maps = maps;
           leaf->n_indices = count;
         }
-      if (maps == most || maps > leaf->n_maps
+      if (maps == most || maps > leaf->n_maps || level > FSC_MAX_MAP_LEVEL
           || (job->batch->detail && own_bits < 2 * fsc_map_count_least_bits (job)))
         return best;
       if (transformed)
@@ -198,9 +198,17 @@ fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, gboolean
 }
 
 FSC_STAGE int
-fsc_decide_count_most_maps (const FscRootJob *job, int level)
+fsc_decide_count_most_maps (const FscRootJob *job)
 {
-  return !job->plane->maps || level > FSC_MAX_MAP_LEVEL ? 0 : job->batch->detail ? 1 : FSC_MAX_MAPS;
+  return !job->plane->maps ? 0 : job->batch->detail ? 1 : FSC_MAX_MAPS;
+}
+
+/* Whether `block` misses so much that in Fractal its quarters will win, whatever maps it finds. */
+FSC_STAGE gboolean
+fsc_decide_is_beyond_maps (const FscRootJob *job, int cell, int level)
+{
+  return !job->batch->detail && level > FSC_CELL_LEVEL
+         && fsc_residual_load (job, cell, level) > 150;
 }
 
 /* As fsc_decide_maps (), where Fractal's last resort is a cell's single pixels. */
@@ -248,10 +256,12 @@ fsc_decide_leaf (const FscRootJob *job, FscChoice *choice, int *prepared, int le
       return;
     }
   side_bits += 2.3F;
-  choice->cost
-      = fsc_decide_residual (job, job->plane->source, fsc_decide_count_most_maps (job, level), TRUE,
-                             prepared, leaf, &choice->bits, level)
-        + fsc_batch_get_lambda (job->batch) * side_bits;
+  choice->cost = fsc_decide_residual (job, job->plane->source,
+                                      fsc_decide_is_beyond_maps (job, leaf->cell, level)
+                                          ? 0
+                                          : fsc_decide_count_most_maps (job),
+                                      TRUE, prepared, leaf, &choice->bits, level)
+                 + fsc_batch_get_lambda (job->batch) * side_bits;
   choice->bits += side_bits;
 }
 
@@ -300,12 +310,13 @@ fsc_decide_may_split (const FscRootJob *job, const FscChoice *choice, int level)
 {
   gboolean smallest = level == FSC_CELL_LEVEL + 1;
 
-  if (level == FSC_CELL_LEVEL || choice->cost <= 30 * fsc_batch_get_lambda (job->batch))
+  if (level == FSC_CELL_LEVEL
+      || choice->cost <= (job->batch->detail ? 30 : 45) * fsc_batch_get_lambda (job->batch))
     return FALSE;
   if (!job->batch->detail)
     return TRUE;
   if (job->batch->effort == FSC_EFFORT_FAST)
-    return choice->unevenness > 8 * level && (!smallest || choice->bits >= 60);
+    return choice->unevenness > 10 * level && (!smallest || choice->bits >= 60);
   return !smallest
          || (choice->bits >= 24
              && (choice->unevenness > 6 || job->batch->effort == FSC_EFFORT_EXHAUSTIVE

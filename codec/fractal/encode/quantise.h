@@ -16,7 +16,7 @@ fsc_quantise_maps (const FscRootJob *job, FscLeaf *leaf, int *prepared, int leve
   gboolean detail = job->batch->detail;
   gboolean search = effort == FSC_EFFORT_EXHAUSTIVE
                     || (effort == FSC_EFFORT_NORMAL && !fsc_plane_get_references (job->plane));
-  int most = detail || !search ? leaf->n_maps : fsc_decide_count_most_maps (job, level);
+  int most = detail || !search ? leaf->n_maps : fsc_decide_count_most_maps (job);
   float split_cost = FSC_COST_NEVER, bits;
 
   if (detail && most == 0)

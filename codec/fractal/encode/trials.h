@@ -55,7 +55,7 @@ fsc_trials_select (const FscRootJob *job, int level)
 
   if (job->batch->effort == FSC_EFFORT_FAST && job->batch->detail)
     selected = 1 << FSC_TRIAL_PARENT | 1 << FSC_TRIAL_PLANAR
-               | (level > FSC_CELL_LEVEL ? searched : 0) | (level == 3 ? 1 << FSC_TRIAL_LEFT : 0)
+               | (level == 3 || level == 4 ? searched : 0) | (level == 3 ? 1 << FSC_TRIAL_LEFT : 0)
                | (level == 4 ? blur | 1 << FSC_TRIAL_BLEND : 0)
                | (!references || level == FSC_CELL_LEVEL ? 1 << FSC_TRIAL_DIRECTION : 0)
                | (!references ? 1 << FSC_TRIAL_TURN : 0);
