@@ -256,7 +256,7 @@ add_large_frame (Run *run, GError **error)
   if (!large)
     return FALSE;
   set_frames (run, (gpointer[]){ large }, 1);
-  for (int i = 0; i < LOSSY_MODES; i += 2)
+  for (int i = 0; i < LOSSY_MODES; i++)
     if (!add_row (run, &modes[i], error))
       return FALSE;
   return TRUE;
@@ -284,7 +284,7 @@ fsc_bench_series (FscBench *bench, GError **error)
                 MIN (FSC_GROUP_MAX_FRAMES,
                      fsc_codec_find_newest (FSC_CODEC_FRACTAL)
                          ->get_group_length (&((FscImage *)frames->pdata[0])->shape, NULL)));
-  for (int i = 0; going && i < LOSSY_MODES; i += 2)
+  for (int i = 0; going && i < LOSSY_MODES; i++)
     going = add_stages (&run, &modes[i], error);
   return going && (!cuda || add_large_frame (&run, error));
 }

@@ -3,7 +3,8 @@
 
 namespace
 {
-/* The roots of a launch, so that it ends soon and a cancellation is seen. */
+/* The roots of a launch, so that it ends soon. Each waits for the one before, so that progress is
+ * true and a cancellation is seen. */
 constexpr int LAUNCH_ROOTS = 8192;
 
 /* A whole root has no neighbours among the cells, and no maps within the slice. */
@@ -37,8 +38,7 @@ fsc_fractal_cuda_decide (FscContext *context, const FscBatch *batch, const FscPr
       FscDecisionLaunch launch
           = { dim3 (MIN (roots - first, at_once), batch->count), first, wholes.data };
 
-      if ((first > 0 && !fsc_cuda_finish (error))
-          || !fsc_progress_report (progress, (double)first / roots, error))
+      if (!fsc_cuda_finish (error) || !fsc_progress_report (progress, (double)first / roots, error))
         return FALSE;
       whole_kernel<<<launch.grid, FSC_WARP_SIZE, WHOLE_BYTES, fsc_cuda_stream ()>>> (*batch,
                                                                                      launch);

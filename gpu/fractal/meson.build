@@ -1,1 +1,2 @@
-cuda_sources += files('decide.cu', 'frames.cu', 'partition.cu', 'play.cu', 'quantise.cu', 'reconstruct.cu', 'restoration.cu')
+cuda_sources += files ('decide.cu', 'frames.cu', 'partition.cu', 'play.cu', 'quantise.cu',
+                       'reconstruct.cu', 'restoration.cu')

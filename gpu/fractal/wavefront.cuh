@@ -54,7 +54,7 @@ fsc_wavefront_launch (void (*kernel) (FscBatch, int *), const FscBatch *batch, g
     return FALSE;
   for (int first = 0; first < tickets; first += at_once)
     {
-      if ((first > 0 && !fsc_cuda_finish (error)) || !fsc_progress_check (progress, error))
+      if (progress && !(fsc_cuda_finish (error) && fsc_progress_check (progress, error)))
         return FALSE;
       kernel<<<MIN (tickets - first, at_once), FSC_WARP_SIZE, shared_bytes, fsc_cuda_stream ()>>> (
           *batch, counters.data);
