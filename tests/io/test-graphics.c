@@ -1,5 +1,7 @@
 /* What a PACS draws and measures beside the pixels. All of it goes through packed metadata. */
+#include "codec/archive/release-1-graphics.h"
 #include "codec/image/display.h"
+#include "codec/image/spacing.h"
 #include "codec/io/export.h"
 #include "codec/io/open.h"
 #include "tests/io/dicom-maker.h"
@@ -131,6 +133,65 @@ test_overlay_frames_follow_their_origin (void)
   g_assert_false (fsc_meta_has_overlays (fsc_series_get_meta (series, 0)));
   g_assert_true (fsc_made_mentions (fsc_export_list_notices (series, "a.tif"), "no overlays"));
   assert_picture (image, FALSE, "-------------#--");
+}
+
+static void
+test_overlay_stays_in_resampled_slices (void)
+{
+  static const int places[] = { 0, 2, 4, 8 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
+    {
+      g_autoptr (FscDicom) dicom = fsc_made_new_slice (places[i]);
+      char name[] = { 'a' + i, 0 };
+
+      add_overlay (fsc_dicom_get_dataset (dicom), 0x2d);
+      fsc_made_save (name, fsc_made_finish (dicom, &(guint16){ 0 }, 1));
+    }
+
+  g_autoptr (FscSeries) series = fsc_open_series (fsc_test_get_path ("."), NULL);
+  g_autoptr (FscSeries) even = fsc_series_new_evenly_spaced (series, NULL);
+  g_autoptr (FscImage) between = fsc_open_image (fsc_made_export (even, "even.dcm"), 3, NULL);
+
+  g_assert_cmpint (fsc_series_get_n_frames (even), ==, 5);
+  assert_picture (between, FALSE, "----------#-##-----#----");
+}
+
+/* Those of a version 1 file whose second frame has these attributes, which it takes. */
+static GStrv
+list_release_1_notices (GPtrArray *attributes)
+{
+  g_autoptr (FscArchive) archive
+      = fsc_archive_open (g_test_get_filename (G_TEST_DIST, "ui", "release-1-graphics.fsc", NULL),
+                          fsc_test_cpu (), NULL);
+  g_autoptr (GPtrArray) metas = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_meta_unref);
+  FscMeta *second = fsc_meta_new ();
+
+  second->attributes = attributes;
+  g_ptr_array_add (metas, NULL);
+  g_ptr_array_add (metas, second);
+  fsc_archive_set_source_metas (archive, metas);
+  fsc_release_1_read_graphics (archive);
+
+  g_autoptr (FscSeries) series = fsc_archive_to_series (archive);
+
+  return fsc_series_list_notices (series);
+}
+
+static void
+test_release_1_tells_what_it_lacks (void)
+{
+  g_autoptr (FscDicom) dicom = fsc_made_new ();
+  GPtrArray *damaged = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
+
+  fsc_made_set (fsc_dicom_get_dataset (dicom), FSC_DCM_OVERLAY_BITS_ALLOCATED, "16", 0);
+
+  g_autoptr (FscImage) image = read_first (dicom, 0);
+
+  g_assert_true (fsc_made_mentions (
+      list_release_1_notices (g_ptr_array_ref (image->meta->attributes)), "spare bits"));
+  g_ptr_array_add (damaged, g_bytes_new_static ("\x10\0\x10\0PN\x40\0ab", 10));
+  g_assert_true (fsc_made_mentions (list_release_1_notices (damaged), "damaged"));
 }
 
 static void
@@ -370,6 +431,9 @@ main (int argc, char **argv)
   g_test_add_func ("/graphics/overlay-frames-follow-their-origin",
                    test_overlay_frames_follow_their_origin);
   g_test_add_func ("/graphics/collimator-follows-a-crop", test_collimator_follows_a_crop);
+  g_test_add_func ("/graphics/overlay-stays-in-resampled-slices",
+                   test_overlay_stays_in_resampled_slices);
+  g_test_add_func ("/graphics/release-1-tells-what-it-lacks", test_release_1_tells_what_it_lacks);
   g_test_add_func ("/graphics/shutters-of-every-shape", test_shutters_of_every_shape);
   g_test_add_func ("/graphics/supplemental-palette", test_supplemental_palette);
   g_test_add_func ("/graphics/angiogram-skips-its-logarithmic-table",
