@@ -32,6 +32,44 @@ test_any_group (FscContext *context)
     }
 }
 
+/* The last tiles are cut, in one direction to less than a root. */
+static void
+test_tiles (FscContext *context)
+{
+  g_autoptr (GPtrArray) frames = fsc_test_make_volume (fsc_shape_make (290, 140, 1, 12, FALSE), 2);
+
+  for (int mode = 0; mode < 4; mode++)
+    {
+      FscEncodeOptions options = { .detail = mode % 2, .effort = mode / 2 };
+      g_autoptr (FscEncoded) encoded = fsc_test_encode (FRAMES (frames), 2, options, 60, context);
+
+      g_assert_cmpfloat (fsc_test_get_psnr (FRAMES (frames), 2, encoded), >, 40);
+    }
+}
+
+/* A slope of hundreds of steps, beside which the rounding of a faint domain can pass for a gain. */
+static void
+test_no_outliers (FscContext *context)
+{
+  FscShape shape = fsc_shape_make (128, 128, 1, 16, FALSE);
+  g_autoptr (FscImage) disc = fsc_image_new (&shape, NULL);
+  const int step = 2;
+
+  for (int y = 0; y < shape.height; y++)
+    for (int x = 0; x < shape.width; x++)
+      disc->samples[y * shape.width + x]
+          = lround (2000 + 1500 * tanh ((hypot (x - 100.3, 1.2 * (y - 110.6)) - 50) / 2.5))
+            + g_test_rand_int_range (0, 6);
+  for (int mode = 0; mode < 2; mode++)
+    {
+      g_autoptr (FscEncoded) encoded
+          = fsc_test_encode (&disc, 1, (FscEncodeOptions){ .detail = mode }, step, context);
+
+      g_assert_cmpint (fsc_difference_measure (disc, encoded->decoded[0], NULL).largest_error, <=,
+                       4 * step);
+    }
+}
+
 static void
 test_neighbours_pay (void)
 {
@@ -172,6 +210,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   fsc_test_add_backends ("/groups/any-group-decodes-alike-everywhere", test_any_group);
+  fsc_test_add_fast_backends ("/groups/tiles-decode-alike-everywhere", test_tiles);
+  fsc_test_add_fast_backends ("/groups/no-block-is-far-off", test_no_outliers);
   g_test_add_func ("/groups/neighbours-pay", test_neighbours_pay);
   g_test_add_func ("/groups/strangers-cost-nothing", test_strangers_cost_nothing);
   fsc_test_add_fast_backends ("/groups/quality-is-even", test_quality_is_even);

@@ -159,7 +159,7 @@ FSC_ROUTINE float
 fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, gboolean search,
                  int *prepared, FscLeaf *leaf, float *bits, int level)
 {
-  float lambda = fsc_batch_get_lambda (job->batch), best = FSC_COST_NEVER, map_bits = 0, saving = 0,
+  float lambda = fsc_batch_get_lambda (job->batch), best = FSC_COST_NEVER, map_bits = 0,
         own_bits = 0;
   int count = 0;
 
@@ -167,16 +167,12 @@ fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, gboolean
   for (int maps = 0; maps <= most; maps++)
     {
       float energy = fsc_residual_load (job, leaf->cell, level);
-      gboolean transformed = maps == 0 || job->batch->detail;
 
-      /* A map leaves Fractal's few coefficients as they were. */
-      if (transformed)
-        {
-          fsc_residual_transform (job, leaf->transform, level);
-          saving = fsc_residual_quantise (job, leaf->transform, &count, &own_bits, level);
-        }
+      fsc_residual_transform (job, leaf->transform, level);
 
-      float cost = energy + saving + lambda * map_bits;
+      float saving = fsc_residual_quantise (job, leaf->transform, &count, &own_bits, level);
+      /* Rounding in the difference of two large sums must not pass for a gain. */
+      float cost = energy * 1.000002F + saving + lambda * map_bits;
 
       if (cost < best)
         {
@@ -188,8 +184,7 @@ fsc_decide_maps (const FscRootJob *job, const gint32 *canvas, int most, gboolean
       if (maps == most || maps > leaf->n_maps || level > FSC_MAX_MAP_LEVEL
           || (job->batch->detail && own_bits < 2 * fsc_map_count_least_bits (job)))
         return best;
-      if (transformed)
-        fsc_residual_load (job, leaf->cell, level);
+      fsc_residual_load (job, leaf->cell, level);
       if (!fsc_map_search_add (job, canvas, search, prepared, &leaf->maps[maps], level))
         return best;
       map_bits += fsc_map_count_bits (job, leaf->maps[maps]);
