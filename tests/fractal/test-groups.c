@@ -53,7 +53,7 @@ test_no_outliers (FscContext *context)
 {
   FscShape shape = fsc_shape_make (128, 128, 1, 16, FALSE);
   g_autoptr (FscImage) disc = fsc_image_new (&shape, NULL);
-  const int step = 2;
+  const gint64 step = 2;
 
   for (int y = 0; y < shape.height; y++)
     for (int x = 0; x < shape.width; x++)
