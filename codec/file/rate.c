@@ -188,8 +188,10 @@ estimate_step (Controller *controller, double aim, double finest, GError **error
   int n_groups = controller->n_groups, sampled[MOST_SAMPLED] = { 0 };
   int share = MIN (CLAMP (n_groups / SAMPLE_SPACING, LEAST_SAMPLED, MOST_SAMPLED), n_groups);
 
-  /* Groups that are all in flight at once cannot be steered, but their encoders can all stay. */
-  int count = n_groups <= MIN (scheduler->in_flight, MOST_SAMPLED) ? n_groups : share;
+  /* Groups that are all in flight at once cannot be steered, but their encoders can all stay.
+   * The errors of their estimates even out, and a pilot would only hold the others up. */
+  gboolean all_at_once = n_groups <= MIN (scheduler->in_flight, MOST_SAMPLED);
+  int count = all_at_once ? n_groups : share;
 
   for (int i = 0; i < count; i++)
     sampled[i] = (2 * (gint64)i + 1) * n_groups / (2 * (gint64)count);
@@ -218,11 +220,7 @@ estimate_step (Controller *controller, double aim, double finest, GError **error
     }
   controller->step = search->last_step;
   set_steps (controller, 0, search->step);
-
-  /* Where every group has an estimate and none must wait, the errors of the estimates even out, and
-   * a pilot would only hold the others up. */
-  return (count == n_groups && n_groups <= scheduler->in_flight)
-         || calibrate (controller, sampled, count, error);
+  return all_at_once || calibrate (controller, sampled, count, error);
 }
 
 /* Gives the next group the step at which the rest would fill what is left of the aim. */

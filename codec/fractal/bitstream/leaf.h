@@ -83,7 +83,7 @@ typedef struct
   guint8 edge;
   guint8 transform;
   guint16 n_maps : 3;
-  guint16 n_nonzero : 13; /* of its indices; the strip's coder counts them */
+  guint16 n_nonzero : 13; /* of its indices; only a reader counts them */
   guint16 n_indices;      /* of its coefficients, in scan order, up to the last that is not 0 */
   guint32 first_index;    /* where they lie */
   FscMap maps[FSC_MAX_MAPS];

@@ -58,15 +58,18 @@ code_indices (Walk *walk, FscLeaf *leaf)
   FscSyntax *syntax = &walk->syntax;
   gint32 *indices = walk->code->indices + leaf->first_index;
   gsize before = syntax->coder.position;
-  int nonzero = 0;
 
   if (syntax->coder.reading)
-    fsc_indices_code (syntax, fsc_tables_get (), &walk->diagonals, leaf, indices, TRUE);
+    {
+      int nonzero = 0;
+
+      fsc_indices_code (syntax, fsc_tables_get (), &walk->diagonals, leaf, indices, TRUE);
+      for (int i = 0; i < leaf->n_indices; i++)
+        nonzero += indices[i] != 0;
+      leaf->n_nonzero = nonzero;
+    }
   else
     fsc_indices_code (syntax, fsc_tables_get (), &walk->diagonals, leaf, indices, FALSE);
-  for (int i = 0; i < leaf->n_indices; i++)
-    nonzero += indices[i] != 0;
-  leaf->n_nonzero = nonzero;
   walk->code->coefficient_bytes += syntax->coder.position - before;
 }
 
