@@ -185,6 +185,15 @@ draw_query (void)
   return query;
 }
 
+/* A 2x2 range fits the step from black to white as perfectly as it fits a faint domain. A search
+ * may take either, but the contrast for the step rounds to no map at all. */
+static void
+whiten (gint32 *canvas, int count)
+{
+  for (int i = 0; i < count; i++)
+    canvas[i] = MAX (canvas[i], BRIGHTEST - canvas[i]);
+}
+
 static void
 test_any_pool (FscContext *context)
 {
@@ -196,6 +205,8 @@ test_any_pool (FscContext *context)
 
       if (round % CANVAS_KINDS == CANVAS_FAINT)
         query.pool.shrink = MIN (query.pool.shrink, EXACT_SHRINK);
+      if (round % CANVAS_KINDS == CANVAS_FAINT && query.pool.size == 2)
+        whiten (canvas, width * height);
       assert_near_reference (context, (FscSearch){ canvas, width, height }, query);
     }
 }
