@@ -69,9 +69,11 @@ fsc_recommendation_try_lossless (FscRecommendation *recommendation, FscSeries *s
 gboolean
 fsc_recommendation_revise (FscRecommendation *recommendation, const FscArchiveInfo *info)
 {
-  if (recommendation->limit == 0 || info->largest_error == 0
-      || info->ratio <= recommendation->limit)
+  if (recommendation->limit == 0
+      || (info && (info->largest_error == 0 || info->ratio <= recommendation->limit)))
     return FALSE;
-  *recommendation = recommend_lossless ("Detail would pass the published ratio on this series");
+  *recommendation
+      = recommend_lossless (info ? "Detail would pass the published ratio on this series"
+                                 : "Detail cannot reach the published ratio on this series");
   return TRUE;
 }

@@ -22,9 +22,10 @@ gboolean fsc_recommendation_try_lossless (FscRecommendation *recommendation, Fsc
                                           FscContext *context, const FscProgress *progress,
                                           GError **error);
 
-/* Call it with the file that the recommendation gave. A series that is mostly blank may pass the
- * limit at Detail's finest step: then this changes the recommendation to lossless and returns TRUE,
- * and the caller encodes again. */
+/* Call it with the file that the recommendation gave, or with NULL if the encoder refused it. A
+ * series that is mostly blank may pass the limit at Detail's finest step, and a tiny one cannot
+ * reach it: then this changes the recommendation to lossless and returns TRUE, and the caller
+ * encodes again. */
 gboolean fsc_recommendation_revise (FscRecommendation *recommendation, const FscArchiveInfo *info);
 
 G_END_DECLS

@@ -2,6 +2,7 @@
 #include "codec/analysis/contrast-loss.h"
 #include "codec/analysis/fidelity.h"
 #include "codec/analysis/worst.h"
+#include "codec/io/export.h"
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
 #include "ui/assess/assess-dialog.h"
@@ -61,6 +62,26 @@ test_default_is_recommended (FscFixture *fixture)
 
   g_assert_true (info->ratio <= 8 || info->largest_error == 0);
   g_assert_false (gtk_widget_get_visible (fsc_fixture_find (fixture, "warning_label")));
+}
+
+static void
+test_recommended_keeps_a_tiny_series (FscFixture *fixture)
+{
+  g_autofree char *path = g_build_filename (fixture->folder, "tiny", NULL);
+  g_autoptr (FscMeta) meta = fsc_meta_new ();
+
+  fsc_meta_set_text (meta, FSC_TEXT_MODALITY, "CT");
+
+  g_autoptr (FscSeries) series
+      = fsc_test_phantom_series (fsc_shape_make (8, 8, 1, 12, FALSE), 4, meta);
+
+  g_assert_true (fsc_export_series (series, path, FSC_OVERWRITE_NEVER, NULL, NULL));
+  g_settings_reset (fixture->workspace->settings, "encode-mode");
+  fsc_fixture_open (fixture, path);
+  g_assert_nonnull (strstr (get_text (fixture->window, "mode_label"), "8:1"));
+  fsc_fixture_activate (fixture, "encode");
+  wait_for_encodes (fixture, 1);
+  g_assert_cmpint (fixture->model->item->report->info.largest_error, ==, 0);
 }
 
 static void
@@ -331,6 +352,8 @@ main (int argc, char **argv)
 {
   fsc_fixture_init (&argc, &argv);
   fsc_fixture_add ("/assessing/default-is-recommended", test_default_is_recommended);
+  fsc_fixture_add ("/assessing/recommended-keeps-a-tiny-series",
+                   test_recommended_keeps_a_tiny_series);
   fsc_fixture_add ("/assessing/new-window-keeps-the-mode", test_new_window_keeps_the_mode);
   fsc_fixture_add ("/assessing/figures-follow-the-window", test_figures_follow_the_window);
   fsc_fixture_add ("/assessing/change-previews-first", test_change_previews_first);

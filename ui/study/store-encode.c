@@ -2,6 +2,7 @@
 
 #include "codec/assess/jpeg-2000.h"
 #include "codec/assess/recommendation.h"
+#include "codec/base/error.h"
 #include "ui/study/encode-list.h"
 #include "ui/study/encode-preview.h"
 
@@ -79,6 +80,24 @@ encode_series (Encoding *encoding, FscContext *context, const FscProgress *progr
   return TRUE;
 }
 
+static void
+encode_as_recommended (Encoding *encoding, FscContext *context, const FscProgress *progress,
+                       GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  gboolean done = encode_series (encoding, context, progress, &failure);
+
+  if ((done || g_error_matches (failure, FSC_ERROR, FSC_ERROR_REQUEST))
+      && fsc_recommendation_revise (&encoding->recommendation,
+                                    done ? &encoding->report->info : NULL))
+    {
+      follow_recommendation (encoding);
+      encode_series (encoding, context, progress, error);
+    }
+  else if (!done)
+    g_propagate_error (error, g_steal_pointer (&failure));
+}
+
 static gboolean
 encode_work (gpointer data, const FscProgress *progress, GError **error)
 {
@@ -92,12 +111,10 @@ encode_work (gpointer data, const FscProgress *progress, GError **error)
     encoding->pair.reconstruction = fsc_jpeg_2000_code_series (
         encoding->pair.original, encoding->setting.options.target.value, &encoding->ratio, context,
         &part, error);
-  else if (encode_series (encoding, context, &part, error) && encoding->recommended
-           && fsc_recommendation_revise (&encoding->recommendation, &encoding->report->info))
-    {
-      follow_recommendation (encoding);
-      encode_series (encoding, context, &part, error);
-    }
+  else if (encoding->recommended)
+    encode_as_recommended (encoding, context, &part, error);
+  else
+    encode_series (encoding, context, &part, error);
   if (!encoding->pair.reconstruction || !fsc_progress_report (progress, 1, error))
     return FALSE;
   encoding->slice = fsc_slice_read (&encoding->pair, encoding->index, error);
