@@ -43,8 +43,9 @@ fsc_error_filter_predict (FscErrorFilter *filter, const gint32 *here, int activi
   gint64 spread = 0;
   int correction = 0;
 
-  FSC_FOR_TAPS (v, j)
-    FSC_AT (filter->inputs[v], j) = here[FSC_AT (filter->offsets[v], j)];
+  FSC_UNROLLED
+  for (int v = 0; v < FSC_TAP_VECTORS; v++)
+    fsc_vector_gather (filter->inputs[v], here, filter->offsets[v]);
   FSC_FOR_TAPS (v, j)
     {
       int tap = v * FSC_WARP_SIZE + j;

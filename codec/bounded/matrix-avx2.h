@@ -22,6 +22,33 @@ typedef struct
 #define fsc_multiply_even(a, b) _mm256_mul_epi32 ((__m256i)(a), (__m256i)(b))
 #define fsc_get_odd(a) _mm256_srli_epi64 ((__m256i)(a), 32)
 
+/* Fills every run of four lanes with the same four values. */
+FSC_INLINE __m256i
+fsc_lanes_gather_four (const gint32 *values, const gint32 *offsets)
+{
+  __m256i first = _mm256_blend_epi32 (_mm256_set1_epi32 (values[offsets[0]]),
+                                      _mm256_set1_epi32 (values[offsets[1]]), 0xaa);
+  __m256i second = _mm256_blend_epi32 (_mm256_set1_epi32 (values[offsets[2]]),
+                                       _mm256_set1_epi32 (values[offsets[3]]), 0xaa);
+
+  return _mm256_blend_epi32 (first, second, 0xcc);
+}
+
+/* A load and a blend for each lane: many processors take longer over the gather instruction. */
+FSC_INLINE FscInts
+fsc_lanes_gather (const gint32 *values, const gint32 *offsets)
+{
+  return (FscInts)_mm256_blend_epi32 (fsc_lanes_gather_four (values, offsets),
+                                      fsc_lanes_gather_four (values, offsets + 4), 0xf0);
+}
+
+FSC_INLINE void
+fsc_vector_gather (gint32 *vector, const gint32 *values, const gint32 *offsets)
+{
+  FSC_FOR_ROW_VECTORS (v)
+    ((FscInts *)vector)[v] = fsc_lanes_gather (values, offsets + (gsize)v * FSC_LANES);
+}
+
 FSC_INLINE gint64
 fsc_vector_multiply_wide (const gint32 *a, const gint32 *b)
 {

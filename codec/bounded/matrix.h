@@ -9,6 +9,13 @@ typedef struct
   gint32 rows[FSC_TERMS][FSC_VECTOR_SLOTS];
 } FscMomentMatrix;
 
+FSC_WARP_INLINE void
+fsc_vector_gather (gint32 *vector, const gint32 *values, const gint32 *offsets)
+{
+  FSC_FOR_VECTOR (j)
+    FSC_AT (vector, j) = values[FSC_AT (offsets, j)];
+}
+
 /* The dot product, which fsc_warp_sum_wide () completes. */
 FSC_WARP_INLINE gint64
 fsc_vector_multiply_wide (const gint32 *a, const gint32 *b)

@@ -178,14 +178,16 @@ fsc_row_code_modelled (FscRowCoder *row, gboolean reading, int x, int activity, 
 {
   const gint32 *here = row->scratch->rows + x;
   int left = here[FSC_OFFSET (FSC_ROW_RANKS, -1, 0)];
-  gint32 terms[FSC_VECTOR_SLOTS];
+  gint32 terms[FSC_VECTOR_SLOTS], subtrahends[FSC_VECTOR_SLOTS];
   gboolean fitted = !row->coding.anchored;
 
   if (fitted && !row->kept)
     fsc_predictor_fit_cell (row->weights, row->state, row->scratch, x / FSC_CELL_WIDTH,
                             row->guide_weights);
+  fsc_vector_gather (terms, here, row->minuends);
+  fsc_vector_gather (subtrahends, here, row->subtrahends);
   FSC_FOR_VECTOR (j)
-    FSC_AT (terms, j) = here[FSC_AT (row->minuends, j)] - here[FSC_AT (row->subtrahends, j)];
+    FSC_AT (terms, j) -= FSC_AT (subtrahends, j);
 
   int linear = (fsc_predictor_dot (terms, row->weights) + 2048) >> 12;
   int correction = fsc_error_filter_predict (&row->filter, here, activity, row->coding.tolerance);
