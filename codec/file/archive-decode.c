@@ -5,16 +5,6 @@
 #include "codec/file/attempt.h"
 #include "codec/file/checksum.h"
 
-#define MOST_RESIDENT_BYTES ((gsize)3 << 30)
-
-struct FscParsedGroup
-{
-  const FscCodecOps *codec;
-  const FscChunk *chunk;
-  gpointer code;
-  guint32 checksums[FSC_GROUP_MAX_FRAMES]; /* of each frame's pixels, little-endian */
-};
-
 static void
 parsed_group_clear (gpointer data)
 {
@@ -29,8 +19,6 @@ fsc_parsed_group_unref (FscParsedGroup *group)
   g_atomic_rc_box_release_full (group, parsed_group_clear);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FscParsedGroup, fsc_parsed_group_unref)
-
 static int
 compare_with_group (const void *key, const void *element)
 {
@@ -40,8 +28,8 @@ compare_with_group (const void *key, const void *element)
   return frame < chunk->first ? -1 : frame >= chunk->first + chunk->frames;
 }
 
-static const FscChunk *
-find_chunk (const FscArchive *archive, int frame)
+const FscChunk *
+fsc_archive_find_chunk (const FscArchive *archive, int frame)
 {
   const FscChunk *chunk = bsearch (&frame, archive->groups->data, archive->groups->len,
                                    sizeof (FscChunk), compare_with_group);
@@ -53,7 +41,7 @@ find_chunk (const FscArchive *archive, int frame)
 int
 fsc_archive_get_slice (const FscArchive *archive, int frame)
 {
-  return frame - find_chunk (archive, frame)->first;
+  return frame - fsc_archive_find_chunk (archive, frame)->first;
 }
 
 /* A group's chunk holds the checksum of each of its frames, and then its code. */
@@ -73,7 +61,7 @@ fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error)
 {
   guint32 checksums[FSC_GROUP_MAX_FRAMES];
 
-  return read_code (archive, find_chunk (archive, frame), checksums, error);
+  return read_code (archive, fsc_archive_find_chunk (archive, frame), checksums, error);
 }
 
 static FscParsedGroup *
@@ -88,21 +76,12 @@ parse_group (FscArchive *archive, const FscChunk *chunk, GError **error)
   return group.code ? g_atomic_rc_box_dup (sizeof group, &group) : NULL;
 }
 
-static FscParsedGroup *
-find_resident (FscArchive *archive, guint index)
+FscParsedGroup *
+fsc_archive_get_parsed_group (FscArchive *archive, int frame, GError **error)
 {
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&archive->resident_mutex);
-
-  return index < archive->resident->len ? g_atomic_rc_box_acquire (archive->resident->pdata[index])
-                                        : NULL;
-}
-
-static FscParsedGroup *
-get_group (FscArchive *archive, int frame, GError **error)
-{
-  const FscChunk *chunk = find_chunk (archive, frame);
+  const FscChunk *chunk = fsc_archive_find_chunk (archive, frame);
   guint index = chunk - &g_array_index (archive->groups, FscChunk, 0);
-  FscParsedGroup *resident = find_resident (archive, index);
+  FscParsedGroup *resident = fsc_archive_find_resident (archive, chunk);
 
   if (resident)
     return resident;
@@ -130,7 +109,7 @@ fsc_archive_read_group (FscArchive *archive, int frame, GError **error)
 {
   g_return_val_if_fail (archive->info.codec == FSC_CODEC_STACK, NULL);
 
-  g_autoptr (FscParsedGroup) group = get_group (archive, frame, error);
+  g_autoptr (FscParsedGroup) group = fsc_archive_get_parsed_group (archive, frame, error);
 
   return group ? archive->codec->ref (group->code) : NULL;
 }
@@ -140,36 +119,9 @@ fsc_archive_read_code (FscArchive *archive, int frame, GError **error)
 {
   g_return_val_if_fail (archive->info.has_maps, NULL);
 
-  g_autoptr (FscParsedGroup) group = get_group (archive, frame, error);
+  g_autoptr (FscParsedGroup) group = fsc_archive_get_parsed_group (archive, frame, error);
 
   return group ? archive->codec->get_code (group->code, frame - group->chunk->first, error) : NULL;
-}
-
-void
-fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress)
-{
-  gsize bytes = 0;
-
-  if (!archive->codec->get_size_bytes || !archive->context->device)
-    return;
-  for (guint i = 0; i < archive->groups->len && bytes < MOST_RESIDENT_BYTES
-                    && !fsc_progress_is_cancelled (progress);
-       i++)
-    {
-      g_autoptr (GError) error = NULL;
-      g_autoptr (FscParsedGroup) group
-          = get_group (archive, g_array_index (archive->groups, FscChunk, i).first, &error);
-      g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&archive->resident_mutex);
-
-      /* A card that is full needs the room for drawing. */
-      if (fsc_error_is_from_device (error))
-        g_ptr_array_set_size (archive->resident, 0);
-      if (!group)
-        return;
-      bytes += archive->codec->get_size_bytes (group->code);
-      if (i == archive->resident->len)
-        g_ptr_array_add (archive->resident, g_steal_pointer (&group));
-    }
 }
 
 /* Gives a decoded frame its metadata, if it is right. */
@@ -190,12 +142,16 @@ static FscImage *
 read_frame (gpointer data, int frame, GError **error)
 {
   FscArchive *archive = data;
+
+  fsc_archive_count_reader (archive, 1);
+
   int slice = fsc_archive_get_slice (archive, frame);
-  g_autoptr (FscParsedGroup) group = get_group (archive, frame, error);
+  g_autoptr (FscParsedGroup) group = fsc_archive_get_parsed_group (archive, frame, error);
   g_autoptr (FscImage) decoded
       = group ? archive->codec->decode (group->code, slice, archive->context, NULL, error) : NULL;
   FscImage *image = decoded ? finish_frame (archive, group, slice, decoded, error) : NULL;
 
+  fsc_archive_count_reader (archive, -1);
   if (!image)
     fsc_error_name_file (error, archive->reader->path);
   return image;

@@ -126,7 +126,8 @@ fsc_archive_new_from_reader (FscReader *reader, FscContext *context, GError **er
   for (int i = 0; i < FSC_MOST_KEPT_GROUPS; i++)
     g_mutex_init (&archive->kept[i].mutex);
   g_mutex_init (&archive->resident_mutex);
-  archive->resident = g_ptr_array_new_with_free_func ((GDestroyNotify)fsc_parsed_group_unref);
+  archive->resident
+      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)fsc_parsed_group_unref);
   archive->context = context;
   archive->groups = g_array_new (FALSE, FALSE, sizeof (FscChunk));
   archive->faults = g_ptr_array_new ();
@@ -177,7 +178,7 @@ archive_clear (gpointer data)
       g_clear_pointer (&archive->kept[i].group, fsc_parsed_group_unref);
       g_mutex_clear (&archive->kept[i].mutex);
     }
-  g_ptr_array_unref (archive->resident);
+  g_hash_table_unref (archive->resident);
   g_mutex_clear (&archive->resident_mutex);
   fsc_reader_unref (archive->reader);
   g_clear_pointer (&archive->source_metas, g_ptr_array_unref);

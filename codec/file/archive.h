@@ -92,9 +92,14 @@ FscCode *fsc_archive_read_code (FscArchive *archive, int frame, GError **error);
  * keeps the last few groups, so that reading slice after slice parses each once. */
 FscStackGroup *fsc_archive_read_group (FscArchive *archive, int frame, GError **error);
 
-/* Parses the groups of a stack into its device's memory, up to 3 GiB of them, where they stay for
- * the life of the archive. It does nothing for other archives, and keeps none on a full card. */
-void fsc_archive_make_resident (FscArchive *archive, const FscProgress *progress);
+/* A reference that also keeps the resident groups, which go with the last such reference. */
+FscArchive *fsc_archive_hold (FscArchive *archive);
+void fsc_archive_release (FscArchive *archive);
+
+/* Makes the groups around `frame` of a held archive quick to read, the nearest first. A stack's are
+ * parsed into its device's memory, up to 3 GiB, unless the card is full. Those with a bounded layer
+ * are decoded, up to 512 MiB, whenever no frame is being read. Other groups need nothing. */
+void fsc_archive_make_resident (FscArchive *archive, int frame, const FscProgress *progress);
 
 /* The coded bytes of the frame or group that holds `frame`. */
 GBytes *fsc_archive_read_bytes (FscArchive *archive, int frame, GError **error);

@@ -65,6 +65,12 @@ get_code (gpointer group, int slice, GError **error)
   return fsc_group_get_code (group, slice, error);
 }
 
+static gsize
+get_resident_bytes (gpointer group)
+{
+  return fsc_group_get_bounded_size_bytes (group);
+}
+
 static gpointer
 encoder_new (FscImage *const *frames, int count, const FscEncodeOptions *options,
              FscContext *context, GError **error)
@@ -109,6 +115,8 @@ static const FscCodecOps version_2 = {
   .decode = decode,
   .decode_all = decode_all,
   .get_code = get_code,
+  .get_resident_bytes = get_resident_bytes,
+  .keeps_frames = TRUE,
   .check_options = fsc_fractal_check_options,
   .encoder_new = encoder_new,
   .encoder_free = (GDestroyNotify)fsc_encoder_free,

@@ -32,7 +32,7 @@ decode (gpointer group, int slice, FscContext *context, const FscProgress *progr
 }
 
 static gsize
-get_size_bytes (gpointer group)
+get_resident_bytes (gpointer group)
 {
   return fsc_stack_group_get_size_bytes (group);
 }
@@ -107,7 +107,7 @@ static const FscCodecOps version_1 = {
   .ref = (GBoxedCopyFunc)fsc_stack_group_ref,
   .unref = (GDestroyNotify)fsc_stack_group_unref,
   .decode = decode,
-  .get_size_bytes = get_size_bytes,
+  .get_resident_bytes = get_resident_bytes,
   .check_options = check_options,
   .encoder_new = encoder_new,
   .encoder_free = encoder_free,

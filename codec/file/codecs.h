@@ -40,11 +40,12 @@ typedef struct
                        GError **error);
 
   /* These three may be NULL: where slice after slice is as fast, where the codec has no maps, and
-   * where a parsed group is not worth keeping on a device. */
+   * where no group is worth keeping resident. One that is not has 0 resident bytes. */
   gboolean (*decode_all) (gpointer group, FscImage **frames, const FscProgress *progress,
                           GError **error);
   FscCode *(*get_code) (gpointer group, int slice, GError **error);
-  gsize (*get_size_bytes) (gpointer group);
+  gsize (*get_resident_bytes) (gpointer group);
+  gboolean keeps_frames; /* a resident group holds the frames that it has decoded, on the host */
 
   /* The rest is NULL for a version that is only read. An encoder borrows its arguments. Steps are
    * in stored values, and it takes any; 0 leaves the choice to it, for a preset or a bound. */

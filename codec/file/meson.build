@@ -1,5 +1,6 @@
 codec_sources += files(
   'archive-decode.c',
+  'archive-resident.c',
   'archive-save.c',
   'archive.c',
   'attempt.c',

@@ -130,6 +130,8 @@ decode_bounded (FscGroup *group, int end, const FscProgress *progress, GError **
   FscBoundedGroup layer = { header->shape, header->count,
                             header->form == FSC_FORM_BOUNDED ? NULL : attractors, group->masks };
 
+  if (group->bounded_frames[end - 1])
+    return TRUE;
   if (!group->bounded && read_masks (group, 0, header->count, error))
     group->bounded
         = fsc_bounded_decoder_new (header->bounded, &layer, group->decoder.context, error);
@@ -139,14 +141,15 @@ decode_bounded (FscGroup *group, int end, const FscProgress *progress, GError **
   int first = fsc_bounded_decoder_get_position (group->bounded), count = end - first;
   FscProgress before = fsc_progress_part (progress, 0, layer.attractors ? 0.3 : 0);
   FscProgress rest = fsc_progress_part (progress, layer.attractors ? 0.3 : 0, 1);
-  gboolean done = count <= 0
-                  || ((!layer.attractors
-                       || decode_attractors (group, first, count, attractors, &before, error))
-                      && fsc_bounded_decoder_read (group->bounded, count, layer.attractors,
-                                                   group->bounded_frames + first, &rest, error));
+  gboolean done
+      = (!layer.attractors || decode_attractors (group, first, count, attractors, &before, error))
+        && fsc_bounded_decoder_read (group->bounded, count, layer.attractors,
+                                     group->bounded_frames + first, &rest, error);
 
   for (int i = 0; i < count; i++)
     g_clear_pointer (&attractors[i], fsc_image_unref);
+  if (done && end == header->count)
+    g_clear_pointer (&group->bounded, fsc_bounded_decoder_free);
   return done;
 }
 
@@ -179,6 +182,17 @@ fsc_group_decode_all (FscGroup *group, FscImage **frames, const FscProgress *pro
                       GError **error)
 {
   return decode (group, 0, group->header.count, frames, progress, error);
+}
+
+gsize
+fsc_group_get_bounded_size_bytes (const FscGroup *group)
+{
+  const FscGroupHeader *header = &group->header;
+  gsize frames = header->count * fsc_shape_get_n_samples (&header->shape) * sizeof (gint32);
+
+  if (!header->bounded)
+    return 0;
+  return group->size + (header->form == FSC_FORM_BOUNDED ? frames : 2 * frames);
 }
 
 FscCode *

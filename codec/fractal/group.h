@@ -29,6 +29,9 @@ FscImage *fsc_group_decode (FscGroup *group, int slice, const FscProgress *progr
 gboolean fsc_group_decode_all (FscGroup *group, FscImage **frames, const FscProgress *progress,
                                GError **error);
 
+/* About the memory that a group with a bounded layer takes once it is decoded; 0 for any other. */
+gsize fsc_group_get_bounded_size_bytes (const FscGroup *group);
+
 /* Decodes the slice's quadtrees, and leaves them in the back end's memory. */
 FscCode *fsc_group_get_code (FscGroup *group, int slice, GError **error);
 

@@ -330,11 +330,55 @@ test_stack_stays_on_the_device (void)
 
   g_autoptr (FscStackGroup) first = fsc_archive_read_group (archive, 0, NULL);
 
-  fsc_archive_make_resident (archive, NULL);
+  fsc_archive_make_resident (fsc_archive_hold (archive), 0, NULL);
 
   g_autoptr (FscStackGroup) again = fsc_archive_read_group (archive, 0, NULL);
 
+  fsc_archive_release (archive);
   g_assert_true (first && first == again);
+}
+
+/* Whether frame 0 is still in the same memory once every frame has been read, and found right. */
+static gboolean
+keeps_first_frame (FscArchive *archive, FscSeries *source)
+{
+  g_autoptr (FscSeries) decoded = fsc_archive_to_series (archive);
+  g_autoptr (FscImage) before = fsc_series_read (decoded, 0, NULL);
+
+  for (int i = fsc_series_get_n_frames (source); i-- > 0;)
+    {
+      g_autoptr (FscImage) a = fsc_series_read (source, i, NULL);
+      g_autoptr (FscImage) b = fsc_series_read (decoded, i, NULL);
+
+      g_assert_cmpint (fsc_difference_measure (a, b, NULL).largest_error, ==, 0);
+    }
+
+  g_autoptr (FscImage) after = fsc_series_read (decoded, 0, NULL);
+
+  return before->samples == after->samples;
+}
+
+static void
+test_bounded_groups_stay_while_held (void)
+{
+  /* More groups than an archive keeps of its own accord. */
+  g_autoptr (FscSeries) series = make_series (12, 18 * FSC_GROUP_MAX_FRAMES);
+  g_autoptr (FscArchive) archive = NULL;
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  FscProgress progress = fsc_progress_make (cancellable, NULL, NULL);
+
+  fsc_report_free (
+      encode (series, (FscEncodeOptions){ .bounded = TRUE }, fsc_test_cpu (), &archive));
+  fsc_archive_make_resident (fsc_archive_hold (archive), 200, &progress);
+  fsc_archive_release (fsc_archive_hold (archive));
+  g_assert_true (keeps_first_frame (archive, series));
+  fsc_archive_release (archive);
+  g_assert_false (keeps_first_frame (archive, series));
+
+  g_cancellable_cancel (cancellable);
+  fsc_archive_make_resident (fsc_archive_hold (archive), 0, &progress);
+  g_assert_false (keeps_first_frame (archive, series));
+  fsc_archive_release (archive);
 }
 
 static void
@@ -377,6 +421,7 @@ main (int argc, char **argv)
   g_test_add_func ("/archive/false-claims-are-refused", test_false_claims_are_refused);
   g_test_add_func ("/archive/cpu-takes-over-from-a-full-device", test_cpu_takes_over);
   g_test_add_func ("/archive/stack-stays-on-the-device", test_stack_stays_on_the_device);
+  g_test_add_func ("/archive/bounded-groups-stay-while-held", test_bounded_groups_stay_while_held);
   g_test_add_func ("/archive/published-limits-warn", test_published_limits);
   return g_test_run ();
 }

@@ -82,6 +82,8 @@ test_recommended_keeps_a_tiny_series (FscFixture *fixture)
   fsc_fixture_activate (fixture, "encode");
   wait_for_encodes (fixture, 1);
   g_assert_cmpint (fixture->model->item->report->info.largest_error, ==, 0);
+  g_assert_true (fixture->model->residency.archive
+                 == fsc_store_item_get_archive (fixture->model->item));
 }
 
 static void

@@ -1,4 +1,4 @@
-/* The store's jobs for a file that was opened: its report, and its move to the device. */
+/* The store's job that makes the report of a file that was opened. */
 #include "ui/study/store.h"
 
 typedef struct
@@ -68,30 +68,13 @@ reporting_done (gpointer owner, gpointer data, const GError *error)
   g_signal_emit_by_name (owner, "report-changed", item);
 }
 
-static gboolean
-resident_work (gpointer archive, const FscProgress *progress, GError **error)
-{
-  fsc_archive_make_resident (archive, progress);
-  return TRUE;
-}
-
-static void
-resident_done (gpointer owner, gpointer data, const GError *error)
-{
-}
-
 void
 fsc_store_make_report (FscStore *self, FscStoreItem *item)
 {
   static const FscJobKind reporting = { reporting_work, reporting_done, reporting_free };
-  static const FscJobKind resident
-      = { resident_work, resident_done, (GDestroyNotify)fsc_archive_unref };
   FscArchive *archive = fsc_store_item_get_archive (item);
 
   fsc_job_cancel (&self->report_job);
-  fsc_job_cancel (&self->resident_job);
-  if (archive)
-    fsc_job_start (&self->resident_job, &resident, self, fsc_archive_ref (archive));
   if (archive && !item->report)
     fsc_job_start (
         &self->report_job, &reporting, self,

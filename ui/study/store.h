@@ -37,7 +37,7 @@ struct _FscStore
 
   GPtrArray *reslicers; /* those in use, which viewports share */
   FscReslicer *loading; /* the last of the pair that the reslice job reads; only compared */
-  FscJob *preview_job, *damage_job, *report_job, *resident_job;
+  FscJob *preview_job, *damage_job, *report_job;
   FscStoreItem *preview;  /* one of `items` that stands in for what is being opened, or NULL */
   FscStoreItem *encoding; /* what the encode job works on; meaningless while none runs */
 };
@@ -77,8 +77,7 @@ void fsc_store_pair (FscStore *self, FscStoreItem *item, const char *const *path
 
 gboolean fsc_store_is_encoding (FscStore *self, const FscStoreItem *item);
 
-/* Works out the item's report, if it lacks one, and moves a stack to the device. NULL only stops
- * that work for the item before. */
+/* Works out the item's report, if it lacks one. NULL only stops that work for the item before. */
 void fsc_store_make_report (FscStore *self, FscStoreItem *item);
 
 /* Writes the item's archive with its notes, in place of any file but an original. */

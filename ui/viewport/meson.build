@@ -13,6 +13,7 @@ ui_sources += files(
   'pane.c',
   'playback.c',
   'renderer.c',
+  'residency.c',
   'scene.c',
   'view-labels.c',
   'view-state.c',

@@ -225,6 +225,10 @@ await_volume (FscViewportModel *self)
 static void
 announce (FscViewportModel *self, const char *signal, const char *second)
 {
+  FscSeries *decoded = self->pair.reconstruction;
+
+  fsc_residency_set (&self->residency, decoded ? fsc_series_get_archive (decoded) : NULL,
+                     self->index);
   g_signal_emit_by_name (self, signal);
   if (second)
     g_signal_emit_by_name (self, second);
@@ -277,6 +281,7 @@ fsc_viewport_model_dispose (GObject *object)
   FscViewportModel *self = FSC_VIEWPORT_MODEL (object);
 
   close_cache (self);
+  fsc_residency_set (&self->residency, NULL, 0);
   set_slice (self, NULL);
   fsc_reslicer_pair_clear (&self->reslicers);
   g_clear_object (&self->item);

@@ -13,6 +13,7 @@
 #include "codec/image/frame-cache.h"
 #include "codec/volume/placement.h"
 #include "ui/study/store.h"
+#include "ui/viewport/residency.h"
 
 G_BEGIN_DECLS
 
@@ -45,6 +46,7 @@ struct _FscViewportModel
   gboolean waiting, load_seen; /* for them to be loaded; and a job has set out to do so */
   FscFrameCache *cache;
   FscJob *read_job, *ahead_job;
+  FscResidency residency;
 };
 
 /* `store` must outlive it. */
