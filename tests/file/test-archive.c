@@ -358,6 +358,13 @@ keeps_first_frame (FscArchive *archive, FscSeries *source)
   return before->samples == after->samples;
 }
 
+static gpointer
+make_resident (gpointer archive)
+{
+  fsc_archive_make_resident (archive, 200, NULL);
+  return NULL;
+}
+
 static void
 test_bounded_groups_stay_while_held (void)
 {
@@ -369,7 +376,12 @@ test_bounded_groups_stay_while_held (void)
 
   fsc_report_free (
       encode (series, (FscEncodeOptions){ .bounded = TRUE }, fsc_test_cpu (), &archive));
-  fsc_archive_make_resident (fsc_archive_hold (archive), 200, &progress);
+
+  GThread *thread = g_thread_new ("resident", make_resident, fsc_archive_hold (archive));
+
+  /* Frames are right meanwhile, whether or not they stay yet. */
+  keeps_first_frame (archive, series);
+  g_thread_join (thread);
   fsc_archive_release (fsc_archive_hold (archive));
   g_assert_true (keeps_first_frame (archive, series));
   fsc_archive_release (archive);
