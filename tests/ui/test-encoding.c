@@ -309,12 +309,15 @@ count_device_bytes (FscFixture *fixture)
              : 0;
 }
 
-/* `-m slow` runs the long form. One leaked frame or code a round would pass the slack. */
+/* `-m slow` runs the long form. The toolkit's caches and threads grow the heap in a few rounds,
+ * and a leak does so in all. One leaked frame or code would pass the slack. */
 static void
 test_rounds_leak_nothing (FscFixture *fixture)
 {
-  const int warm_rounds = 6, rounds = g_test_slow () ? 200 : 12, slack = (1 << 18) + 4096 * rounds;
-  gssize heap = 0, device = 0;
+  const int warm_rounds = 6, rounds = g_test_slow () ? 200 : 12,
+            slack = g_test_slow () ? 4096 : 16384;
+  gssize first_heap = 0, heap = 0, device = 0;
+  int growing_rounds = 0;
 
   for (int round = -warm_rounds; round <= rounds; round++)
     {
@@ -325,14 +328,17 @@ test_rounds_leak_nothing (FscFixture *fixture)
       fsc_fixture_settle (fixture);
       fsc_store_remove (fixture->store, fixture->model->item);
       fsc_fixture_settle (fixture);
+      growing_rounds += round > 0 && count_heap_bytes () - heap > slack;
+      heap = count_heap_bytes ();
       if (round == 0)
         {
-          heap = count_heap_bytes ();
+          first_heap = heap;
           device = count_device_bytes (fixture);
         }
     }
-  g_test_message ("The heap grew by %zd bytes in %d rounds", count_heap_bytes () - heap, rounds);
-  g_assert_cmpint (count_heap_bytes () - heap, <, slack);
+  g_test_message ("The heap grew in %d of %d rounds, by %zd bytes in all", growing_rounds, rounds,
+                  heap - first_heap);
+  g_assert_false (growing_rounds >= rounds * 3 / 4 && heap - first_heap > (gssize)slack * rounds);
   g_assert_cmpint (count_device_bytes (fixture), ==, device);
 }
 
