@@ -33,7 +33,8 @@ queued_done (gpointer queue, gpointer data, const GError *error)
   if (error)
     g_signal_emit_by_name (queue, "failed", error->message);
   g_object_ref (queue); /* `done` may close the window */
-  job->kind->done (job->owner, job->data, error);
+  if (job->kind->done)
+    job->kind->done (job->owner, job->data, error);
   g_signal_emit_by_name (queue, "changed", job->title);
   g_object_unref (queue);
 }

@@ -49,7 +49,8 @@ finish (GObject *source, GAsyncResult *result, gpointer data)
   if (job->slot)
     {
       *job->slot = NULL;
-      job->kind->done (job->owner, job->data, error);
+      if (job->kind->done)
+        job->kind->done (job->owner, job->data, error);
     }
   job->kind->free (job->data);
   g_object_unref (job->cancellable);

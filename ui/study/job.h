@@ -13,7 +13,7 @@ typedef struct
 {
   /* On a worker, which may touch nothing but `data`. */
   gboolean (*work) (gpointer data, const FscProgress *progress, GError **error);
-  /* On the main thread, with the slot already empty; `error` is NULL after success. */
+  /* Optional. On the main thread, with the slot already empty; `error` is NULL after success. */
   void (*done) (gpointer owner, gpointer data, const GError *error);
   /* On the main thread, however the job ends. */
   GDestroyNotify free;

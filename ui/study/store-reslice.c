@@ -77,12 +77,6 @@ load_work (gpointer data, const FscProgress *progress, GError **error)
          && (!pair->reconstruction || fsc_reslicer_load (pair->reconstruction, &second, error));
 }
 
-/* The viewports hear of it from the queue. */
-static void
-load_done (gpointer owner, gpointer data, const GError *error)
-{
-}
-
 static void
 load_free (gpointer data)
 {
@@ -93,7 +87,8 @@ load_free (gpointer data)
 void
 fsc_store_load_reslicers (FscStore *self, const FscReslicerPair *reslicers)
 {
-  static const FscJobKind kind = { load_work, load_done, load_free };
+  /* The viewports hear of its end from the queue. */
+  static const FscJobKind kind = { load_work, NULL, load_free };
   FscReslicerPair *copy = g_new0 (FscReslicerPair, 1);
 
   g_set_object (&copy->original, reslicers->original);

@@ -16,11 +16,6 @@ work (gpointer data, const FscProgress *progress, GError **error)
 }
 
 static void
-done (gpointer owner, gpointer data, const GError *error)
-{
-}
-
-static void
 request_free (gpointer data)
 {
   fsc_archive_release (((Request *)data)->archive);
@@ -30,7 +25,7 @@ request_free (gpointer data)
 void
 fsc_residency_set (FscResidency *residency, FscArchive *archive, int frame)
 {
-  static const FscJobKind kind = { work, done, request_free };
+  static const FscJobKind kind = { work, NULL, request_free };
 
   if (archive == residency->archive)
     return;

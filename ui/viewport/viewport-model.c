@@ -80,11 +80,6 @@ read_ahead (gpointer data, const FscProgress *progress, GError **error)
 }
 
 static void
-ahead_done (gpointer owner, gpointer data, const GError *error)
-{
-}
-
-static void
 reading_free (gpointer data)
 {
   Reading *reading = data;
@@ -107,7 +102,7 @@ static void
 fetch (FscViewportModel *self)
 {
   static const FscJobKind wanted = { read_wanted, wanted_done, reading_free };
-  static const FscJobKind ahead = { read_ahead, ahead_done, reading_free };
+  static const FscJobKind ahead = { read_ahead, NULL, reading_free };
   g_autoptr (FscSlice) slice = fsc_frame_cache_want (self->cache, self->index);
 
   if (!slice)
