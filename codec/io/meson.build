@@ -44,6 +44,8 @@ imaging_sources += files(
   'dicom/charset.c',
   'dicom/colour.c',
   'dicom/compose.c',
+  'dicom/dataset-codecs.cpp',
+  'dicom/dataset-file.cpp',
   'dicom/dataset.cpp',
   'dicom/decode.c',
   'dicom/describe.c',
