@@ -4,6 +4,7 @@
 #include "codec/fractal/decode/iterate.h"
 #include "codec/fractal/decode/samples.h"
 #include "codec/fractal/encode/filter-fit.h"
+#include "codec/fractal/encode/partition.h"
 #include "codec/fractal/encode/quantise.h"
 #include "codec/search/lanes.h"
 
@@ -116,18 +117,22 @@ decide_root (int task, gpointer data)
   const Loop *loop = data;
   int plane = task / loop->roots;
   FscEncoderMemory memory = { 0 };
+  FscMapSearch search = { 0 };
+  FscChoice blocks[FSC_ROOT_BLOCKS];
   FscRootJob job = fsc_root_job_make (
       loop->batch, plane, fsc_batch_get_sampled_root (loop->batch, plane, task % loop->roots),
-      &memory.root);
+      &memory.common, NULL);
   double share = (double)task / loop->roots / loop->batch->count;
 
   if (!(task % 16 ? fsc_progress_check (loop->progress, NULL)
                   : fsc_progress_report (loop->progress, share, NULL)))
     return;
-
-  FscChoice whole = fsc_decide_whole (&job);
-
-  fsc_decide_partition (&job, &whole);
+  job.search = &search;
+  job.deciding = TRUE;
+  for (int level = FSC_ROOT_LEVEL; level >= FSC_CELL_LEVEL; level--)
+    for (int i = 0; i < fsc_partition_count_blocks (level); i++)
+      fsc_partition_try_block (&job, blocks, i, level);
+  fsc_partition_settle (&job, blocks);
 }
 
 static gboolean
@@ -142,10 +147,12 @@ decide (FscContext *context, const FscBatch *batch, const FscProgress *progress,
 static void
 quantise_root (const FscBatch *batch, int plane, int root)
 {
-  FscEncoderMemory memory = { 0 };
-  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory.root);
+  FscQuantiserMemory memory = { 0 };
+  FscMapSearch search = { 0 };
+  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory.encoder.common, &memory.decoded);
 
-  fsc_quantise_root (&job);
+  job.search = &search;
+  fsc_quantise_root (&job, memory.cells);
 }
 
 static gboolean
@@ -158,7 +165,7 @@ static void
 measure_root (const FscBatch *batch, int plane, int root)
 {
   FscFitMemory memory = { 0 };
-  FscRootJob job = fsc_root_job_make (batch, plane, root, NULL);
+  FscRootJob job = fsc_root_job_make (batch, plane, root, NULL, NULL);
 
   fsc_filter_measure_root (&job, &memory);
 }
@@ -175,8 +182,9 @@ fit_filter (FscContext *context, const FscBatch *batch, GError **error)
 static void
 reconstruct_root (const FscBatch *batch, int plane, int root)
 {
-  FscRootMemory memory = { 0 };
-  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory);
+  FscBlockMemory memory = { 0 };
+  FscRootPixels decoded = { 0 };
+  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory, &decoded);
 
   fsc_reconstruct_root (&job);
 }
@@ -191,7 +199,7 @@ static void
 restore_root (const FscBatch *batch, int plane, int root)
 {
   FscTileMemory memory = { 0 };
-  FscRootJob job = fsc_root_job_make (batch, plane, root, NULL);
+  FscRootJob job = fsc_root_job_make (batch, plane, root, NULL, NULL);
 
   fsc_restore_root (&job, &memory);
 }
@@ -206,8 +214,8 @@ restore (FscContext *context, const FscBatch *batch, GError **error)
 static void
 iterate_root (const FscBatch *batch, int plane, int root)
 {
-  FscRootMemory memory = { 0 };
-  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory);
+  FscBlockMemory memory = { 0 };
+  FscRootJob job = fsc_root_job_make (batch, plane, root, &memory, NULL);
 
   fsc_iterate_root (&job);
 }

@@ -1,5 +1,7 @@
-/* The encoder's decision. A warp takes a root, and needs no other. */
-#include "gpu/fractal/decide.cuh"
+/* The encoder's decision: a launch for each level of blocks, and one that settles the partitions.
+ */
+#include "codec/fractal/encode/partition.h"
+#include "gpu/fractal/launchers.cuh"
 
 namespace
 {
@@ -7,16 +9,16 @@ namespace
  * true and a cancellation is seen. */
 constexpr int LAUNCH_ROOTS = 8192;
 
-/* A whole root has no neighbours among the cells, and no maps within the slice. */
-constexpr gsize WHOLE_BYTES = offsetof (FscEncoderMemory, cells);
-
 __global__ void
 __launch_bounds__ (FSC_WARP_SIZE)
-    whole_kernel (const __grid_constant__ FscBatch batch, FscDecisionLaunch launch)
+    settle_kernel (const __grid_constant__ FscBatch batch, FscDecisionLaunch launch)
 {
-  FscChoice whole = fsc_decide_whole (fsc_decision_share_job (batch, launch));
+  FscRootJob job = fsc_root_job_make (
+      &batch, blockIdx.y,
+      fsc_batch_get_sampled_root (&batch, blockIdx.y, launch.first + blockIdx.x), nullptr, nullptr);
 
-  FSC_ONCE *fsc_decision_get_whole (launch) = whole;
+  fsc_partition_settle (&job,
+                        launch.blocks + (blockIdx.y * launch.roots + blockIdx.x) * FSC_ROOT_BLOCKS);
 }
 }
 
@@ -29,20 +31,22 @@ fsc_fractal_cuda_decide (FscContext *context, const FscBatch *batch, const FscPr
 
   fsc_cuda_enter (context);
 
-  FscDeviceArray<FscChoice> wholes;
+  FscDeviceArray<FscChoice> blocks;
 
-  if (!wholes.allocate (at_once * batch->count, error))
+  if (!blocks.allocate (at_once * batch->count * FSC_ROOT_BLOCKS, error))
     return FALSE;
   for (int first = 0; first < roots; first += at_once)
     {
-      FscDecisionLaunch launch
-          = { dim3 (MIN (roots - first, at_once), batch->count), first, wholes.data };
+      FscDecisionLaunch launch = { first, MIN (roots - first, at_once), blocks.data };
 
       if (!fsc_cuda_finish (error) || !fsc_progress_report (progress, (double)first / roots, error))
         return FALSE;
-      whole_kernel<<<launch.grid, FSC_WARP_SIZE, WHOLE_BYTES, fsc_cuda_stream ()>>> (*batch,
-                                                                                     launch);
-      fsc_fractal_cuda_partition (batch, launch);
+      fsc_fractal_cuda_decide_32 (batch, launch);
+      fsc_fractal_cuda_decide_16 (batch, launch);
+      fsc_fractal_cuda_decide_8 (batch, launch);
+      fsc_fractal_cuda_decide_4 (batch, launch);
+      settle_kernel<<<dim3 (launch.roots, batch->count), FSC_WARP_SIZE, 0, fsc_cuda_stream ()>>> (
+          *batch, launch);
     }
   return fsc_cuda_check (cudaGetLastError (), error);
 }

@@ -1,5 +1,5 @@
-/* The fractal codec's stages on the card; see FscFractalOps. A thread block is one warp, and makes
- * one root at a time in its shared memory. */
+/* The fractal codec's stages on the card; see FscFractalOps. A thread block is one warp, and works
+ * in its shared memory. */
 #pragma once
 
 #include "codec/fractal/decode/root.h"
@@ -16,27 +16,25 @@ gboolean fsc_fractal_cuda_iterate (FscContext *context, const FscBatch *batch, G
 gboolean fsc_fractal_cuda_draw (FscContext *context, const FscDrawing *drawing, float *values,
                                 GError **error);
 
-/* A root's job in shared memory, with all that it points to. Every routine starts by following
- * those pointers, and the cache is too small to keep them. */
-static __device__ __forceinline__ const FscRootJob *
-fsc_fractal_cuda_share_job (const FscBatch &batch, int plane, int root)
+/* `roots` of each plane's sampled ones, from `first` on, and the choices for their blocks. */
+struct FscDecisionLaunch
 {
-  constexpr gsize BATCH_BYTES = offsetof (FscBatch, planes);
-  __shared__ alignas (FscBatch) guint8 own_batch[BATCH_BYTES];
-  __shared__ FscPlane own_plane;
-  __shared__ FscRootJob job;
+  int first, roots;
+  struct FscChoice *blocks;
+};
 
-  __syncwarp ();
-  FSC_ONCE
-  {
-    memcpy (own_batch, &batch, BATCH_BYTES);
-    own_plane = batch.planes[plane];
-    job = fsc_root_job_make (&batch, plane, root, nullptr);
-    job.batch = reinterpret_cast<const FscBatch *> (own_batch);
-    job.plane = &own_plane;
-  }
-  __syncwarp ();
-  return &job;
+void fsc_fractal_cuda_decide_32 (const FscBatch *batch, FscDecisionLaunch launch);
+void fsc_fractal_cuda_decide_16 (const FscBatch *batch, FscDecisionLaunch launch);
+void fsc_fractal_cuda_decide_8 (const FscBatch *batch, FscDecisionLaunch launch);
+void fsc_fractal_cuda_decide_4 (const FscBatch *batch, FscDecisionLaunch launch);
+
+/* It is the dynamic shared memory, which only a launch that searches has. */
+FSC_STAGE FscMapSearch *
+fsc_fractal_cuda_get_search ()
+{
+  extern __shared__ uint4 dynamic_memory[];
+
+  return reinterpret_cast<FscMapSearch *> (dynamic_memory);
 }
 
 /* A block for each root of each plane. */

@@ -10,7 +10,8 @@ constexpr int DRAW_SIDE = 16;
 __global__ void
 __launch_bounds__ (FSC_WARP_SIZE) iterate_kernel (const __grid_constant__ FscBatch batch)
 {
-  FscRootJob job = fsc_root_job_make (&batch, blockIdx.y, blockIdx.x, nullptr);
+  __shared__ FscBlockMemory memory;
+  FscRootJob job = fsc_root_job_make (&batch, blockIdx.y, blockIdx.x, &memory, nullptr);
 
   fsc_iterate_root (&job);
 }
@@ -29,8 +30,8 @@ gboolean
 fsc_fractal_cuda_iterate (FscContext *context, const FscBatch *batch, GError **error)
 {
   fsc_cuda_enter (context);
-  iterate_kernel<<<fsc_fractal_cuda_get_grid (batch), FSC_WARP_SIZE, sizeof (FscRootMemory),
-                   fsc_cuda_stream ()>>> (*batch);
+  iterate_kernel<<<fsc_fractal_cuda_get_grid (batch), FSC_WARP_SIZE, 0, fsc_cuda_stream ()>>> (
+      *batch);
   return fsc_cuda_check (cudaGetLastError (), error);
 }
 

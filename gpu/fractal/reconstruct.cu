@@ -8,7 +8,15 @@ __global__ void
 __launch_bounds__ (FSC_WARP_SIZE)
     reconstruct_kernel (const __grid_constant__ FscBatch batch, int *counters)
 {
-  fsc_wavefront_run (batch, counters, [] (const FscRootJob *job) { fsc_reconstruct_root (job); });
+  __shared__ FscBlockMemory memory;
+  __shared__ FscRootPixels decoded;
+
+  fsc_wavefront_run (
+      batch, counters, [&](int plane, int root) __attribute__ ((always_inline)) {
+        FscRootJob job = fsc_root_job_make (&batch, plane, root, &memory, &decoded);
+
+        fsc_reconstruct_root (&job);
+      });
 }
 }
 
@@ -16,5 +24,5 @@ gboolean
 fsc_fractal_cuda_reconstruct (FscContext *context, const FscBatch *batch, GError **error)
 {
   fsc_cuda_enter (context);
-  return fsc_wavefront_launch (reconstruct_kernel, batch, sizeof (FscRootMemory), nullptr, error);
+  return fsc_wavefront_launch (reconstruct_kernel, batch, 0, nullptr, error);
 }

@@ -9,7 +9,7 @@ __global__ void
 __launch_bounds__ (FSC_WARP_SIZE) measure_kernel (const __grid_constant__ FscBatch batch)
 {
   __shared__ FscFitMemory memory;
-  FscRootJob job = fsc_root_job_make (&batch, blockIdx.y, blockIdx.x, nullptr);
+  FscRootJob job = fsc_root_job_make (&batch, blockIdx.y, blockIdx.x, nullptr, nullptr);
 
   fsc_filter_measure_root (&job, &memory);
 }
@@ -24,7 +24,7 @@ __global__ void
 __launch_bounds__ (FSC_WARP_SIZE) restore_kernel (const __grid_constant__ FscBatch batch)
 {
   __shared__ FscTileMemory memory;
-  FscRootJob job = fsc_root_job_make (&batch, blockIdx.y, blockIdx.x, nullptr);
+  FscRootJob job = fsc_root_job_make (&batch, blockIdx.y, blockIdx.x, nullptr, nullptr);
 
   fsc_restore_root (&job, &memory);
 }

@@ -1,6 +1,7 @@
 /* Roots that need their neighbours. A warp takes a row of a tile's roots, and stays two roots
  * behind the row above. Rows are handed out by ticket, the top ones of all tiles first, so a warp
- * only ever waits for one that has started. */
+ * only ever waits for one that has started. The upper half of a tile is done by the time that its
+ * lower half can start, so each warp takes two tickets. */
 #pragma once
 
 #include "gpu/fractal/launchers.cuh"
@@ -8,12 +9,18 @@
 /* A launch takes no more roots than this, so that it ends soon. */
 constexpr int FSC_WAVEFRONT_ROOTS = 32768;
 
-/* `counters` holds the next ticket, and then how many roots each ticket's row has done. */
+constexpr int FSC_WAVEFRONT_TICKETS = 2;
+
+FSC_INLINE int
+fsc_wavefront_count_tickets (const FscBatch *batch)
+{
+  return batch->count * fsc_batch_count_tiles (batch) * MIN (batch->rows, batch->tile);
+}
+
 template <typename MakeRoot>
 __device__ __forceinline__ void
-fsc_wavefront_run (const FscBatch &batch, int *counters, MakeRoot make_root)
+fsc_wavefront_run_row (const FscBatch &batch, int *counters, int ticket, MakeRoot make_root)
 {
-  int ticket = fsc_warp_reserve (reinterpret_cast<guint32 *> (counters), 1);
   int tiles = batch.count * fsc_batch_count_tiles (&batch), tile = ticket % tiles / batch.count;
   volatile int *done = counters + 1 + ticket;
 
@@ -24,14 +31,11 @@ fsc_wavefront_run (const FscBatch &batch, int *counters, MakeRoot make_root)
 
       if (root < 0)
         break;
-
-      const FscRootJob *job = fsc_fractal_cuda_share_job (batch, ticket % batch.count, root);
-
       while (ticket >= tiles && done[-tiles] < MIN (column + 2, batch.tile))
-        __nanosleep (1000);
+        __nanosleep (500);
       __syncwarp ();
       __threadfence ();
-      make_root (job);
+      make_root (ticket % batch.count, root);
       __threadfence ();
       __syncwarp ();
       FSC_ONCE *done = column + 1;
@@ -39,11 +43,26 @@ fsc_wavefront_run (const FscBatch &batch, int *counters, MakeRoot make_root)
   FSC_ONCE *done = batch.tile;
 }
 
+/* `counters` holds the next ticket, and then how many roots each ticket's row has done. */
+template <typename MakeRoot>
+__device__ __forceinline__ void
+fsc_wavefront_run (const FscBatch &batch, int *counters, MakeRoot make_root)
+{
+#pragma unroll 1
+  for (int i = 0; i < FSC_WAVEFRONT_TICKETS; i++)
+    {
+      int ticket = fsc_warp_reserve (reinterpret_cast<guint32 *> (counters), 1);
+
+      if (ticket < fsc_wavefront_count_tickets (&batch))
+        fsc_wavefront_run_row (batch, counters, ticket, make_root);
+    }
+}
+
 inline gboolean
 fsc_wavefront_launch (void (*kernel) (FscBatch, int *), const FscBatch *batch, gsize shared_bytes,
                       const FscProgress *progress, GError **error)
 {
-  int tickets = batch->count * fsc_batch_count_tiles (batch) * MIN (batch->rows, batch->tile);
+  int tickets = fsc_wavefront_count_tickets (batch);
   int at_once = FSC_WAVEFRONT_ROOTS / batch->tile;
   FscDeviceArray<int> counters;
 
@@ -56,8 +75,8 @@ fsc_wavefront_launch (void (*kernel) (FscBatch, int *), const FscBatch *batch, g
     {
       if (progress && !(fsc_cuda_finish (error) && fsc_progress_check (progress, error)))
         return FALSE;
-      kernel<<<MIN (tickets - first, at_once), FSC_WARP_SIZE, shared_bytes, fsc_cuda_stream ()>>> (
-          *batch, counters.data);
+      kernel<<<fsc_divide_up (MIN (tickets - first, at_once), FSC_WAVEFRONT_TICKETS), FSC_WARP_SIZE,
+               shared_bytes, fsc_cuda_stream ()>>> (*batch, counters.data);
     }
   return fsc_cuda_check (cudaGetLastError (), error);
 }

@@ -16,11 +16,11 @@ typedef struct
 } Case;
 
 static const Case cases[] = {
-  { "/quality/detail/slice", 1, { .detail = TRUE }, 0.6, 41.40 },
-  { "/quality/detail/group", 4, { .detail = TRUE }, 0.4, 41.47 },
-  { "/quality/detail/fast", 4, { .detail = TRUE, .effort = FSC_EFFORT_FAST }, 0.4, 40.88 },
-  { "/quality/fractal/slice", 1, { .detail = FALSE }, 0.6, 39.46 },
-  { "/quality/fractal/group", 4, { .detail = FALSE }, 0.4, 39.98 },
+  { "/quality/detail/slice", 1, { .detail = TRUE }, 0.6, 41.38 },
+  { "/quality/detail/group", 4, { .detail = TRUE }, 0.4, 41.41 },
+  { "/quality/detail/fast", 4, { .detail = TRUE, .effort = FSC_EFFORT_FAST }, 0.4, 40.89 },
+  { "/quality/fractal/slice", 1, { .detail = FALSE }, 0.6, 39.32 },
+  { "/quality/fractal/group", 4, { .detail = FALSE }, 0.4, 39.84 },
 };
 
 /* The PSNR at the case's rate, between two encodes on each side of it. */

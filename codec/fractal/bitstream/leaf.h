@@ -53,7 +53,7 @@ typedef struct
   guint8 blur;
   guint8
       blend; /* 0 copies the domain; 1 to 3 fit it to the edges, at a contrast of 4 to 2 fourths */
-  guint8 unused;
+  guint8 unused;       /* always 0 */
   gint8 vectors[2][2]; /* x and y for each reference, in half pixels */
 } FscMotion;
 
@@ -140,12 +140,19 @@ fsc_leaf_find (const FscRoot *roots, const FscLeaf *leaves, int width, int x, in
   return root.first;
 }
 
+FSC_INLINE guint64
+fsc_motion_pack (const FscMotion *motion)
+{
+  guint64 packed;
+
+  memcpy (&packed, motion, sizeof packed);
+  return packed;
+}
+
 FSC_INLINE gboolean
 fsc_motion_equal (const FscMotion *a, const FscMotion *b)
 {
-  return a->references == b->references && a->blur == b->blur && a->blend == b->blend
-         && a->vectors[0][0] == b->vectors[0][0] && a->vectors[0][1] == b->vectors[0][1]
-         && a->vectors[1][0] == b->vectors[1][0] && a->vectors[1][1] == b->vectors[1][1];
+  return fsc_motion_pack (a) == fsc_motion_pack (b);
 }
 
 FSC_INLINE gboolean
@@ -166,6 +173,13 @@ FSC_INLINE gboolean
 fsc_leaf_uses_edges (const FscLeaf *leaf)
 {
   return !leaf->motion.references || leaf->motion.blend;
+}
+
+/* For a leaf whose level the compiler knows. */
+FSC_INLINE int
+fsc_leaf_count_maps (const FscLeaf *leaf, int level)
+{
+  return level <= FSC_MAX_MAP_LEVEL ? leaf->n_maps : 0;
 }
 
 /* The level of the square of frequencies that a leaf's coefficients may fill. */

@@ -85,7 +85,6 @@ fsc_bucket_count_bits (int bucket)
 /* A leaf's magnitudes lie in a grid with a margin of zeros, so that contexts need no test. */
 #define FSC_GRID_STRIDE (FSC_ROOT_SIZE + 4)
 #define FSC_GRID_ORIGIN (FSC_GRID_STRIDE + 2)
-#define FSC_GRID_AREA (FSC_GRID_STRIDE * (FSC_ROOT_SIZE + 5))
 #define FSC_GRID_LIMIT 255
 
 /* A place in a scan is an offset in that grid. */

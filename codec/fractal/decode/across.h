@@ -10,15 +10,14 @@ fsc_across_filter_rows (const FscRootJob *job, const gint32 *reference, int left
 {
   int size = 1 << level, width = job->batch->width, height = job->batch->height;
   int a = taps[0], b = taps[1], c = taps[2], d = taps[3];
-  gint32 *rows = fsc_root_get_memory (job)->scratch;
+  gint32 *rows = job->memory->scratch;
   gboolean inside = left >= 2 && left + size + 2 <= width && top >= 2 && top + size + 2 <= height;
-  float reciprocal = 1.0001F / (size + 1);
 
   if (!inside)
     {
-      FSC_EACH (i, (size + 4) * (size + 1))
+      FSC_EACH_ROLLED (i, (size + 4) * (size + 1))
         {
-          int y = (int)(i * reciprocal), x = left + i - y * (size + 1) - 1;
+          int y = (int)((guint)i / (size + 1)), x = left + i - y * (size + 1) - 1;
           const gint32 *row = reference + (gsize)fsc_clamp (top + y - 2, 0, height - 1) * width;
 
           rows[i] = a * row[fsc_clamp (x - 1, 0, width - 1)] + b * row[fsc_clamp (x, 0, width - 1)]
@@ -29,10 +28,9 @@ fsc_across_filter_rows (const FscRootJob *job, const gint32 *reference, int left
     }
   reference += (gsize)(top - 2) * width + left - 2;
 #ifdef __CUDACC__
-#pragma unroll 4
-  for (int i = fsc_warp_rank (); i < (size + 4) * (size + 1); i += FSC_WARP_SIZE)
+  FSC_EACH (i, (size + 4) * (size + 1))
     {
-      const gint32 *at = reference + (i + (int)(i * reciprocal) * (width - size - 1));
+      const gint32 *at = reference + (i + (int)((guint)i / (size + 1)) * (width - size - 1));
 
       rows[i] = a * __ldg (at) + b * __ldg (at + 1) + c * __ldg (at + 2) + d * __ldg (at + 3);
     }
@@ -54,8 +52,8 @@ FSC_STAGE void
 fsc_across_fetch_sized (const FscRootJob *job, const FscMotion *motion, int x, int y, int level)
 {
   int stride = (1 << level) + 1;
-  const gint32 *rows = fsc_root_get_memory (job)->scratch;
-  gint32 *domain = fsc_root_get_memory (job)->domain;
+  const gint32 *rows = job->memory->scratch;
+  gint32 *domain = job->memory->domain;
 
   FSC_ROLLED
   for (int side = 0; side < 2; side++)

@@ -11,7 +11,7 @@ fsc_iterate_leaf (const FscRootJob *job, gsize index, int level)
 {
   const FscPlane *plane = job->plane;
   const FscLeaf *leaf = &plane->leaves[index];
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscBlockMemory *memory = job->memory;
   int size = 1 << level, left = fsc_cell_get_x (leaf->cell), top = fsc_cell_get_y (leaf->cell);
   int contrast = fsc_motion_get_contrast (&leaf->motion), sum = 0;
 
@@ -25,7 +25,8 @@ fsc_iterate_leaf (const FscRootJob *job, gsize index, int level)
 
   int mean = (int)((gint64)fsc_warp_sum (sum) * 2 / (1 << 2 * level));
 
-  for (int i = 0; i < leaf->n_maps; i++)
+  FSC_ROLLED
+  for (int i = 0; i < fsc_leaf_count_maps (leaf, level); i++)
     {
       float own = plane->contrasts[index * FSC_MAX_MAPS + i];
 
@@ -61,5 +62,5 @@ fsc_iterate_root (const FscRootJob *job)
       return;
     }
   for (gsize i = root.first; i < (gsize)root.first + root.count; i++)
-    fsc_iterate_leaf (job, i, plane->leaves[i].level);
+    FSC_LEAF_WITH_LEVEL (plane->leaves[i].level, fsc_iterate_leaf, job, i);
 }

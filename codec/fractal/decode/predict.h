@@ -7,7 +7,7 @@
 FSC_STAGE void
 fsc_predict_gather_edge_sized (const FscRootJob *job, int cell, int contrast, int level)
 {
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscBlockMemory *memory = job->memory;
   int size = 1 << level, x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell);
   gboolean more_above
       = y == 0 || (x + size < FSC_ROOT_SIZE && fsc_cell_at (x + size, y - 1) < cell);
@@ -16,11 +16,21 @@ fsc_predict_gather_edge_sized (const FscRootJob *job, int cell, int contrast, in
   int left = MIN (size << (more_left && !contrast), job->tile.bottom - job->top - y);
   int first = job->left + x > job->tile.left ? -left : 1;
   int last = job->top + y > job->tile.top ? above : -1;
-  const gint32 *row
-      = y ? memory->pixels + (gssize)(y - 1) * FSC_ROOT_SIZE + x - 1 : memory->above + x;
-  const gint32 *column = x ? memory->pixels + (gssize)y * FSC_ROOT_SIZE + x - 1 : memory->left + y;
-  int stride = x ? FSC_ROOT_SIZE : 1;
+  const gint32 *row, *column;
+  int stride = job->deciding ? job->batch->width : x ? FSC_ROOT_SIZE : 1;
 
+  if (job->deciding)
+    {
+      column = job->plane->surround + fsc_root_get_offset (job, x, y) - 1;
+      row = column - stride;
+    }
+  else
+    {
+      const gint32 *beside = job->decoded->pixels + (gssize)y * FSC_ROOT_SIZE + x - 1;
+
+      column = x ? beside : job->decoded->left + y;
+      row = y ? beside - FSC_ROOT_SIZE : job->decoded->above + x;
+    }
   FSC_EACH (i, 4 * size + 3)
     {
       int k = fsc_clamp (i - 2 * size - 1, first, last), edge, domain;
@@ -91,7 +101,7 @@ fsc_predict_angular (const FscRootJob *job, gint32 *block, const gint32 *line, i
 {
   int size = 1 << level, steepness = job->tables->slopes[ABS (turn)];
   int slope = turn < 0 ? -steepness : steepness, inverse = 8192 / MAX (steepness, 1);
-  gint32 *row = fsc_root_get_memory (job)->scratch + FSC_LARGEST_AREA + FSC_LARGEST_LEAF;
+  gint32 *row = job->memory->scratch + FSC_LARGEST_AREA + FSC_LARGEST_LEAF;
 
   /* Left of the corner the row goes on with the column, projected along the direction. */
   FSC_EACH (i, 3 * size + 2)
@@ -129,7 +139,7 @@ fsc_predict_angular (const FscRootJob *job, gint32 *block, const gint32 *line, i
 FSC_STAGE void
 fsc_predict_block_sized (const FscRootJob *job, const FscLeaf *leaf, int level)
 {
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscBlockMemory *memory = job->memory;
   int size = 1 << level, contrast = fsc_motion_get_contrast (&leaf->motion);
   int direction = leaf->edge - FSC_EDGE_ANGULAR, low = job->plane->low, high = job->plane->high;
   gboolean sideways = direction >= FSC_EDGE_DIRECTIONS / 2;

@@ -18,7 +18,8 @@ fsc_reconstruct_leaf (const FscRootJob *job, gsize index, int level)
   FscLeaf leaf = plane->leaves[index];
 
   fsc_predict_leaf (job, &leaf, level);
-  for (int i = 0; i < leaf.n_maps; i++)
+  FSC_ROLLED
+  for (int i = 0; i < fsc_leaf_count_maps (&leaf, level); i++)
     {
       FscMap map = plane->leaves[index].maps[i];
       gint64 energy = fsc_within_fetch (job, plane->canvas, map, level);
@@ -40,6 +41,6 @@ fsc_reconstruct_root (const FscRootJob *job)
 
   fsc_root_load_border (job, job->plane->canvas);
   for (gsize i = root.first; i < (gsize)root.first + root.count; i++)
-    fsc_reconstruct_leaf (job, i, job->plane->leaves[i].level);
+    FSC_LEAF_WITH_LEVEL (job->plane->leaves[i].level, fsc_reconstruct_leaf, job, i);
   fsc_root_store (job, job->plane->canvas);
 }

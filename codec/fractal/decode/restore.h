@@ -86,7 +86,7 @@ fsc_restore_load (const FscRootJob *job, FscTileMemory *memory)
   FSC_EACH (i, FSC_ROOT_AREA)
     memory->seams[0][i] = memory->seams[1][i] = 0;
   fsc_warp_sync ();
-  FSC_EACH (cell, FSC_ROOT_CELLS)
+  FSC_EACH_ROLLED (cell, FSC_ROOT_CELLS)
     {
       int x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell);
 
@@ -188,7 +188,7 @@ fsc_restore_root (const FscRootJob *job, FscTileMemory *memory)
   int low = plane->low, high = plane->high;
 
   fsc_restore_load (job, memory);
-  FSC_EACH (i, FSC_ROOT_CELLS)
+  FSC_EACH_ROLLED (i, FSC_ROOT_CELLS)
     {
       int x = i % FSC_CELLS_ACROSS * FSC_CELL_SIZE, y = i / FSC_CELLS_ACROSS * FSC_CELL_SIZE;
 

@@ -4,7 +4,7 @@
 #include "codec/fractal/stages/batch.h"
 #include "codec/fractal/stages/warp.h"
 
-/* A kernel that makes no whole roots sets this lower, so that more of its warps fit at once. */
+/* A kernel that makes only small blocks sets this lower, so that more of its warps fit at once. */
 #ifndef FSC_LARGEST_LEAF
 #define FSC_LARGEST_LEAF FSC_ROOT_SIZE
 #endif
@@ -18,10 +18,9 @@
 /* A domain across slices has a row above it and a column to its left. */
 #define FSC_DOMAIN_STRIDE (FSC_LARGEST_LEAF + 1)
 
-/* Blocks lie in rows without gaps. */
-typedef struct
+/* For one block at a time, which lies in rows without gaps. */
+typedef struct __attribute__ ((aligned (16)))
 {
-  gint32 pixels[FSC_ROOT_AREA];
   gint32 block[FSC_LARGEST_AREA]; /* the leaf that is being made */
   union
   {
@@ -34,16 +33,27 @@ typedef struct
     float float_scratch[FSC_LARGEST_AREA];
   };
   gint32 domain[FSC_DOMAIN_STRIDE * FSC_DOMAIN_STRIDE];
-  gint32 above[1 + 2 * FSC_ROOT_SIZE], left[FSC_ROOT_SIZE]; /* of the root */
   gint32 line[FSC_EDGE_LENGTH], smooth_line[FSC_EDGE_LENGTH];
-} FscRootMemory;
+} FscBlockMemory;
+
+/* The decoded pixels of a root, and those around it. */
+typedef struct
+{
+  gint32 pixels[FSC_ROOT_AREA];
+  gint32 above[1 + 2 * FSC_ROOT_SIZE], left[FSC_ROOT_SIZE];
+} FscRootPixels;
+
+typedef struct FscMapSearch FscMapSearch;
 
 typedef struct
 {
   const FscBatch *batch;
   const FscPlane *plane;
   const FscTables *tables;
-  FscRootMemory *memory; /* NULL on a card */
+  FscBlockMemory *memory;
+  FscRootPixels *decoded;
+  FscMapSearch *search; /* the encoder's, where the slice may have maps within it */
+  gboolean deciding;    /* edges come from the plane's `surround`, and there is no `decoded` */
   int index, left, top;
   struct
   {
@@ -52,7 +62,8 @@ typedef struct
 } FscRootJob;
 
 FSC_STAGE FscRootJob
-fsc_root_job_make (const FscBatch *batch, int plane, int root, FscRootMemory *memory)
+fsc_root_job_make (const FscBatch *batch, int plane, int root, FscBlockMemory *memory,
+                   FscRootPixels *decoded)
 {
   int left = root % batch->columns * FSC_ROOT_SIZE, top = root / batch->columns * FSC_ROOT_SIZE;
   int side = batch->tile * FSC_ROOT_SIZE;
@@ -60,6 +71,9 @@ fsc_root_job_make (const FscBatch *batch, int plane, int root, FscRootMemory *me
                      &batch->planes[plane],
                      batch->tables,
                      memory,
+                     decoded,
+                     NULL,
+                     FALSE,
                      root,
                      left,
                      top,
@@ -67,19 +81,6 @@ fsc_root_job_make (const FscBatch *batch, int plane, int root, FscRootMemory *me
                        MIN ((top & -side) + side, batch->height) } };
 
   return job;
-}
-
-/* A kernel's is its dynamic shared memory, and the compiler must see that. */
-FSC_STAGE FscRootMemory *
-fsc_root_get_memory (const FscRootJob *job)
-{
-#ifdef __CUDACC__
-  extern __shared__ uint4 shared_memory[];
-
-  return (FscRootMemory *)shared_memory;
-#else
-  return job->memory;
-#endif
 }
 
 /* Where a pixel of the root lies on a canvas. */
@@ -107,29 +108,14 @@ fsc_root_tile_holds (const FscRootJob *job, int left, int top, int side)
 FSC_STAGE void
 fsc_root_load_border (const FscRootJob *job, const gint32 *canvas)
 {
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscRootPixels *decoded = job->decoded;
 
   FSC_EACH (i, 1 + 2 * FSC_ROOT_SIZE)
     if (fsc_root_tile_holds (job, job->left + i - 1, job->top - 1, 1))
-      memory->above[i] = fsc_load_fresh (canvas + fsc_root_get_offset (job, i - 1, -1));
+      decoded->above[i] = fsc_load_fresh (canvas + fsc_root_get_offset (job, i - 1, -1));
   FSC_EACH (i, FSC_ROOT_SIZE)
     if (fsc_root_tile_holds (job, job->left - 1, job->top + i, 1))
-      memory->left[i] = fsc_load_fresh (canvas + fsc_root_get_offset (job, -1, i));
-  fsc_warp_sync ();
-}
-
-FSC_STAGE void
-fsc_root_load (const FscRootJob *job, const gint32 *canvas)
-{
-  int width = MIN (job->batch->width - job->left, FSC_ROOT_SIZE);
-
-  for (int y = 0; y < FSC_ROOT_SIZE && fsc_root_holds (job, 0, y); y++)
-    {
-      const gint32 *row = canvas + fsc_root_get_offset (job, 0, y);
-
-      FSC_EACH (x, width)
-        fsc_root_get_memory (job)->pixels[y * FSC_ROOT_SIZE + x] = fsc_load_fixed (row + x);
-    }
+      decoded->left[i] = fsc_load_fresh (canvas + fsc_root_get_offset (job, -1, i));
   fsc_warp_sync ();
 }
 
@@ -142,7 +128,7 @@ fsc_root_store (const FscRootJob *job, gint32 *canvas)
     {
       gint32 *row = canvas + fsc_root_get_offset (job, 0, y);
 
-      FSC_EACH (x, width)
-        row[x] = fsc_root_get_memory (job)->pixels[y * FSC_ROOT_SIZE + x];
+      FSC_EACH_ROLLED (x, width)
+        row[x] = job->decoded->pixels[y * FSC_ROOT_SIZE + x];
     }
 }

@@ -10,7 +10,7 @@ fsc_transform_round (gint64 sum)
 }
 
 /* The first `rows` of a product of which `terms` are not zero. An element of `a` lies at
- * row * a_row + term * a_term. */
+ * row * a_row + term * a_term. On a card both counts are multiples of 4. */
 FSC_STAGE void
 fsc_transform_multiply (gint32 *product, const gint32 *a, int a_row, int a_term, const gint32 *b,
                         int rows, int terms, int level)
@@ -18,15 +18,25 @@ fsc_transform_multiply (gint32 *product, const gint32 *a, int a_row, int a_term,
   int size = 1 << level;
 
 #ifdef __CUDACC__
-  FSC_EACH (i, rows << level)
-    {
-      const gint32 *row = a + (i >> level) * a_row, *column = b + (i & (size - 1));
-      gint64 sum = 0;
+  /* A thread takes one column of up to four rows. */
+  int x = fsc_warp_rank () & (size - 1), at_once = CLAMP (size * size / FSC_WARP_SIZE, 1, 4);
 
-#pragma unroll 4
-      for (int k = 0; k < terms; k++)
-        sum += (gint64)row[k * a_term] * column[k << level];
-      product[i] = fsc_transform_round (sum);
+  FSC_ROLLED
+  for (int y = at_once * (fsc_warp_rank () >> level); y < rows;
+       y += at_once * FSC_WARP_SIZE >> level)
+    {
+      gint64 sums[4] = {};
+
+      FSC_ROLLED
+      for (int first = 0; first < terms; first += 4)
+        FSC_UNROLL
+      for (int k = first; k < first + 4; k++)
+        FSC_UNROLL
+      for (int i = 0; i < at_once; i++)
+        sums[i] += (gint64)a[(y + i) * a_row + k * a_term] * b[(k << level) + x];
+      FSC_UNROLL
+      for (int i = 0; i < at_once; i++)
+        product[((y + i) << level) + x] = fsc_transform_round (sums[i]);
     }
 #else
   for (int y = 0; y < rows; y++)
@@ -59,13 +69,16 @@ fsc_transform_multiply (gint32 *product, const gint32 *a, int a_row, int a_term,
 FSC_STAGE void
 fsc_transform_invert (const FscRootJob *job, int transform, int extent, int level)
 {
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscBlockMemory *memory = job->memory;
   const gint32 *basis = job->tables->bases[transform] + fsc_scan_get_start (level);
   int size = 1 << level;
 
+#ifdef __CUDACC__
+  extent = (extent + 3) & -4;
+#endif
   fsc_transform_multiply (memory->scratch, memory->coefficients, size, 1, basis, extent, extent,
                           level);
-  FSC_EACH (i, extent << level)
+  FSC_EACH_ROLLED (i, extent << level)
     memory->scratch[i] = fsc_clamp (memory->scratch[i], -FSC_MAX_COEFFICIENT, FSC_MAX_COEFFICIENT);
   fsc_warp_sync ();
   fsc_transform_multiply (memory->coefficients, basis, 1, size, memory->scratch, size, extent,
@@ -76,9 +89,9 @@ FSC_STAGE void
 fsc_transform_finish_leaf_sized (const FscRootJob *job, const FscLeaf *leaf, const gint32 *indices,
                                  int level)
 {
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscBlockMemory *memory = job->memory;
   int size = 1 << level, low = job->plane->low, high = job->plane->high;
-  gint32 *pixels = memory->pixels + (gssize)fsc_cell_get_y (leaf->cell) * FSC_ROOT_SIZE
+  gint32 *pixels = job->decoded->pixels + (gssize)fsc_cell_get_y (leaf->cell) * FSC_ROOT_SIZE
                    + fsc_cell_get_x (leaf->cell);
 
   FSC_EACH (i, size * size)
@@ -89,7 +102,7 @@ fsc_transform_finish_leaf_sized (const FscRootJob *job, const FscLeaf *leaf, con
       const guint16 *scan = job->tables->scans + fsc_scan_get_start (fsc_leaf_get_span (leaf));
       int last = scan[leaf->n_indices - 1];
 
-      FSC_EACH (i, leaf->n_indices)
+      FSC_EACH_ROLLED (i, leaf->n_indices)
         if (indices[i])
           memory->coefficients[fsc_place_get_v (scan[i]) * size + fsc_place_get_u (scan[i])]
               = fsc_dequantise (indices[i], job->plane->step);

@@ -40,7 +40,7 @@ fsc_within_shrink (const FscRootJob *job, const gint32 *canvas, FscMap map, int 
                    + fsc_load_fresh (box + width + 1) + 2)
                   >> 2;
         }
-      fsc_root_get_memory (job)->scratch[y * size + x] = value;
+      job->memory->scratch[y * size + x] = value;
     }
 }
 
@@ -48,7 +48,7 @@ FSC_STAGE void
 fsc_within_smooth_sized (const FscRootJob *job, int level)
 {
   int size = 1 << level;
-  gint32 *domain = fsc_root_get_memory (job)->scratch, *padded = fsc_root_get_memory (job)->domain;
+  gint32 *domain = job->memory->scratch, *padded = job->memory->domain;
 
   /* Down the columns into rows that repeat their ends, and then along those. */
   fsc_warp_sync ();
@@ -81,7 +81,7 @@ fsc_within_smooth (const FscRootJob *job, int level)
 FSC_STAGE gint64
 fsc_within_centre_sized (const FscRootJob *job, int level)
 {
-  gint32 *domain = fsc_root_get_memory (job)->scratch;
+  gint32 *domain = job->memory->scratch;
   int size = 1 << level, sum = 0, squares = size * (size * size - 1) / 3;
   long long across = 0, down = 0, twist = 0, energy = 0;
 
@@ -123,6 +123,7 @@ FSC_ROUTINE gint64
 fsc_within_fetch (const FscRootJob *job, const gint32 *canvas, FscMap map, int level)
 {
   fsc_within_shrink (job, canvas, map, level);
+  FSC_ROLLED
   for (int pass = 1; pass < 1 << map.blur; pass++)
     fsc_within_smooth (job, level);
   return fsc_within_centre (job, level);
@@ -146,7 +147,7 @@ fsc_within_get_contrast (FscMap map, gint64 energy, int step)
 FSC_ROUTINE void
 fsc_within_add (const FscRootJob *job, gint64 contrast, int level)
 {
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscBlockMemory *memory = job->memory;
 
   FSC_EACH (i, 1 << 2 * level)
     memory->block[i] += (int)((contrast * memory->scratch[i] + (1 << (FSC_CONTRAST_BITS - 1)))

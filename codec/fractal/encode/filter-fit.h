@@ -13,12 +13,15 @@ typedef struct
 {
   FscTileMemory tile;
   FscCellClass classes[FSC_ROOT_CELLS];
-  float rows[16][FSC_FILTER_COLUMNS]; /* of one cell */
-  float sums[FSC_FILTER_COLUMNS][FSC_FILTER_COLUMNS];
+  __attribute__ ((aligned (16))) float rows[16][FSC_FILTER_COLUMNS]; /* of one cell */
 } FscFitMemory;
 
+/* Each thread keeps a run of the sums of products, row by row. */
+#define FSC_FILTER_OWN_SUMS (FSC_FILTER_COLUMNS * FSC_FILTER_COLUMNS / FSC_WARP_SIZE)
+#define FSC_FILTER_OWN_COLUMNS MIN (FSC_FILTER_OWN_SUMS, FSC_FILTER_COLUMNS)
+
 FSC_STAGE void
-fsc_filter_add_cell (const FscRootJob *job, FscFitMemory *memory, int cell)
+fsc_filter_add_cell (const FscRootJob *job, FscFitMemory *memory, int cell, float *__restrict sums)
 {
   int step = job->plane->step, x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell);
   int wide = fsc_restore_get_clip (step, FSC_WIDE_CLIP_FOURTHS);
@@ -37,14 +40,20 @@ fsc_filter_add_cell (const FscRootJob *job, FscFitMemory *memory, int cell)
         memory->rows[4 * v + u][i] = taps[i] * scale;
     }
   fsc_warp_sync ();
-  FSC_EACH_PIXEL (b, a, 4)
+  for (int k = 0; k < FSC_FILTER_OWN_SUMS; k += FSC_FILTER_OWN_COLUMNS)
     {
-      float sum = memory->sums[a][b];
+      int first = fsc_warp_rank () * FSC_FILTER_OWN_SUMS + k;
 
-      FSC_UNROLL
-      for (int i = 0; i < 16; i++)
-        sum += memory->rows[i][a] * memory->rows[i][b];
-      memory->sums[a][b] = sum;
+      for (int b = 0; b < FSC_FILTER_OWN_COLUMNS; b++)
+        {
+          float sum = sums[k + b];
+
+          FSC_UNROLL
+          for (int i = 0; i < 16; i++)
+            sum += memory->rows[i][first / FSC_FILTER_COLUMNS]
+                   * memory->rows[i][first % FSC_FILTER_COLUMNS + b];
+          sums[k + b] = sum;
+        }
     }
   fsc_warp_sync ();
 }
@@ -54,7 +63,7 @@ FSC_STAGE void
 fsc_filter_measure_root (const FscRootJob *job, FscFitMemory *memory)
 {
   fsc_restore_load (job, &memory->tile);
-  FSC_EACH (cell, FSC_ROOT_CELLS)
+  FSC_EACH_ROLLED (cell, FSC_ROOT_CELLS)
     {
       int x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell);
 
@@ -71,15 +80,23 @@ fsc_filter_measure_root (const FscRootJob *job, FscFitMemory *memory)
       if (kind < 0 || done >> kind & 1)
         continue;
       done |= 1 << kind;
-      FSC_EACH_PIXEL (b, a, 4)
-        memory->sums[a][b] = 0;
+
+      float sums[FSC_FILTER_OWN_SUMS] = { 0 };
+
+      FSC_ROLLED
       for (int cell = first; cell < FSC_ROOT_CELLS; cell++)
         if (memory->classes[cell].kind == kind)
-          fsc_filter_add_cell (job, memory, cell);
-      FSC_EACH_PIXEL (b, a, 4)
-        if (b <= a && memory->sums[a][b] != 0)
-          fsc_atomic_add_64 (&job->plane->filter_sums[kind][a][b],
-                             (gint64)(memory->sums[a][b] * 2 * FSC_FILTER_SUM_UNIT));
+          fsc_filter_add_cell (job, memory, cell, sums);
+      FSC_UNROLL
+      for (int k = 0; k < FSC_FILTER_OWN_SUMS; k++)
+        {
+          int at = fsc_warp_rank () * FSC_FILTER_OWN_SUMS + k;
+          int a = at / FSC_FILTER_COLUMNS, b = at % FSC_FILTER_COLUMNS;
+
+          if (b <= a && sums[k] != 0)
+            fsc_atomic_add_64 (&job->plane->filter_sums[kind][a][b],
+                               (gint64)(sums[k] * 2 * FSC_FILTER_SUM_UNIT));
+        }
     }
 }
 

@@ -7,6 +7,22 @@
 /* A flatter domain is mostly rounding. */
 #define FSC_MAX_CONTRAST 64.0F
 
+/* Each way, in a patch of domains. */
+#define FSC_PATCH_BOXES (FSC_PATCH_PLACES + 3)
+
+/* 4x4 boxes are compared by their polynomial terms, from the degree each way. The mean, the slopes
+ * and their product are left out, as a map leaves them out. A flip only changes the signs of odd
+ * degrees, so two sums of products serve all eight isometries. */
+typedef float FscBoxTerms[4][4];
+
+/* What the subwarps share. */
+struct FscMapSearch
+{
+  FscBoxTerms ranges[FSC_SUBWARPS];                      /* each over its squared norm */
+  float boxes[2][FSC_PATCH_BOXES * FSC_PATCH_BOXES + 7]; /* half the banks apart */
+  int level;                                             /* of the boxes, or 0 */
+};
+
 /* Fills the boxes of one level from a canvas. A large box is sampled. */
 FSC_STAGE void
 fsc_map_search_prepare (const FscRootJob *job, const gint32 *canvas, int level)
@@ -18,55 +34,121 @@ fsc_map_search_prepare (const FscRootJob *job, const gint32 *canvas, int level)
   FSC_ROLLED
   for (int patch = 0; patch < 2; patch++)
     {
-      float *boxes = fsc_encoder_get_memory (job)->boxes[level - FSC_CELL_LEVEL][patch];
       int left, top;
 
       fsc_patch_locate (patch, level, job->left, job->top, &left, &top);
-      FSC_EACH (i, FSC_PATCH_BOXES * FSC_PATCH_BOXES)
+      for (int i = fsc_full_warp_rank (); i < FSC_PATCH_BOXES * FSC_PATCH_BOXES;
+           i += FSC_FULL_WARP_SIZE)
         {
           int x = left + i % FSC_PATCH_BOXES * pitch, y = top + i / FSC_PATCH_BOXES * pitch,
               sum = 0;
 
           if (fsc_root_tile_holds (job, x, y, pitch))
-            {
-              FSC_ROLLED
-              for (int v = 0; v < samples; v++)
-                for (int u = 0; u < samples; u++)
-                  sum += fsc_load_fresh (canvas + (gsize)(y + v * gap + (u & (gap - 1))) * width
-                                         + (x + u * gap + (v & (gap - 1))));
-            }
-          boxes[i] = sum * scale;
+            for (int v = 0; v < samples; v++)
+              for (int u = 0; u < samples; u++)
+                {
+                  const gint32 *at = canvas + (gsize)(y + v * gap + (u & (gap - 1))) * width
+                                     + (x + u * gap + (v & (gap - 1)));
+
+                  sum += job->deciding ? fsc_load_fixed (at) : fsc_load_fresh (at);
+                }
+          job->search->boxes[patch][i] = sum * scale;
         }
     }
-  fsc_warp_sync ();
 }
 
-/* The orthonormal mean, slopes and their product of 4x4 boxes, at box `i`. */
-FSC_STAGE float
-fsc_map_search_get_basis (int term, int i)
+/* Four values into their terms of degree 0 to 3, `way` apart. */
+FSC_STAGE void
+fsc_box_terms_from_line (float a, float b, float c, float d, float *terms, gssize way)
 {
-  const float unit = 0.2236068F; /* 1 / sqrt (20) */
-
-  return (term & 1 ? (2 * (i % 4) - 3) * unit : 0.5F)
-         * (term & 2 ? (2 * (i >> 2) - 3) * unit : 0.5F);
+  terms[0] = (a + d) + (b + c);
+  terms[way] = 3 * (a - d) + (b - c);
+  terms[2 * way] = (a + d) - (b + c);
+  terms[3 * way] = (a - d) - 3 * (b - c);
 }
 
-/* Fills `turned` with the residual's box means less those four terms, as each isometry's domain
- * meets them. Returns their energy, as it counts in the leaf. */
-FSC_STAGE float
-fsc_map_search_turn_range (const FscRootJob *job, int level)
+FSC_STAGE void
+fsc_box_terms_make (const float *boxes, gssize stride, FscBoxTerms terms)
 {
-  FscEncoderMemory *memory = fsc_encoder_get_memory (job);
+  FscBoxTerms rows;
+
+  FSC_UNROLL
+  for (int y = 0; y < 4; y++, boxes += stride)
+    fsc_box_terms_from_line (boxes[0], boxes[1], boxes[2], boxes[3], rows[y], 1);
+  FSC_UNROLL
+  for (int u = 0; u < 4; u++)
+    fsc_box_terms_from_line (rows[0][u], rows[1][u], rows[2][u], rows[3][u], (float *)terms + u, 4);
+}
+
+/* The inverse of a term's squared norm, by which of its degrees are odd. */
+FSC_STAGE float
+fsc_box_terms_get_weight (int u, int v)
+{
+  return (u % 2 ? 0.05F : 0.25F) * (v % 2 ? 0.05F : 0.25F);
+}
+
+/* Of the three terms whose degrees are odd as `u` and `v` are. */
+FSC_STAGE float
+fsc_box_terms_multiply (const float *a, const float *b, gboolean transposed, int u, int v)
+{
+  int along = transposed ? 8 : 2, down = transposed ? 2 : 8;
+
+  a += 4 * v + u;
+  b += transposed ? 4 * u + v : 4 * v + u;
+  return a[2] * b[along] + a[8] * b[down] + a[10] * b[10];
+}
+
+FSC_STAGE float
+fsc_box_terms_get_energy (const float *terms)
+{
+  float energy = 0;
+
+  FSC_UNROLL
+  for (int i = 0; i < 4; i++)
+    energy += fsc_box_terms_get_weight (i % 2, i / 2)
+              * fsc_box_terms_multiply (terms, terms, FALSE, i % 2, i / 2);
+  return energy;
+}
+
+/* The size of the product of a range and a domain in one isometry. */
+FSC_STAGE float
+fsc_box_terms_match (const float *range, const float *domain, int isometry)
+{
+  float sum = 0;
+
+  FSC_UNROLL
+  for (int i = 0; i < 4; i++)
+    sum += ((i & isometry) == 1 || (i & isometry) == 2 ? -1 : 1)
+           * fsc_box_terms_multiply (range, domain, isometry & 4, i % 2, i / 2);
+  return fabsf (sum);
+}
+
+/* The same in the best of four flips. */
+FSC_STAGE float
+fsc_box_terms_match_flips (const float *range, const float *domain, gboolean transposed)
+{
+  float even = fsc_box_terms_multiply (range, domain, transposed, 0, 0);
+  float across = fsc_box_terms_multiply (range, domain, transposed, 1, 0);
+  float down = fsc_box_terms_multiply (range, domain, transposed, 0, 1);
+  float odd = fsc_box_terms_multiply (range, domain, transposed, 1, 1);
+
+  return fmaxf (fabsf (even + odd) + fabsf (across + down),
+                fabsf (even - odd) + fabsf (across - down));
+}
+
+/* Makes the residual this subwarp's range. Returns its energy, as it counts in the leaf. */
+FSC_STAGE float
+fsc_map_search_set_range (const FscRootJob *job, int level)
+{
   int pitch = 1 << (level - 2);
-  float *means = memory->root.float_scratch, terms[4] = { 0 }, energy = 0;
+  float *means = level == FSC_CELL_LEVEL ? job->memory->spectrum : job->memory->float_scratch;
+  FscBoxTerms terms;
 
-  FSC_EACH (i, 16)
+  FSC_EACH (i, level == FSC_CELL_LEVEL ? 0 : 16)
     {
       const float *box
-          = memory->root.spectrum + ((gssize)(i / 4 * pitch) << level) + (gssize)(i % 4) * pitch;
+          = job->memory->spectrum + ((gssize)(i / 4 * pitch) << level) + (gssize)(i % 4) * pitch;
       float sum = 0;
-
-      FSC_ROLLED
 
       for (int v = 0; v < pitch; v++)
         for (int u = 0; u < pitch; u++)
@@ -74,161 +156,112 @@ fsc_map_search_turn_range (const FscRootJob *job, int level)
       means[i] = sum / (pitch * pitch);
     }
   fsc_warp_sync ();
-  FSC_UNROLL
-  for (int i = 0; i < 64; i++)
-    terms[i % 4] += fsc_map_search_get_basis (i % 4, i / 4) * means[i / 4];
-  FSC_EACH (i, 16)
+  fsc_box_terms_make (means, 4, terms);
+  FSC_ONCE
+  {
+    FSC_UNROLL
+    for (int i = 0; i < 16; i++)
+      job->search->ranges[fsc_subwarp_index ()][i / 4][i % 4]
+          = terms[i / 4][i % 4] * fsc_box_terms_get_weight (i % 4, i / 4);
+  }
+  return fsc_box_terms_get_energy ((float *)terms) * pitch * pitch;
+}
+
+FSC_STAGE void
+fsc_map_search_get_domain (const FscRootJob *job, int patch, int row, int column, FscBoxTerms terms)
+{
+  fsc_box_terms_make (job->search->boxes[patch] + (gssize)row * FSC_PATCH_BOXES + column,
+                      FSC_PATCH_BOXES, terms);
+}
+
+/* Tries a row of each patch on the ranges that `asking` has a bit for. A key is what a domain would
+ * save: positive floats order as their bits do, whose lowest can name the place. */
+FSC_STAGE void
+fsc_map_search_try_row (const FscRootJob *job, guint asking, int patch, int row, int *keys,
+                        int level)
+{
+  const int places = 2 * FSC_PATCH_PLACES * FSC_PATCH_PLACES;
+  int left, top;
+
+  fsc_patch_locate (patch, level, job->left, job->top, &left, &top);
+  top += row << (level - 1);
+  if (top < job->tile.top || top + (2 << level) > job->tile.bottom)
+    return;
+  FSC_ROLLED
+  for (int column = fsc_full_warp_rank () % FSC_PATCH_PLACES; column < FSC_PATCH_PLACES;
+       column += FSC_FULL_WARP_SIZE)
     {
-      float deviation = means[i];
+      int place = (patch * FSC_PATCH_PLACES + row) * FSC_PATCH_PLACES + column;
+      int allowed = fsc_root_tile_holds (job, left + (column << (level - 1)), top, 2 << level);
+      FscBoxTerms domain;
+
+      fsc_map_search_get_domain (job, patch, row, column, domain);
+
+      float energy = fsc_box_terms_get_energy ((float *)domain) + 1e-4F, inverse = 1 / energy;
 
       FSC_UNROLL
-      for (int term = 0; term < 4; term++)
-        deviation -= terms[term] * fsc_map_search_get_basis (term, i);
-      energy += deviation * deviation;
-      for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
-        {
-          int u = i % 4, v = i / 4;
+      for (int i = 0; i < FSC_SUBWARPS; i++)
+        if (FSC_SUBWARPS == 1 || asking >> i * FSC_WARP_SIZE & 1)
+          {
+            const float *range = (float *)job->search->ranges[i];
+            float dot = fmaxf (fsc_box_terms_match_flips (range, (float *)domain, FALSE),
+                               fsc_box_terms_match_flips (range, (float *)domain, TRUE));
+            float contrast = fminf (dot * inverse, FSC_MAX_CONTRAST);
+            int key
+                = (fsc_float_to_bits (contrast * (2 * dot - contrast * energy)) & -places) | place;
 
-          fsc_isometry_apply (isometry, 4, &u, &v);
-          memory->turned[4 * v + u][isometry] = deviation;
-        }
+            keys[i] = MAX (keys[i], key & -allowed);
+          }
     }
-  fsc_warp_sync ();
-  return fsc_warp_sum (energy) * pitch * pitch;
 }
 
-/* The domain that matches `turned` best, or -1. */
-FSC_ROUTINE int
-fsc_map_search_find (const FscRootJob *job, int level)
+FSC_STAGE int
+fsc_map_search_find_sized (const FscRootJob *job, const gint32 *canvas, guint asking, int level)
 {
-  const FscEncoderMemory *memory = fsc_encoder_get_memory (job);
-  const int mask = (1 << FSC_DOMAIN_BITS) - 1;
+  const int places = 2 * FSC_PATCH_PLACES * FSC_PATCH_PLACES;
   const FscRootJob own = *job;
-  int best = 0;
-  float limit = FSC_MAX_CONTRAST;
+  int keys[FSC_SUBWARPS] = { 0 }, key = 0, best = 0;
 
+  if (job->search->level != level)
+    fsc_map_search_prepare (job, canvas, level);
+  fsc_full_warp_sync ();
+  if (fsc_full_warp_rank () == 0)
+    job->search->level = level;
   FSC_ROLLED
-  for (int patch = 0; patch < 2; patch++)
+  for (int row = 0; row < FSC_PATCH_PLACES; row++)
+    for (int patch = fsc_full_warp_rank () / FSC_PATCH_PLACES; patch < 2;
+         patch += FSC_FULL_WARP_SIZE)
+      fsc_map_search_try_row (&own, asking, patch, row, keys, level);
+  FSC_UNROLL
+  for (int i = 0; i < FSC_SUBWARPS; i++)
     {
-      const float *boxes = memory->boxes[level - FSC_CELL_LEVEL][patch];
-      int left, top;
+      int greatest = fsc_full_warp_max (keys[i]);
 
-      fsc_patch_locate (patch, level, job->left, job->top, &left, &top);
-      FSC_EACH_PIXEL (column, row, 4)
-        {
-          const float *domain = boxes + (gssize)row * FSC_PATCH_BOXES + column;
-          int x = left + (column << (level - 1)), y = top + (row << (level - 1)), strongest = 0;
-          float dots[FSC_ISOMETRIES] = { 0 }, terms[4] = { 0 }, energy = 1e-4F;
-
-          FSC_UNROLL
-          for (int i = 1; i < 16; i++)
-            {
-              float value = domain[i / 4 * FSC_PATCH_BOXES + i % 4] - domain[0];
-
-              FSC_UNROLL
-              for (int term = 0; term < 4; term++)
-                terms[term] += value * fsc_map_search_get_basis (term, i);
-              energy += value * value;
-              FSC_UNROLL
-              for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
-                dots[isometry] += value * memory->turned[i][isometry];
-            }
-
-          /* Positive floats order as their bits do, whose lowest can name the winner. */
-          FSC_UNROLL
-          for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
-            strongest
-                = MAX (strongest, (fsc_float_to_bits (fabsf (dots[isometry])) & ~7) | isometry);
-
-          /* The excess keeps rounding from making a flat domain look good. */
-          energy = energy * 1.00001F - terms[0] * terms[0] - terms[1] * terms[1]
-                   - terms[2] * terms[2] - terms[3] * terms[3];
-
-          float dot = fsc_float_from_bits (strongest), contrast = MIN (dot / energy, limit);
-          int place = (patch * FSC_PATCH_PLACES + row) * FSC_PATCH_PLACES + column;
-          int key = (fsc_float_to_bits (contrast * (2 * dot - contrast * energy)) & ~mask)
-                    | place * FSC_ISOMETRIES | (strongest & 7);
-
-          best = MAX (best, key & -fsc_root_tile_holds (&own, x, y, 2 << level));
-        }
-    }
-  best = -best;
-  best = -fsc_warp_min (best);
-  return best ? best & mask : -1;
-}
-
-/* Beside coefficients, the best of so many domains seems to save some twenty bits that it does not,
- * and is charged for them. */
-FSC_STAGE float
-fsc_map_count_least_bits (const FscRootJob *job)
-{
-  return FSC_DOMAIN_BITS + (job->batch->detail ? 30 : 6.5F);
-}
-
-FSC_STAGE float
-fsc_map_count_bits (const FscRootJob *job, FscMap map)
-{
-  return fsc_map_count_least_bits (job) + 2 * fsc_log2_roughly (ABS (map.gain));
-}
-
-/* Looks for a map, or without `search` for a blur and a gain, that takes more from the residual in
- * `spectrum` than it costs. If there is one, adds it to `block`. `prepared` has a bit for each
- * level whose boxes are filled. */
-FSC_ROUTINE gboolean
-fsc_map_search_add (const FscRootJob *job, const gint32 *canvas, gboolean search, int *prepared,
-                    FscMap *map, int level)
-{
-  float lambda = fsc_batch_get_lambda (job->batch), along = 0, norm = 0;
-
-  if (search)
-    {
-      if (fsc_map_search_turn_range (job, level) < lambda * fsc_map_count_least_bits (job))
-        return FALSE;
-      if (!(*prepared >> level & 1))
-        fsc_map_search_prepare (job, canvas, level);
-      *prepared |= 1 << level;
-
-      int domain = fsc_map_search_find (job, level);
-
-      if (domain < 0)
-        return FALSE;
-      map->domain = domain;
-    }
-  map->blur = 0;
-  fsc_within_shrink (job, canvas, *map, level);
-
-  /* The boxes say nothing of a domain's finer detail, which smoothing takes out if it does harm. */
-  FSC_ROLLED
-  for (int blur = 0, passes = 1; blur < FSC_MAP_BLURS; blur++)
-    {
-      float dot = 0;
-
-      for (; passes < 1 << blur; passes++)
-        fsc_within_smooth (job, level);
-
-      float own_norm = sqrtf ((float)fsc_within_centre (job, level));
-
-      FSC_EACH (i, 1 << 2 * level)
-        dot += fsc_root_get_memory (job)->spectrum[i] * fsc_root_get_memory (job)->scratch[i];
-      dot = fsc_warp_sum (dot) / MAX (own_norm, 1);
-      if (fabsf (dot) <= fabsf (along))
-        break;
-      along = dot;
-      norm = own_norm;
-      map->blur = blur;
+      key = i == fsc_subwarp_index () ? greatest : key;
     }
 
-  float most = MIN (FSC_MAX_CONTRAST * norm / job->plane->step - 0.5F, FSC_MAX_GAIN);
-  int gain = (int)MIN (MAX (fabsf (along) - 0.05F, 1), most);
+  int place = key & (places - 1);
+  FscBoxTerms domain;
 
-  map->gain = along < 0 ? -gain : gain;
-  if (gain < 1
-      || (gain + 0.5F) * (2 * fabsf (along) - gain - 0.5F)
-             < lambda * fsc_map_count_bits (job, *map))
-    return FALSE;
-  fsc_within_add (
-      job,
-      fsc_within_get_contrast (*map, fsc_within_fetch (job, canvas, *map, level), job->plane->step),
-      level);
-  return TRUE;
+  fsc_map_search_get_domain (job, place / (places / 2), place / FSC_PATCH_PLACES % FSC_PATCH_PLACES,
+                             place % FSC_PATCH_PLACES, domain);
+  FSC_UNROLL
+  for (int isometry = 0; isometry < FSC_ISOMETRIES; isometry++)
+    {
+      float dot = fsc_box_terms_match ((float *)job->search->ranges[fsc_subwarp_index ()],
+                                       (float *)domain, isometry);
+
+      best = MAX (best, (fsc_float_to_bits (dot) & -FSC_ISOMETRIES) | isometry);
+    }
+  fsc_full_warp_sync ();
+  return key ? place * FSC_ISOMETRIES + (best & (FSC_ISOMETRIES - 1)) : -1;
+}
+
+/* The domain that matches this subwarp's range best, or -1. The full warp searches, for the
+ * subwarps that are `asking`. */
+FSC_ROUTINE int
+fsc_map_search_find (const FscRootJob *job, const gint32 *canvas, guint asking, int level)
+{
+  return FSC_WITH_LEVEL (MIN (level, FSC_MAX_MAP_LEVEL), fsc_map_search_find_sized, job, canvas,
+                         asking);
 }

@@ -15,7 +15,7 @@ typedef struct
 FSC_STAGE float
 fsc_motion_count_vector_bits (int x, int y)
 {
-  return 2 + 2.5F * (fsc_log2_roughly (ABS (x) + 1) + fsc_log2_roughly (ABS (y) + 1));
+  return 2 + 3 * (fsc_log2_roughly (ABS (x) + 1) + fsc_log2_roughly (ABS (y) + 1));
 }
 
 FSC_STAGE int
@@ -27,7 +27,7 @@ fsc_motion_search_sized (const FscRootJob *job, int cell, int side, int centre_x
   int rows_apart = level > 3 ? size / 8 : 1, choice = 12;
   float best = FSC_COST_NEVER, weight = 0.4F * job->plane->step;
 
-  FSC_EACH (i, 25)
+  FSC_EACH_ROLLED (i, 25)
     {
       int x = centre_x + (i % 5 - 2) * pitch, y = centre_y + (i / 5 - 2) * pitch;
 
@@ -49,8 +49,8 @@ fsc_motion_search_sized (const FscRootJob *job, int cell, int side, int centre_x
               int4 four = __ldg ((const int4 *)(source + v + u));
               const gint32 *at = domain + v + u;
 
-              sum += abs (four.x - __ldg (at)) + abs (four.y - __ldg (at + 1))
-                     + abs (four.z - __ldg (at + 2)) + abs (four.w - __ldg (at + 3));
+              sum = __sad (four.x, __ldg (at), __sad (four.y, __ldg (at + 1), sum));
+              sum = __sad (four.z, __ldg (at + 2), __sad (four.w, __ldg (at + 3), sum));
             }
 #else
           FSC_ROLLED
@@ -82,15 +82,23 @@ fsc_motion_search_around (const FscRootJob *job, int cell, int side, int x, int 
 
 /* Moves a displacement to a better one nearby; a root looks further. */
 FSC_STAGE void
-fsc_motion_search (const FscRootJob *job, int cell, int side, int *x, int *y, int level)
+fsc_motion_search (const FscRootJob *job, int cell, int side, FscDisplacements *found, int level)
 {
+  int x = side ? found->x[1] : found->x[0], y = side ? found->y[1] : found->y[0];
+
   FSC_ROLLED
   for (int pitch = level == FSC_ROOT_LEVEL ? 4 : 1; pitch > 0; pitch /= 4)
     {
-      int choice = fsc_motion_search_around (job, cell, side, *x, *y, pitch, level);
+      int choice = fsc_motion_search_around (job, cell, side, x, y, pitch, level);
 
-      *x += (choice % 5 - 2) * pitch;
-      *y += (choice / 5 - 2) * pitch;
+      x += (choice % 5 - 2) * pitch;
+      y += (choice / 5 - 2) * pitch;
+    }
+  FSC_UNROLL
+  for (int i = 0; i < 2; i++)
+    {
+      found->x[i] = i == side ? x : found->x[i];
+      found->y[i] = i == side ? y : found->y[i];
     }
 }
 

@@ -13,8 +13,10 @@
 /* Choices that were made at a step within this ratio still serve. */
 #define STALE_STEP 1.2
 
-/* Strips are coded on separate cores, but each must learn its probabilities anew. */
+/* Strips are coded on separate cores, but each must learn its probabilities anew. A lone slice
+ * has nothing else to keep the cores busy, so at fast effort its strips are shorter. */
 #define STRIP_INDICES 60000
+#define SHORT_STRIP_INDICES 15000
 #define INDICES_A_LEAF 8
 
 /* Shares of the progress bar. */
@@ -178,12 +180,13 @@ fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEsti
       = (double)fsc_group_header_count_roots (header) / fsc_batch_count_sampled_roots (&batch);
 
   /* How the finished code differs from the sampled decisions, on the training images. */
-  double size_share = !batch.detail                                 ? 0.91
+  double size_share = !batch.detail                                 ? 0.9
                       : encoder->options->effort == FSC_EFFORT_FAST ? 1.06
                                                                     : 1.025;
 
+  size_share *= header->across ? 1.03 : 0.965;
   estimate->bytes = size_share * scale * totals.bits / 8;
-  estimate->squared_error = (batch.detail ? 0.93 : 1) * scale * totals.error / 256 * step * step
+  estimate->squared_error = (batch.detail ? 0.93 : 1.07) * scale * totals.error / 256 * step * step
                             * header->shape.channels;
   return TRUE;
 }
@@ -332,7 +335,9 @@ cut_strips (const Run *run, int index)
     }
 
   double total = work_before[header->rows];
-  int count = CLAMP (lround (total / STRIP_INDICES), 1, FSC_MAX_STRIPS);
+  gboolean shorter = header->count == 1 && run->encoder->options->effort == FSC_EFFORT_FAST;
+  int count
+      = CLAMP (lround (total / (shorter ? SHORT_STRIP_INDICES : STRIP_INDICES)), 1, FSC_MAX_STRIPS);
 
   for (int i = 0; i < FSC_MAX_STRIPS; i++)
     g_clear_pointer (&plane->strips[i].bytes, g_bytes_unref);

@@ -6,31 +6,76 @@
 #include "codec/fractal/encode/decide.h"
 #include "codec/fractal/encode/trellis.h"
 
-/* Settles a leaf's maps. In Fractal no coefficients can make up for a domain or an edge that has
- * come out worse than the decision expected: FALSE says that smaller leaves would then do better.
- */
-FSC_STAGE gboolean
-fsc_quantise_maps (const FscRootJob *job, FscLeaf *leaf, int *prepared, int level)
+/* What a warp holds while it quantises one root. */
+typedef struct
 {
-  FscEffort effort = job->batch->effort;
-  gboolean detail = job->batch->detail;
-  gboolean search = effort == FSC_EFFORT_EXHAUSTIVE
-                    || (effort == FSC_EFFORT_NORMAL && !fsc_plane_get_references (job->plane));
-  int most = detail || !search ? leaf->n_maps : fsc_decide_count_most_maps (job);
-  float split_cost = FSC_COST_NEVER, bits;
+  FscEncoderMemory encoder;
+  FscRootPixels decoded;
+  FscLeaf cells[FSC_ROOT_CELLS];
+} FscQuantiserMemory;
+
+/* Whether maps are searched anew among the decoded pixels. */
+FSC_INLINE gboolean
+fsc_quantise_searches (const FscBatch *batch, const FscPlane *plane)
+{
+  return plane->maps
+         && (batch->effort == FSC_EFFORT_EXHAUSTIVE
+             || (batch->effort == FSC_EFFORT_NORMAL && !plane->references[0]
+                 && !plane->references[1]));
+}
+
+/* Settles the maps of a leaf whose prediction is in `block`, and returns how many that then holds.
+ * In Fractal no coefficients can make up for a domain or an edge that has come out worse than the
+ * decision expected: -1 says that smaller leaves would then do better. */
+FSC_STAGE int
+fsc_quantise_maps (const FscRootJob *job, FscLeaf *leaf, int level)
+{
+  gboolean detail = job->batch->detail, search = fsc_quantise_searches (job->batch, job->plane);
+  int most = detail || !search ? leaf->n_maps : fsc_leaf_count_most_maps (job);
+  float split_cost = FSC_COST_NEVER;
 
   if (detail && most == 0)
-    return TRUE;
-  fsc_predict_leaf (job, leaf, level);
+    return 0;
   leaf->transform = detail ? leaf->transform : FSC_TRANSFORM_SLOPES;
   if (!detail && level > FSC_CELL_LEVEL)
     {
       fsc_residual_load (job, leaf->cell, level);
       split_cost = fsc_residual_guess_cost (job, level)
-                   + 8 * fsc_batch_get_lambda (job->batch) * fsc_count_cells (level);
+                   + 6 * fsc_batch_get_lambda (job->batch) * fsc_count_cells (level);
     }
-  return fsc_decide_residual (job, job->plane->canvas, most, search, prepared, leaf, &bits, level)
-         <= split_cost;
+
+  FscResidualCost residual
+      = fsc_leaf_add_maps (job, job->plane->canvas, most, search, TRUE, leaf, level);
+
+  return residual.cost <= split_cost ? residual.added : -1;
+}
+
+/* Fills `block` with a leaf's prediction and the maps that it keeps. Where it has tried one too
+ * many, the second round starts again. */
+FSC_STAGE gboolean
+fsc_quantise_predict (const FscRootJob *job, FscLeaf *leaf, int level)
+{
+  FSC_ROLLED
+  for (int round = 0; round < 2; round++)
+    {
+      fsc_predict_leaf (job, leaf, level);
+      if (round > 0)
+        break;
+
+      int added = fsc_quantise_maps (job, leaf, level);
+
+      if (added < 0 || added == leaf->n_maps)
+        return added >= 0;
+    }
+  FSC_ROLLED
+  for (int i = 0; i < fsc_leaf_count_maps (leaf, level); i++)
+    {
+      FscMap map = fsc_leaf_get_map (leaf, i);
+      gint64 energy = fsc_within_fetch (job, job->plane->canvas, map, level);
+
+      fsc_within_add (job, fsc_within_get_contrast (map, energy, job->plane->step), level);
+    }
+  return TRUE;
 }
 
 /* Single pixels cannot take out the offset that an edge has brought in, and would hand it on to the
@@ -38,7 +83,7 @@ fsc_quantise_maps (const FscRootJob *job, FscLeaf *leaf, int *prepared, int leve
 FSC_STAGE gboolean
 fsc_quantise_pixels (const FscRootJob *job, FscLeaf *leaf, int level)
 {
-  const float *residual = fsc_root_get_memory (job)->spectrum;
+  const float *residual = job->memory->spectrum;
   float dropped = 0;
 
   fsc_residual_load (job, leaf->cell, level);
@@ -59,7 +104,9 @@ fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
 {
   const FscPlane *plane = job->plane;
 
-  fsc_decide_repeat_leaf (job, plane->canvas, leaf, level);
+  leaf->level = level;
+  if (!fsc_quantise_predict (job, leaf, level))
+    return FALSE;
   if (job->batch->detail && leaf->transform == FSC_TRANSFORM_IDENTITY
       && !fsc_quantise_pixels (job, leaf, level))
     return FALSE;
@@ -70,22 +117,22 @@ fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
   if (leaf->n_indices && !job->batch->rehearsal)
     {
       leaf->first_index = fsc_warp_reserve (&job->batch->totals->indices, leaf->n_indices);
-      FSC_EACH (i, leaf->n_indices)
-        plane->indices[leaf->first_index + i] = fsc_root_get_memory (job)->scratch[i];
+      FSC_EACH_ROLLED (i, leaf->n_indices)
+        plane->indices[leaf->first_index + i] = job->memory->scratch[i];
     }
-  fsc_transform_finish_leaf (job, leaf, fsc_root_get_memory (job)->scratch, level);
+  fsc_transform_finish_leaf (job, leaf, job->memory->scratch, level);
   fsc_reconstruct_note_level (job, leaf);
   return TRUE;
 }
 
 FSC_STAGE void
-fsc_quantise_root (const FscRootJob *job)
+fsc_quantise_root (const FscRootJob *job, FscLeaf *cells)
 {
   const FscPlane *plane = job->plane;
-  FscLeaf *cells = fsc_encoder_get_memory (job)->cells;
   FscRoot root = { 0, 0 };
-  int prepared = 0;
 
+  if (fsc_quantise_searches (job->batch, plane))
+    FSC_ONCE job->search->level = 0;
   FSC_EACH (cell, FSC_ROOT_CELLS)
     cells[cell] = plane->choices[(gsize)job->index * FSC_ROOT_CELLS + cell];
   fsc_root_load_border (job, plane->canvas);
@@ -102,15 +149,14 @@ fsc_quantise_root (const FscRootJob *job)
       FscLeaf leaf = cells[cell];
 
       leaf.cell = cell;
-      if (fsc_quantise_maps (job, &leaf, &prepared, leaf.level)
-          && fsc_quantise_leaf (job, &leaf, leaf.level))
+      if (FSC_LEAF_WITH_LEVEL (leaf.level, fsc_quantise_leaf, job, &leaf))
         {
           FSC_ONCE cells[root.count] = leaf;
           root.count++;
           cell += fsc_count_cells (leaf.level);
         }
       else
-        FSC_EACH (i, fsc_count_cells (leaf.level))
+        FSC_EACH_ROLLED (i, fsc_count_cells (leaf.level))
           {
             cells[cell + i].level--;
             cells[cell + i].n_maps = 0;
@@ -121,7 +167,7 @@ fsc_quantise_root (const FscRootJob *job)
   if (job->batch->rehearsal)
     return;
   root.first = fsc_warp_reserve (&job->batch->totals->leaves, root.count);
-  FSC_EACH (i, (int)root.count)
+  FSC_EACH_ROLLED (i, (int)root.count)
     plane->leaves[root.first + i] = cells[i];
   FSC_ONCE plane->roots[job->index] = root;
 }

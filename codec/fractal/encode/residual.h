@@ -12,55 +12,41 @@
 /* What the trellis saves on each index that is not 0, over a plain quantiser. */
 #define FSC_TRELLIS_GAIN 0.05F
 
-/* Box means of a patch of domains, for each level that has maps. */
-#define FSC_PATCH_BOXES (FSC_PATCH_PLACES + 3)
-
 /* Fractal has few coefficients, which it can afford to quantise more finely. */
 FSC_STAGE float
 fsc_batch_get_lambda (const FscBatch *batch)
 {
-  return batch->detail ? 0.075F : 0.17F;
+  return batch->detail ? 0.07F : 0.11F;
 }
+
+#define FSC_GRID_BYTES (FSC_GRID_STRIDE * (FSC_LARGEST_LEAF + 5))
 
 typedef struct
 {
-  FscRootMemory root;
+  FscBlockMemory common;
   union
   {
-    guint8 grid[FSC_GRID_AREA];
-    guint32 grid_words[FSC_GRID_AREA / 4];
+    guint8 grid[FSC_GRID_BYTES];
+    guint32 grid_words[FSC_GRID_BYTES / 4];
   };
-  FscLeaf cells[FSC_ROOT_CELLS];
-  /* Only where the slice may have maps within it. */
-  float turned[16][FSC_ISOMETRIES];
-  float boxes[FSC_MAP_LEVELS][2][FSC_PATCH_BOXES * FSC_PATCH_BOXES];
 } FscEncoderMemory;
-
-static inline gsize
-fsc_encoder_count_memory_bytes (const FscBatch *batch)
-{
-  for (int i = 0; i < batch->count; i++)
-    if (batch->planes[i].maps)
-      return sizeof (FscEncoderMemory);
-  return offsetof (FscEncoderMemory, turned);
-}
 
 FSC_STAGE FscEncoderMemory *
 fsc_encoder_get_memory (const FscRootJob *job)
 {
-  return (FscEncoderMemory *)fsc_root_get_memory (job);
+  return (FscEncoderMemory *)job->memory;
 }
 
 FSC_STAGE float
 fsc_residual_load_sized (const FscRootJob *job, int cell, int level)
 {
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscBlockMemory *memory = job->memory;
   const gint32 *source = job->plane->source
                          + fsc_root_get_offset (job, fsc_cell_get_x (cell), fsc_cell_get_y (cell));
   int width = job->batch->width;
   float scale = 1.0F / job->plane->step, energy = 0;
 
-  FSC_EACH_PIXEL_AHEAD (x, y, level)
+  FSC_EACH_PIXEL (x, y, level)
     {
       float value
           = (fsc_load_fixed (source + (y * width + x)) - memory->block[(y << level) + x]) * scale;
@@ -88,15 +74,13 @@ fsc_residual_transform_rows (float *to, const float *from, const float *basis, i
 {
   int size = 1 << level, u = fsc_warp_rank () & (size - 1);
 
-  __builtin_assume (__isShared (to));
-  __builtin_assume (__isShared (from));
-  FSC_ROLLED
+#pragma unroll 2
   for (int y = 4 * (fsc_warp_rank () >> level); y < size; y += 4 * FSC_WARP_SIZE >> level)
     {
       const float *column = basis + u, *row = from + (y << level);
       float sums[4] = {};
 
-      FSC_ROLLED
+#pragma unroll 2
       for (int k = 0; k < size; k += 4, column += 4 * size)
         {
           float a = __ldg (column), b = __ldg (column + size), c = __ldg (column + 2 * size),
@@ -153,12 +137,49 @@ fsc_residual_multiply (float *product, const float *a, int a_row, int a_term, co
 
 #endif
 
+/* Fills in only the four coefficients that there are. */
+FSC_STAGE void
+fsc_residual_find_slopes (float *spectrum, int level)
+{
+  int size = 1 << level;
+  float mean = 0, across = 0, down = 0, twist = 0, unit = sqrtf (3.0F / (size * size - 1));
+
+  FSC_EACH_PIXEL (x, y, level)
+    {
+      float value = spectrum[(y << level) + x], a = size - 1 - 2 * x, b = size - 1 - 2 * y;
+
+      mean += value;
+      across += value * a;
+      down += value * b;
+      twist += value * a * b;
+    }
+  mean = fsc_warp_sum (mean) / size;
+  across = fsc_warp_sum (across) * (unit / size);
+  down = fsc_warp_sum (down) * (unit / size);
+  twist = fsc_warp_sum (twist) * (unit * unit / size);
+  fsc_warp_sync ();
+  FSC_ONCE
+  {
+    spectrum[0] = mean;
+    spectrum[1] = across;
+    spectrum[size] = down;
+    spectrum[size + 1] = twist;
+  }
+  fsc_warp_sync ();
+}
+
 FSC_STAGE void
 fsc_residual_transform_sized (const FscRootJob *job, int transform, int level)
 {
-  FscRootMemory *memory = fsc_root_get_memory (job);
+  FscBlockMemory *memory = job->memory;
   const float *basis = job->tables->forward[transform] + fsc_scan_get_start (level);
 
+  /* For a cell, the sums over a warp take longer than the products. */
+  if (transform == FSC_TRANSFORM_SLOPES && level > FSC_CELL_LEVEL)
+    {
+      fsc_residual_find_slopes (memory->spectrum, level);
+      return;
+    }
 #ifdef __CUDACC__
   fsc_residual_transform_rows (memory->float_scratch, memory->spectrum, basis, level);
   fsc_residual_transform_rows (memory->spectrum, memory->float_scratch, basis, level);
@@ -178,7 +199,7 @@ fsc_residual_transform (const FscRootJob *job, int transform, int level)
 FSC_STAGE float
 fsc_batch_get_knee (const FscBatch *batch)
 {
-  return batch->detail ? 0.06F : 0.11F;
+  return batch->detail ? 0.045F : 0.08F;
 }
 
 /* The bits that knowing where the residual lies could save, by its energy in each cell. */
@@ -191,8 +212,7 @@ fsc_residual_measure_unevenness (const FscRootJob *job, int cell, int level)
 
   FSC_EACH (i, cells)
     {
-      const float *own = fsc_root_get_memory (job)->spectrum + (fsc_cell_get_y (i) << level)
-                         + fsc_cell_get_x (i);
+      const float *own = job->memory->spectrum + (fsc_cell_get_y (i) << level) + fsc_cell_get_x (i);
       float energy = 0;
 
       FSC_ROLLED
@@ -217,7 +237,7 @@ fsc_residual_guess_one (float own, float beside, float below)
 FSC_STAGE float
 fsc_residual_guess_cost_sized (const FscRootJob *job, int level)
 {
-  const float *spectrum = fsc_root_get_memory (job)->spectrum;
+  const float *spectrum = job->memory->spectrum;
   float knee = fsc_batch_get_knee (job->batch), scale = 1 / knee;
   int size = 1 << level, sum = 0;
 
@@ -256,17 +276,17 @@ fsc_residual_guess_cost (const FscRootJob *job, int level)
 }
 
 FSC_STAGE int
-fsc_residual_fill_grid_sized (const FscRootJob *job, int span, float rounding, int level)
+fsc_residual_fill_grid_sized (const FscRootJob *job, float rounding, int level, int span)
 {
   FscEncoderMemory *memory = fsc_encoder_get_memory (job);
   int side = 1 << span, least = 0;
 
-  FSC_EACH (i, ((1 << level) + 5) * FSC_GRID_STRIDE / 4)
+  FSC_EACH (i, (side + 5) * FSC_GRID_STRIDE / 4)
     memory->grid_words[i] = 0;
   fsc_warp_sync ();
-  FSC_EACH_PIXEL (u, v, level)
+  FSC_EACH_PIXEL (u, v, span)
     {
-      float size = fabsf (memory->root.spectrum[(v << level) + u]);
+      float size = fabsf (memory->common.spectrum[(v << level) + u]);
 
       memory->grid[FSC_GRID_ORIGIN + v * FSC_GRID_STRIDE + u]
           = (int)MIN (size + rounding, FSC_GRID_LIMIT);
@@ -280,12 +300,19 @@ fsc_residual_fill_grid_sized (const FscRootJob *job, int span, float rounding, i
                            : side * side - beyond * (beyond + 1) / 2;
 }
 
+FSC_STAGE int
+fsc_residual_fill_whole_grid (const FscRootJob *job, float rounding, int level)
+{
+  return fsc_residual_fill_grid_sized (job, rounding, level, level);
+}
+
 /* Fills the grid with magnitudes rounded by `rounding`. Returns how many places of the scan reach
  * the last coefficient that could be worth its bits. */
 FSC_ROUTINE int
 fsc_residual_fill_grid (const FscRootJob *job, int span, float rounding, int level)
 {
-  return FSC_WITH_LEVEL (level, fsc_residual_fill_grid_sized, job, span, rounding);
+  return span == 1 ? fsc_residual_fill_grid_sized (job, rounding, level, 1)
+                   : FSC_WITH_LEVEL (level, fsc_residual_fill_whole_grid, job, rounding);
 }
 
 FSC_STAGE const guint16 *
@@ -324,8 +351,7 @@ fsc_residual_count_last_bits (const FscRootJob *job, int position, int magnitude
 FSC_STAGE float
 fsc_residual_read (const FscRootJob *job, int place, int level)
 {
-  return fsc_root_get_memory (job)
-      ->spectrum[(fsc_place_get_v (place) << level) + fsc_place_get_u (place)];
+  return job->memory->spectrum[(fsc_place_get_v (place) << level) + fsc_place_get_u (place)];
 }
 
 /* What the spectrum costs under a plain quantiser that stands for the trellis, relative to dropping
@@ -339,6 +365,7 @@ fsc_residual_quantise (const FscRootJob *job, int transform, int *count, float *
   float lambda = fsc_batch_get_lambda (job->batch), cost_before = 0, bits_before = 0, best = 0,
         best_bits = 0;
 
+  FSC_ROLLED
   for (int first = 0; first < reach; first += FSC_WARP_SIZE)
     {
       int i = first + fsc_warp_rank (), place = scan[MIN (i, reach - 1)];
@@ -355,9 +382,7 @@ fsc_residual_quantise (const FscRootJob *job, int transform, int *count, float *
       float bits_through = bits_before + fsc_warp_prefix_sum (own_bits);
 
       if (i < reach)
-        fsc_root_get_memory (job)->scratch[i] = !kept       ? 0
-                                                : value < 0 ? -2 * magnitude
-                                                            : 2 * magnitude;
+        job->memory->scratch[i] = !kept ? 0 : value < 0 ? -2 * magnitude : 2 * magnitude;
       if (i < reach && kept)
         {
           float last_bits = fsc_residual_count_last_bits (job, i, magnitude);

@@ -118,8 +118,8 @@ fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
   int span = transform == FSC_TRANSFORM_SLOPES ? 1 : level;
   int reach = fsc_residual_fill_grid (job, span, 0.5F, level);
   const guint16 *scan = job->tables->scans + fsc_scan_get_start (span);
-  gint32 *decisions = fsc_root_get_memory (job)->scratch;
-  float *branches = (float *)fsc_root_get_memory (job)->domain;
+  gint32 *decisions = job->memory->scratch;
+  float *branches = (float *)job->memory->domain;
   float paths[FSC_TRELLIS_PATHS], best = 0;
   int state = -1, count = 0;
 
@@ -130,7 +130,7 @@ fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
     {
       int length = MIN (end, FSC_ROOT_SIZE);
 
-      FSC_EACH (k, length)
+      FSC_EACH_ROLLED (k, length)
         {
           int i = end - 1 - k;
           const guint16 *rates = fsc_residual_get_rates (job, span, transform, scan[i]);
@@ -180,7 +180,7 @@ fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
   }
   count = fsc_warp_read (count, 0);
   fsc_warp_sync ();
-  FSC_EACH (i, count)
+  FSC_EACH_ROLLED (i, count)
     {
       float value = fsc_residual_read (job, scan[i], level), cost;
       int odd = decisions[i] / 2, parity = decisions[i] % 2;

@@ -6,8 +6,6 @@
 enum
 {
   FSC_TRIAL_PARENT,
-  FSC_TRIAL_LEFT,
-  FSC_TRIAL_ABOVE,
   FSC_TRIAL_SEARCHED,                       /* in each reference, and then both together */
   FSC_TRIAL_STILL = FSC_TRIAL_SEARCHED + 3, /* no displacement, in all references */
   FSC_TRIAL_HALF_PIXEL,                     /* two ways along x, and two along y */
@@ -31,7 +29,7 @@ typedef struct
 
 typedef struct
 {
-  FscPrediction parent, left, above;
+  FscMotion parent;
   FscPrediction across, directed,
       best;         /* the best with a map across slices, with a direction, of all */
   FscMotion varied; /* what a run of trials changes */
@@ -55,12 +53,14 @@ fsc_trials_select (const FscRootJob *job, int level)
 
   if (job->batch->effort == FSC_EFFORT_FAST && job->batch->detail)
     selected = 1 << FSC_TRIAL_PARENT | 1 << FSC_TRIAL_PLANAR
-               | (level == 3 || level == 4 ? searched : 0) | (level == 3 ? 1 << FSC_TRIAL_LEFT : 0)
+               | (level == 3 || level == 4 ? searched : 0)
                | (level == 4 ? blur | 1 << FSC_TRIAL_BLEND : 0)
                | (!references || level == FSC_CELL_LEVEL ? 1 << FSC_TRIAL_DIRECTION : 0)
                | (!references ? 1 << FSC_TRIAL_TURN : 0);
-  else if (job->batch->effort != FSC_EFFORT_EXHAUSTIVE && level == FSC_CELL_LEVEL)
-    selected &= ~(searched | half_pixel | blend | (job->batch->detail ? blur : 0));
+  else if (level == FSC_CELL_LEVEL && job->batch->effort == FSC_EFFORT_FAST)
+    selected &= ~(searched | half_pixel | blend);
+  else if (level == FSC_CELL_LEVEL && job->batch->effort == FSC_EFFORT_NORMAL && job->batch->detail)
+    selected &= ~(searched | half_pixel | blend | blur);
   if (references == 0)
     return selected & -(1 << FSC_TRIAL_PLANAR);
   if (references != 3)
@@ -88,11 +88,7 @@ fsc_trials_propose_motion (const FscRootJob *job, FscTrials *trials, int trial, 
     trials->varied = trials->across.motion;
   *motion = trial < FSC_TRIAL_HALF_PIXEL ? trials->across.motion : trials->varied;
   if (trial == FSC_TRIAL_PARENT)
-    *motion = trials->parent.motion;
-  else if (trial == FSC_TRIAL_LEFT)
-    *motion = trials->left.motion;
-  else if (trial == FSC_TRIAL_ABOVE)
-    *motion = trials->above.motion;
+    *motion = trials->parent;
   else if (trial == FSC_TRIAL_STILL)
     fsc_motion_set_vectors (motion, fsc_plane_get_references (job->plane), 0, 0, 0, 0);
   else if (trial < FSC_TRIAL_STILL)
@@ -131,7 +127,7 @@ fsc_trials_propose (const FscRootJob *job, FscTrials *trials, int trial, FscPred
       return proposed->motion.references
              && (trial == FSC_TRIAL_PARENT
                  || !(fsc_motion_equal (&proposed->motion, &trials->across.motion)
-                      || fsc_motion_equal (&proposed->motion, &trials->parent.motion)));
+                      || fsc_motion_equal (&proposed->motion, &trials->parent)));
     }
   if (trial == FSC_TRIAL_FLAT)
     proposed->edge = FSC_EDGE_FLAT;
@@ -149,25 +145,27 @@ fsc_trials_propose (const FscRootJob *job, FscTrials *trials, int trial, FscPred
   return TRUE;
 }
 
-/* Roughly what the syntax spends on a prediction. */
+/* Roughly what the syntax spends on a leaf's edge prediction. The source's edges are better
+ * than the decoded ones will be, so a prediction from them pays a little more. */
 FSC_STAGE float
-fsc_trials_count_bits (const FscRootJob *job, const FscTrials *trials,
-                       const FscPrediction *prediction)
+fsc_edge_count_bits (const FscRootJob *job, const FscMotion *motion, int edge)
 {
-  const FscMotion *motion = &prediction->motion;
-  int edge = prediction->edge;
-  float bits = edge == FSC_EDGE_PLANAR ? 1.2F
-               : edge == FSC_EDGE_FLAT || edge == trials->left.edge || edge == trials->above.edge
-                   ? 4
-                   : 8;
+  float bits = (job->plane->surround == job->plane->source ? 2.25F : 0)
+               + (edge == FSC_EDGE_PLANAR ? 1.2F
+                  : edge == FSC_EDGE_FLAT ? 4
+                                          : 8);
 
   if (!motion->references)
     return bits + (fsc_plane_get_references (job->plane) ? 1.5F : 0);
-  bits = motion->blend ? bits : 0;
-  if (fsc_motion_equal (motion, &trials->left.motion)
-      || fsc_motion_equal (motion, &trials->above.motion))
-    return bits + 1;
-  bits += 4;
+  return motion->blend ? bits + 2 : 0;
+}
+
+/* And on a map across slices that no neighbour has. */
+FSC_STAGE float
+fsc_motion_count_bits (const FscMotion *motion)
+{
+  float bits = motion->references ? 4 : 0;
+
   if (motion->references & 1)
     bits += fsc_motion_count_vector_bits (motion->vectors[0][0], motion->vectors[0][1]);
   if (motion->references == 2 || (motion->references == 3 && !fsc_motion_is_mirrored (motion)))

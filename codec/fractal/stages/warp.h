@@ -1,6 +1,9 @@
 /* Every stage is written once, for a warp: 32 threads on a card, and one thread on the host, where
  * the compiler makes vectors of the loops. Outside those loops all threads of a warp compute the
- * same values. What one thread writes, the others may read after fsc_warp_sync (). */
+ * same values. What one thread writes, the others may read after fsc_warp_sync ().
+ *
+ * A kernel for small blocks sets FSC_WARP_SIZE lower. A full warp then holds several subwarps, each
+ * of which is a warp to the stages, and one instruction serves several blocks. */
 #pragma once
 
 #include "codec/base/portable.h"
@@ -10,58 +13,43 @@
 
 #ifdef __CUDACC__
 
-#include <cooperative_groups.h>
-#include <cooperative_groups/reduce.h>
-#include <cooperative_groups/scan.h>
-
+#ifndef FSC_WARP_SIZE
 #define FSC_WARP_SIZE 32
+#endif
+#define FSC_FULL_WARP_SIZE 32
+
+/* All is inlined, so that a block's size is a constant and its state stays in registers. */
 #define FSC_STAGE static __device__ __forceinline__
+#define FSC_ROUTINE FSC_STAGE
 #define FSC_UNROLL _Pragma ("unroll")
-
-#define FSC_EACH(i, count)                                                                         \
-  FSC_ROLLED                                                                                       \
-  for (int i = fsc_warp_rank (); i < (count); i += FSC_WARP_SIZE)
-#define FSC_EACH_PIXEL(x, y, level)                                                                \
-  FSC_ROLLED                                                                                       \
-  FSC_PIXEL_LOOP (x, y, level)
-
-/* For a short loop that reads a canvas, so that several reads are under way at once. */
-#define FSC_EACH_PIXEL_AHEAD(x, y, level) _Pragma ("unroll 4") FSC_PIXEL_LOOP (x, y, level)
-#define FSC_PIXEL_LOOP(x, y, level)                                                                \
-  for (int pixel = fsc_warp_rank (), x = pixel & ((1 << (level)) - 1), y = pixel >> (level);       \
-       y < 1 << (level); y += FSC_WARP_SIZE >> (level))
-
-/* Warps at different places of a long kernel starve for instructions, so on a card code is kept
- * short: what is called from several places is not inlined, and loops stay rolled. */
-#define FSC_ROUTINE [[maybe_unused]] static __device__ __noinline__
 #define FSC_ROLLED _Pragma ("unroll 1")
 
-#define fsc_warp_rank() ((int)threadIdx.x)
-#define fsc_warp_sync() __syncwarp ()
+#define FSC_WARP_LOOP(i, count)                                                                    \
+  for (int i##_first = 0; i##_first < (count); i##_first += FSC_WARP_SIZE)                         \
+    if (int i = i##_first + fsc_warp_rank (); i >= (count))                                        \
+      ;                                                                                            \
+    else
+#define FSC_EACH(i, count) _Pragma ("unroll 4") FSC_WARP_LOOP (i, count)
+#define FSC_EACH_PIXEL(x, y, level)                                                                \
+  FSC_EACH (pixel, 1 << 2 * (level))                                                               \
+    if (int x = fsc_warp_rank () & ((1 << (level)) - 1),                                           \
+        y = (pixel_first >> (level)) + (fsc_warp_rank () >> (level));                              \
+        true)
 
-static __device__ __forceinline__ auto
-fsc_warp_tile ()
-{
-  return cooperative_groups::tiled_partition<FSC_WARP_SIZE> (
-      cooperative_groups::this_thread_block ());
-}
+/* For a long body, or a count that is no constant. */
+#define FSC_EACH_ROLLED(i, count)                                                                  \
+  FSC_ROLLED                                                                                       \
+  FSC_WARP_LOOP (i, count)
 
-template <typename T>
-static __device__ __noinline__ T
-fsc_warp_sum (T value)
-{
-  return cooperative_groups::reduce (fsc_warp_tile (), value, cooperative_groups::plus<T> ());
-}
+#define fsc_full_warp_rank() ((int)(threadIdx.x % FSC_FULL_WARP_SIZE))
+#define fsc_warp_rank() ((int)(threadIdx.x % FSC_WARP_SIZE))
+#define fsc_warp_mask() (~0U >> (32 - FSC_WARP_SIZE) << (fsc_full_warp_rank () & -FSC_WARP_SIZE))
+#define fsc_warp_sync() __syncwarp (fsc_warp_mask ())
+#define fsc_warp_read(value, rank) __shfl_sync (fsc_warp_mask (), value, rank, FSC_WARP_SIZE)
+#define fsc_full_warp_sync() __syncwarp ()
+#define fsc_full_warp_ballot(holds) __ballot_sync (~0U, holds)
 
-template <typename T>
-static __device__ __noinline__ T
-fsc_warp_min (T value)
-{
-  return cooperative_groups::reduce (fsc_warp_tile (), value, cooperative_groups::less<T> ());
-}
-
-#define fsc_warp_prefix_sum(value) cooperative_groups::inclusive_scan (fsc_warp_tile (), value)
-#define fsc_warp_read(value, rank) __shfl_sync (~0U, value, rank)
+#include "codec/fractal/stages/warp-sums.cuh"
 
 /* For a pixel that another warp of the same launch may have written. */
 #define fsc_load_fresh(pointer) __ldcg (pointer)
@@ -77,6 +65,7 @@ fsc_warp_min (T value)
 #else
 
 #define FSC_WARP_SIZE 1
+#define FSC_FULL_WARP_SIZE 1
 #define FSC_STAGE FSC_INLINE
 #define FSC_UNROLL _Pragma ("GCC unroll 16")
 
@@ -98,7 +87,7 @@ fsc_warp_min (T value)
   FSC_ROLLED                                                                                       \
   for (int x = 0; x < 1 << (level); x++)
 // NOLINTEND(bugprone-macro-parentheses)
-#define FSC_EACH_PIXEL_AHEAD FSC_EACH_PIXEL
+#define FSC_EACH_ROLLED FSC_EACH
 
 /* What is too large to repeat wherever it is called. */
 #define FSC_ROUTINE static __attribute__ ((noinline, unused))
@@ -109,6 +98,10 @@ fsc_warp_min (T value)
 #define fsc_warp_min(value) (value)
 #define fsc_warp_prefix_sum(value) (value)
 #define fsc_warp_read(value, rank) (value)
+#define fsc_full_warp_rank() 0
+#define fsc_full_warp_sync() ((void)0)
+#define fsc_full_warp_ballot(holds) ((holds) ? 1U : 0U)
+#define fsc_full_warp_max(value) (value)
 
 #define fsc_load_fresh(pointer) (*(pointer))
 #define fsc_load_fixed fsc_load_fresh
@@ -127,15 +120,28 @@ typedef union
 
 #endif
 
-/* With AVX2 a function has a copy for each size of block, whose loops have known lengths. */
-#if defined(__AVX2__) && !defined(__CUDACC__) && !defined(__SANITIZE_ADDRESS__)
-#define FSC_WITH_LEVEL(level, function, ...)                                                       \
+#define FSC_SUBWARPS (FSC_FULL_WARP_SIZE / FSC_WARP_SIZE)
+#define fsc_subwarp_index() (fsc_full_warp_rank () / FSC_WARP_SIZE)
+
+/* A copy of a function for each size of block, whose loops have known lengths. A card makes its
+ * copies of whole leaves, and AVX2 of the routines within them. */
+#define FSC_COPY_BY_LEVEL(level, function, ...)                                                    \
   ((level) == 2   ? function (__VA_ARGS__, 2)                                                      \
    : (level) == 3 ? function (__VA_ARGS__, 3)                                                      \
    : (level) == 4 ? function (__VA_ARGS__, 4)                                                      \
                   : function (__VA_ARGS__, 5))
+#define FSC_PASS_LEVEL(level, function, ...) function (__VA_ARGS__, level)
+
+#ifdef __CUDACC__
+#define FSC_LEAF_WITH_LEVEL FSC_COPY_BY_LEVEL
 #else
-#define FSC_WITH_LEVEL(level, function, ...) function (__VA_ARGS__, level)
+#define FSC_LEAF_WITH_LEVEL FSC_PASS_LEVEL
+#endif
+
+#if defined(__AVX2__) && !defined(__CUDACC__) && !defined(__SANITIZE_ADDRESS__)
+#define FSC_WITH_LEVEL FSC_COPY_BY_LEVEL
+#else
+#define FSC_WITH_LEVEL FSC_PASS_LEVEL
 #endif
 
 /* Before a statement that one thread is to run. */
