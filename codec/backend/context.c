@@ -3,7 +3,7 @@
 #include "codec/base/error.h"
 #include "codec/base/pages.h"
 
-#define DEVICE_TURNS 6
+#define TASKS_A_CORE 8
 
 FscContext *
 fsc_context_new (const FscBackend *backend, int threads)
@@ -20,10 +20,8 @@ fsc_context_new_on_device (const FscBackend *backend, FscContext *host, FscDevic
 {
   FscContext *context = g_atomic_rc_box_new (FscContext);
 
-  *context
-      = (FscContext){ backend, host->threads, device, host, close_device, g_async_queue_new () };
-  for (int i = 0; i < DEVICE_TURNS; i++)
-    fsc_context_end_turn (context);
+  *context = (FscContext){ backend, host->threads, device,
+                           host,    close_device,  fsc_thread_pool_new (FSC_DEVICE_DRIVERS) };
   return context;
 }
 
@@ -40,8 +38,8 @@ context_clear (gpointer data)
 
   if (context->device)
     {
+      fsc_thread_pool_free (context->drivers);
       context->close_device (context->device);
-      g_async_queue_unref (context->turns);
       fsc_context_unref (context->host);
     }
   else
@@ -69,15 +67,29 @@ fsc_context_get_width (const FscContext *context)
 void
 fsc_context_take_turn (FscContext *context)
 {
-  if (context->turns)
-    g_async_queue_pop (context->turns);
+  if (context->device)
+    g_mutex_lock (&context->bus);
 }
 
 void
 fsc_context_end_turn (FscContext *context)
 {
-  if (context->turns)
-    g_async_queue_push (context->turns, context);
+  if (context->device)
+    g_mutex_unlock (&context->bus);
+}
+
+gboolean
+fsc_context_begin_tasks (FscContext *context, int count)
+{
+  int tasks = g_atomic_int_add (&context->tasks, count) + count;
+
+  return !context->device || tasks <= TASKS_A_CORE * fsc_context_get_width (context);
+}
+
+void
+fsc_context_end_tasks (FscContext *context, int count)
+{
+  g_atomic_int_add (&context->tasks, -count);
 }
 
 gpointer

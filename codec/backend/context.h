@@ -7,6 +7,8 @@
 
 G_BEGIN_DECLS
 
+#define FSC_DEVICE_DRIVERS 16
+
 typedef struct FscDevice FscDevice;
 
 struct FscContext
@@ -16,7 +18,9 @@ struct FscContext
   FscDevice *device;      /* NULL where the back end computes in host memory */
   FscContext *host;       /* with a device, the CPU on the same threads; else this context */
   GDestroyNotify close_device;
-  GAsyncQueue *turns; /* at the device, that are free */
+  FscThreadPool *drivers; /* threads that mostly wait for the device, and keep their streams */
+  GMutex bus;
+  int tasks; /* see fsc_context_begin_tasks () */
 };
 
 /* `backend` computes in host memory. `threads` counts the caller's; 0 is one for each core. */
@@ -33,10 +37,15 @@ void fsc_context_unref (FscContext *context);
 void fsc_context_for_each (FscContext *context, int count, FscWorkFunc work, gpointer data);
 int fsc_context_get_width (const FscContext *context);
 
-/* Around a long run of stages. A few such runs fill a device; with more at once, all would end
- * together, and it would stand idle while the host finishes them. */
+/* Around a large upload. One fills the bus; with more at once all would end together, and the
+ * device would stand idle until then. */
 void fsc_context_take_turn (FscContext *context);
 void fsc_context_end_turn (FscContext *context);
+
+/* Around tasks that a core does several times as fast as the device, which does hundreds at once.
+ * TRUE says that so few are under way that the host should take them. */
+gboolean fsc_context_begin_tasks (FscContext *context, int count);
+void fsc_context_end_tasks (FscContext *context, int count);
 
 /* The back end's memory, untyped; FscBuffer keeps type and owner with it. NULL may be released. */
 gpointer fsc_context_allocate (FscContext *context, gsize size, GError **error);

@@ -1,8 +1,5 @@
 #include "codec/base/coder.h"
 
-/* A writer leaves out the last three of the four bytes that a reader holds: they are zero. */
-#define UNWRITTEN_BYTES 3
-
 #define RATE(seen) (65536 / (2 * (seen) + 3))
 #define RATES_4(n) RATE (n), RATE ((n) + 1), RATE ((n) + 2), RATE ((n) + 3)
 #define RATES_16(n) RATES_4 (n), RATES_4 ((n) + 4), RATES_4 ((n) + 8), RATES_4 ((n) + 12)
@@ -73,12 +70,6 @@ void
 fsc_coder_clear (FscCoder *coder)
 {
   g_clear_pointer (&coder->out, g_free);
-}
-
-gboolean
-fsc_coder_has_overrun (const FscCoder *coder)
-{
-  return coder->reading && coder->position > coder->size + UNWRITTEN_BYTES;
 }
 
 guint32

@@ -25,7 +25,11 @@ typedef struct
   guint32 range;
   guint64 low;   /* writing: the start of the interval, with a carry in bit 32 */
   guint32 value; /* reading: the stream's offset from the start of the interval */
-  guint8 *out;
+  union
+  {
+    guint8 *out;
+    unsigned long long *words; /* on a card; see coder-card.cuh */
+  };
   const guint8 *in;
   gsize position, size;
 } FscCoder;
@@ -42,14 +46,23 @@ GBytes *fsc_coder_finish (FscCoder *coder);
 
 void fsc_coder_clear (FscCoder *coder);
 
-/* Whether a reader has gone further past the end than any written stream would take it. */
-gboolean fsc_coder_has_overrun (const FscCoder *coder);
-
 /* Moves one byte out or in; for the inline functions below. */
 void fsc_coder_shift (FscCoder *coder);
 
 /* Even odds, nothing seen. */
 void fsc_models_init (FscModel *models, gsize count);
+
+/* Whether a reader has gone further past the end than any written stream would take it. A writer
+ * leaves out the last three of the four bytes that a reader holds: they are zero. */
+FSC_INLINE gboolean
+fsc_coder_has_overrun (const FscCoder *coder)
+{
+  return coder->reading && coder->position > coder->size + 3;
+}
+
+#ifdef __CUDACC__
+#include "codec/base/coder-card.cuh"
+#endif
 
 FSC_INLINE int
 fsc_coder_bit_at (FscCoder *coder, guint32 one, int bit)
@@ -64,10 +77,17 @@ fsc_coder_bit_at (FscCoder *coder, guint32 one, int bit)
   else
     coder->low += bit ? 0 : split;
   coder->range = bit ? split : coder->range - split;
+#ifdef __CUDA_ARCH__
+  if (coder->range < 1U << 24)
+    fsc_card_coder_widen (coder);
+#else
   while (G_UNLIKELY (coder->range < 1U << 24))
     fsc_coder_shift (coder);
+#endif
   return bit;
 }
+
+#ifndef __CUDACC__
 
 /* Moves the up to two bytes that a range of at least 2^8 calls for, without a branch on how many.
  * Only near the ends of the bytes does the coder's address leave the caller. */
@@ -107,13 +127,19 @@ fsc_coder_widen (FscCoder *coder)
   coder->position += bytes;
 }
 
+#endif
+
 FSC_INLINE void
 fsc_model_update (FscModel *model, int bit)
 {
   int goal = bit ? FSC_CERTAIN - FSC_MODEL_MARGIN : FSC_MODEL_MARGIN;
 
+#ifdef __CUDA_ARCH__
+  fsc_card_model_move (model, goal);
+#else
   model->one += (goal - model->one) * fsc_model_rates[model->seen] / 32768;
   model->seen += model->seen < FSC_MODEL_MEMORY;
+#endif
 }
 
 FSC_INLINE int

@@ -3,7 +3,6 @@
 /* The samples of all groups in flight: some 300 MB on the host, and under 4 GiB on a device. */
 #define HOST_SAMPLES (12 << 20)
 #define DEVICE_SAMPLES (64 << 20)
-#define MOST_IN_FLIGHT 16
 
 typedef struct
 {
@@ -53,16 +52,14 @@ fsc_count_groups_in_flight (const FscContext *context, double group_samples)
 {
   double groups = (context->device ? DEVICE_SAMPLES : HOST_SAMPLES) / group_samples;
 
-  return CLAMP (groups, 1, MOST_IN_FLIGHT);
+  return CLAMP (groups, 1, FSC_DEVICE_DRIVERS);
 }
 
 gboolean
 fsc_attempt_groups (FscContext *context, double group_samples, int count, FscAttemptFunc attempt,
                     gpointer data, GError **error)
 {
-  int workers = MIN (fsc_count_groups_in_flight (context, group_samples), count);
-  g_autoptr (FscThreadPool) own
-      = context->device && workers > 1 ? fsc_thread_pool_new (workers) : NULL;
-
-  return run (own ? own : context->threads, workers, (Attempts){ count, 0, attempt, data }, error);
+  return run (context->device ? context->drivers : context->threads,
+              fsc_count_groups_in_flight (context, group_samples),
+              (Attempts){ count, 0, attempt, data }, error);
 }

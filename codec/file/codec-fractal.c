@@ -75,7 +75,11 @@ static gpointer
 encoder_new (FscImage *const *frames, int count, const FscEncodeOptions *options,
              FscContext *context, GError **error)
 {
-  return fsc_encoder_new (frames, count, options, context, error);
+  FscEncoder *encoder = fsc_encoder_new (frames, count, options, context, error);
+
+  if (encoder)
+    fsc_encoder_accept_figures (encoder);
+  return encoder;
 }
 
 static gboolean
@@ -99,6 +103,7 @@ encode (gpointer encoder, double step, FscCodedGroup *coded, const FscProgress *
     return FALSE;
   coded->bytes = g_steal_pointer (&encoded->bytes);
   coded->summary = encoded->summary;
+  memcpy (coded->figures, encoded->figures, sizeof encoded->figures);
   for (int i = 0; i < FSC_GROUP_MAX_SLICES; i++)
     coded->decoded[i] = g_steal_pointer (&encoded->decoded[i]);
   return TRUE;

@@ -4,6 +4,7 @@
 
 #include "codec/base/options.h"
 #include "codec/fractal/code.h"
+#include "codec/fractal/stages/figures.h"
 
 G_BEGIN_DECLS
 
@@ -18,8 +19,9 @@ typedef struct
 typedef struct
 {
   GBytes *bytes;
-  FscImage *decoded[FSC_GROUP_MAX_FRAMES]; /* what every decoder will make of the bytes */
-  FscCodeSummary summary;                  /* zero for a codec without maps */
+  FscImage *decoded[FSC_GROUP_MAX_FRAMES];       /* what every decoder will make of the bytes */
+  FscFrameFigures figures[FSC_GROUP_MAX_FRAMES]; /* of those that a device kept, which are NULL */
+  FscCodeSummary summary;                        /* zero for a codec without maps */
 } FscCodedGroup;
 
 typedef struct

@@ -118,11 +118,14 @@ measure_frame (int index, gpointer data, GError **error)
   const FscEncodeOptions *options = work->scheduler->options;
   const FscImage *original = work->group->frames[index], *decoded = work->coded.decoded[index];
   int frame = work->group->first + index;
-  FscDifference difference = fsc_difference_measure (original, decoded, NULL);
+  FscFrameFigures figures
+      = decoded ? (FscFrameFigures){ fsc_difference_measure (original, decoded, NULL),
+                                     fsc_checksum_pixels (decoded) }
+                : work->coded.figures[index];
 
-  work->scheduler->differences[frame] = difference;
-  work->checksums[index] = GUINT32_TO_LE (fsc_checksum_pixels (decoded));
-  if (options->bounded && difference.largest_error > options->max_error)
+  work->scheduler->differences[frame] = figures.difference;
+  work->checksums[index] = GUINT32_TO_LE (figures.checksum);
+  if (options->bounded && figures.difference.largest_error > options->max_error)
     return fsc_fail (error, FSC_ERROR_DAMAGED, "Frame %d does not decode within its error bound",
                      frame + 1);
   if (options->protect.width > 0

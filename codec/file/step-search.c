@@ -16,7 +16,7 @@
 /* The model takes so many squares of each size from 2 pixels up. */
 #define SCALES 4
 #define SQUARES 128
-#define BISECTIONS 16
+#define BISECTIONS 12
 
 static double
 get_sample (const FscImage *frame, int x, int y)
@@ -51,10 +51,10 @@ predict (const double *energies, gboolean size, double step)
 
   for (int i = 0; i < SCALES * SQUARES; i++)
     {
-      double share = ldexp (0.75 / SQUARES, -2 * (i / SQUARES));
+      double share = 0.75 / SQUARES / (1 << 2 * (i / SQUARES));
       double energy = energies[i] / (step * step);
 
-      total += share * (size ? log2 (1 + 4 * energy) / 16 : MIN (energy / 2, 0.1) * step * step);
+      total += share * (size ? log2f (1 + 4 * energy) / 16 : MIN (energy / 2, 0.1) * step * step);
     }
   return MAX (total, LEAST_COST);
 }

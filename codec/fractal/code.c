@@ -15,16 +15,17 @@ fsc_code_parse (GBytes *bytes, const FscShape *shape, FscContext *context, GErro
 static gboolean
 copy_tree (FscCode *code, const FscTree *tree, GError **error)
 {
-  const guint8 *memory = fsc_buffer_get (&tree->memory, guint8);
+  const guint8 *memory = (const guint8 *)tree->roots;
 
-  code->tree = fsc_host_allocate (tree->memory.count, error);
+  code->tree = fsc_host_allocate (tree->size_bytes, error);
   if (!code->tree)
     return FALSE;
   code->roots = (const FscRoot *)code->tree;
   code->leaves = (const FscLeaf *)(code->tree + ((const guint8 *)tree->leaves - memory));
   if (tree->contrasts)
     code->contrasts = (const float *)(code->tree + ((const guint8 *)tree->contrasts - memory));
-  return fsc_buffer_download (&tree->memory, 0, tree->memory.count, code->tree, error);
+  return fsc_context_download (code->group->decoder.context, code->tree, memory, tree->size_bytes,
+                               error);
 }
 
 FscCode *

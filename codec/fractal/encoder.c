@@ -19,6 +19,7 @@ struct FscEncoder
   FscGroupHeader header;
   FscImage *frames[FSC_GROUP_MAX_SLICES];
   FscPaddingMask *masks[FSC_GROUP_MAX_SLICES];
+  gboolean accepts_figures;
   FscQuadtreeEncoder quadtrees; /* made when it is first needed */
 };
 
@@ -100,6 +101,12 @@ fsc_encoder_free (FscEncoder *encoder)
   g_free (encoder);
 }
 
+void
+fsc_encoder_accept_figures (FscEncoder *encoder)
+{
+  encoder->accepts_figures = TRUE;
+}
+
 static gboolean
 fill_padding (const FscEncoder *encoder, Frames *filled, GError **error)
 {
@@ -119,10 +126,15 @@ load_frames (FscEncoder *encoder, GError **error)
 {
   g_auto (Frames) filled = { 0 };
 
+  /* Padding and the bounded layer change the decoded frames on the host. */
+  gboolean measure = encoder->accepts_figures && !fsc_bound_is_wanted (&encoder->options);
+
+  for (int i = 0; i < encoder->header.count; i++)
+    measure &= !encoder->masks[i];
   if (encoder->quadtrees.sources.data
       || (fill_padding (encoder, &filled, error)
           && fsc_quadtree_encoder_init (&encoder->quadtrees, &encoder->header, filled.frames,
-                                        &encoder->options, encoder->context, error)))
+                                        &encoder->options, measure, encoder->context, error)))
     return TRUE;
   fsc_quadtree_encoder_clear (&encoder->quadtrees);
   return FALSE;
@@ -159,7 +171,8 @@ encode_attractors (FscEncoder *encoder, double step, FscEncoded *encoded,
           ? !encode_classic (encoder, encoded, progress, error)
           : !load_frames (encoder, error)
                 || !fsc_quadtree_encoder_encode (&encoder->quadtrees, step, encoded->decoded,
-                                                 &encoded->summary, progress, error))
+                                                 encoded->figures, &encoded->summary, progress,
+                                                 error))
     return FALSE;
   for (int i = 0; i < encoder->header.count; i++)
     if (encoder->masks[i])

@@ -5,6 +5,7 @@
 #include "codec/base/options.h"
 #include "codec/fractal/encode/estimate.h"
 #include "codec/fractal/group.h"
+#include "codec/fractal/stages/figures.h"
 
 G_BEGIN_DECLS
 
@@ -14,6 +15,7 @@ typedef struct
 {
   GBytes *bytes;                           /* what fsc_group_parse () reads */
   FscImage *decoded[FSC_GROUP_MAX_SLICES]; /* what every decoder will make of them; no metadata */
+  FscFrameFigures figures[FSC_GROUP_MAX_SLICES]; /* where `decoded` are NULL */
   FscCodeSummary summary;
 } FscEncoded;
 
@@ -28,6 +30,9 @@ FscEncoder *fsc_encoder_new (FscImage *const *frames, int count, const FscEncode
                              FscContext *context, GError **error);
 
 void fsc_encoder_free (FscEncoder *encoder);
+
+/* Before the first use: figures may stand for the decoded frames, which then stay on a device. */
+void fsc_encoder_accept_figures (FscEncoder *encoder);
 
 /* What encoding at a step would come to, within about a tenth, for a fraction of the work. */
 gboolean fsc_encoder_estimate (FscEncoder *encoder, double step, FscEstimate *estimate,

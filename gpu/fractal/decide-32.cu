@@ -6,5 +6,5 @@
 void
 fsc_fractal_cuda_decide_32 (const FscBatch *batch, FscDecisionLaunch launch)
 {
-  launch_level<5, 12> (batch, launch);
+  launch_level<5, 11> (batch, launch);
 }

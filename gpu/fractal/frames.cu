@@ -64,6 +64,10 @@ fsc_fractal_get_ops_cuda (void)
     fsc_fractal_cuda_draw,
     clear,
     wait,
+    fsc_fractal_cuda_write_strips,
+    fsc_fractal_cuda_read_strips,
+    fsc_fractal_cuda_join_strips,
+    fsc_fractal_cuda_measure,
   };
 
   return &ops;

@@ -15,6 +15,15 @@ gboolean fsc_fractal_cuda_restore (FscContext *context, const FscBatch *batch, G
 gboolean fsc_fractal_cuda_iterate (FscContext *context, const FscBatch *batch, GError **error);
 gboolean fsc_fractal_cuda_draw (FscContext *context, const FscDrawing *drawing, float *values,
                                 GError **error);
+gboolean fsc_fractal_cuda_write_strips (FscContext *context, const FscTables *tables,
+                                        FscStripJob *jobs, int count, GError **error);
+gboolean fsc_fractal_cuda_read_strips (FscContext *context, const FscTables *tables,
+                                       FscStripJob *jobs, int count, GError **error);
+gboolean fsc_fractal_cuda_join_strips (FscContext *context, const FscStripJob *jobs, int count,
+                                       GError **error);
+gboolean fsc_fractal_cuda_measure (FscContext *context, const FscFrames *frames,
+                                   const guint16 *originals, FscFrameFigures *figures,
+                                   GError **error);
 
 /* `roots` of each plane's sampled ones, from `first` on, and the choices for their blocks. */
 struct FscDecisionLaunch
@@ -27,15 +36,6 @@ void fsc_fractal_cuda_decide_32 (const FscBatch *batch, FscDecisionLaunch launch
 void fsc_fractal_cuda_decide_16 (const FscBatch *batch, FscDecisionLaunch launch);
 void fsc_fractal_cuda_decide_8 (const FscBatch *batch, FscDecisionLaunch launch);
 void fsc_fractal_cuda_decide_4 (const FscBatch *batch, FscDecisionLaunch launch);
-
-/* It is the dynamic shared memory, which only a launch that searches has. */
-FSC_STAGE FscMapSearch *
-fsc_fractal_cuda_get_search ()
-{
-  extern __shared__ uint4 dynamic_memory[];
-
-  return reinterpret_cast<FscMapSearch *> (dynamic_memory);
-}
 
 /* A block for each root of each plane. */
 inline dim3

@@ -4,18 +4,20 @@
 
 namespace
 {
+constexpr int CREW = 8;
+
 __global__ void
-__launch_bounds__ (FSC_WARP_SIZE)
-    quantise_kernel (const __grid_constant__ FscBatch batch, int *counters)
+__launch_bounds__ (FSC_WARP_SIZE *CREW)
+    quantise_kernel (const __grid_constant__ FscBatch batch, FscWavefront front, int warp_bytes)
 {
-  __shared__ FscQuantiserMemory memory;
+  auto &memory = *fsc_crew_get_memory<FscQuantiserMemory> (warp_bytes);
 
   fsc_wavefront_run (
-      batch, counters, [&](int plane, int root) __attribute__ ((always_inline)) {
+      batch, front, [&](int plane, int root) __attribute__ ((always_inline)) {
         FscRootJob job
             = fsc_root_job_make (&batch, plane, root, &memory.encoder.common, &memory.decoded);
 
-        job.search = fsc_fractal_cuda_get_search ();
+        job.search = reinterpret_cast<FscMapSearch *> (&memory + 1);
         fsc_quantise_root (&job, memory.cells);
       });
 }
@@ -30,6 +32,14 @@ fsc_fractal_cuda_quantise (FscContext *context, const FscBatch *batch, const Fsc
   for (int i = 0; i < batch->count; i++)
     searches |= fsc_quantise_searches (batch, &batch->planes[i]);
   fsc_cuda_enter (context);
-  return fsc_wavefront_launch (quantise_kernel, batch, searches ? sizeof (FscMapSearch) : 0,
-                               progress, error);
+
+  /* A slice alone wants its result soon. In a series other groups have a use for the room, and with
+   * more tickets to a warp, fewer stand idle beside the slowest. */
+  FscWavefrontWarps warps
+      = { batch->lone ? 1 : CREW, batch->lone || batch->count == 1 ? 2 : 4,
+          sizeof (FscQuantiserMemory) + (searches ? sizeof (FscMapSearch) : 0) };
+
+  /* Streams share the queues of a card, so nothing is left waiting behind this long launch. */
+  return fsc_wavefront_launch (quantise_kernel, batch, warps, progress, error)
+         && fsc_cuda_finish (error);
 }

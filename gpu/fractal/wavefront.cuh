@@ -1,15 +1,27 @@
 /* Roots that need their neighbours. A warp takes a row of a tile's roots, and stays two roots
  * behind the row above. Rows are handed out by ticket, the top ones of all tiles first, so a warp
- * only ever waits for one that has started. The upper half of a tile is done by the time that its
- * lower half can start, so each warp takes two tickets. */
+ * only ever waits for one that has started. It takes tickets until its launch has none left. */
 #pragma once
 
-#include "gpu/fractal/launchers.cuh"
+#include "gpu/fractal/crew.cuh"
 
 /* A launch takes no more roots than this, so that it ends soon. */
 constexpr int FSC_WAVEFRONT_ROOTS = 32768;
 
-constexpr int FSC_WAVEFRONT_TICKETS = 2;
+/* The tickets of one launch. */
+struct FscWavefront
+{
+  int first, end;
+  int *counters; /* the tickets taken, and then how many roots each ticket's row has done */
+};
+
+/* How a kernel is launched. */
+struct FscWavefrontWarps
+{
+  int crew;
+  int tickets; /* for each: 2 delay nothing, as half of a tile is done before the rest can start */
+  gsize bytes;
+};
 
 FSC_INLINE int
 fsc_wavefront_count_tickets (const FscBatch *batch)
@@ -43,40 +55,39 @@ fsc_wavefront_run_row (const FscBatch &batch, int *counters, int ticket, MakeRoo
   FSC_ONCE *done = batch.tile;
 }
 
-/* `counters` holds the next ticket, and then how many roots each ticket's row has done. */
 template <typename MakeRoot>
 __device__ __forceinline__ void
-fsc_wavefront_run (const FscBatch &batch, int *counters, MakeRoot make_root)
+fsc_wavefront_run (const FscBatch &batch, FscWavefront front, MakeRoot make_root)
 {
-#pragma unroll 1
-  for (int i = 0; i < FSC_WAVEFRONT_TICKETS; i++)
-    {
-      int ticket = fsc_warp_reserve (reinterpret_cast<guint32 *> (counters), 1);
+  guint32 *taken = reinterpret_cast<guint32 *> (front.counters);
 
-      if (ticket < fsc_wavefront_count_tickets (&batch))
-        fsc_wavefront_run_row (batch, counters, ticket, make_root);
-    }
+#pragma unroll 1
+  for (int ticket; (ticket = front.first + fsc_warp_reserve (taken, 1)) < front.end;)
+    fsc_wavefront_run_row (batch, front.counters, ticket, make_root);
 }
 
 inline gboolean
-fsc_wavefront_launch (void (*kernel) (FscBatch, int *), const FscBatch *batch, gsize shared_bytes,
-                      const FscProgress *progress, GError **error)
+fsc_wavefront_launch (void (*kernel) (FscBatch, FscWavefront, int), const FscBatch *batch,
+                      FscWavefrontWarps warps, const FscProgress *progress, GError **error)
 {
   int tickets = fsc_wavefront_count_tickets (batch);
   int at_once = FSC_WAVEFRONT_ROOTS / batch->tile;
   FscDeviceArray<int> counters;
 
-  if (!counters.allocate (1 + tickets, error)
-      || !fsc_cuda_check (
-          cudaMemsetAsync (counters.data, 0, (1 + tickets) * sizeof (int), fsc_cuda_stream ()),
-          error))
+  if (!counters.allocate (1 + tickets, error))
     return FALSE;
   for (int first = 0; first < tickets; first += at_once)
     {
-      if (progress && !(fsc_cuda_finish (error) && fsc_progress_check (progress, error)))
+      FscWavefront front = { first, MIN (first + at_once, tickets), counters.data };
+
+      if (!fsc_cuda_check (cudaMemsetAsync (counters.data, 0,
+                                            (first ? 1 : 1 + tickets) * sizeof (int),
+                                            fsc_cuda_stream ()),
+                           error)
+          || (progress && !(fsc_cuda_finish (error) && fsc_progress_check (progress, error))))
         return FALSE;
-      kernel<<<fsc_divide_up (MIN (tickets - first, at_once), FSC_WAVEFRONT_TICKETS), FSC_WARP_SIZE,
-               shared_bytes, fsc_cuda_stream ()>>> (*batch, counters.data);
+      fsc_crews_launch (kernel, fsc_divide_up (front.end - first, warps.tickets), 1, warps.crew,
+                        warps.bytes, *batch, front);
     }
   return fsc_cuda_check (cudaGetLastError (), error);
 }

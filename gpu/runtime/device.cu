@@ -32,7 +32,10 @@ open_device (FscDevice *device, GError **error)
                      properties.name);
   pool.allocType = cudaMemAllocationTypePinned;
   pool.location = { cudaMemLocationTypeDevice, device->ordinal };
+
+  /* More threads may wait for the card than there are cores. */
   return fsc_cuda_check (cudaSetDevice (device->ordinal), error)
+         && fsc_cuda_check (cudaSetDeviceFlags (cudaDeviceScheduleYield), error)
          && fsc_cuda_check (cudaFree (nullptr), error)
          && fsc_cuda_check (cudaMemPoolCreate (&device->pool, &pool), error)
          && fsc_cuda_check (

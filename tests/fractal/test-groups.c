@@ -1,4 +1,5 @@
 #include "codec/analysis/difference.h"
+#include "codec/file/checksum.h"
 #include "tests/fractal/fixture.h"
 
 #include <math.h>
@@ -170,6 +171,40 @@ test_estimates_are_near (FscContext *context)
     }
 }
 
+static void
+test_card_measures (void)
+{
+  FscContext *context = fsc_test_require_cuda ();
+
+  for (int count = 1; context && count <= 6; count++)
+    {
+      FscShape shape = fsc_shape_make (g_test_rand_int_range (1, 50 * count),
+                                       g_test_rand_int_range (1, 30 * count), count % 3 ? 1 : 3,
+                                       count % 2 ? 16 : 8, g_test_rand_bit ());
+      g_autoptr (GPtrArray) frames = fsc_test_make_volume (shape, count);
+      g_autoptr (FscEncoder) encoder
+          = fsc_encoder_new (FRAMES (frames), count, &detail, context, NULL);
+
+      fsc_encoder_accept_figures (encoder);
+
+      g_autoptr (FscEncoded) encoded
+          = fsc_encoder_encode (encoder, shape.highest / 5.0, NULL, NULL);
+      g_autoptr (FscGroup) group
+          = fsc_group_parse (encoded->bytes, &shape, count, fsc_test_cpu (), NULL);
+
+      for (int slice = 0; slice < count; slice++)
+        {
+          g_autoptr (FscImage) decoded = fsc_group_decode (group, slice, NULL, NULL);
+          FscDifference difference = fsc_difference_measure (frames->pdata[slice], decoded, NULL);
+          const FscFrameFigures *figures = &encoded->figures[slice];
+
+          g_assert_null (encoded->decoded[slice]);
+          g_assert_cmphex (figures->checksum, ==, fsc_checksum_pixels (decoded));
+          g_assert_cmpmem (&figures->difference, sizeof difference, &difference, sizeof difference);
+        }
+    }
+}
+
 /* Strokes of text, on which maps that form cycles fail to converge. */
 static void
 test_text_is_steady (void)
@@ -218,6 +253,7 @@ main (int argc, char **argv)
   fsc_test_add_fast_backends ("/groups/domains-are-named-with-their-slices",
                               test_domains_are_named);
   fsc_test_add_fast_backends ("/groups/estimates-are-near", test_estimates_are_near);
+  g_test_add_func ("/groups/card-measures-as-the-host-does", test_card_measures);
   g_test_add_func ("/groups/text-is-steady", test_text_is_steady);
   return g_test_run ();
 }

@@ -8,6 +8,8 @@
 /* The strips' syntax is built again here, to count each model's bits. */
 static void observe (gsize model, int bit);
 #define FSC_SYNTAX_OBSERVE(syntax, model, bit) observe ((model) - (FscModel *)(syntax)->models, bit)
+#define fsc_strip_get_form counting_strip_get_form
+#define fsc_strip_fail_as_damaged counting_strip_fail_as_damaged
 #define fsc_strip_write counting_strip_write
 #define fsc_strip_read counting_strip_read
 #define fsc_strip_code_summarise counting_strip_code_summarise
@@ -59,9 +61,11 @@ add_code (GBytes *bytes, const FscShape *shape, int count, GError **error)
   for (int plane = 0; read && plane < count * shape->channels; plane++)
     for (int i = 0; read && i < header.planes[plane].n_strips; i++)
       {
+        const FscStrip *strip = &header.planes[plane].strips[i];
         FscStripCode code = { 0 };
 
-        read = fsc_strip_read (&header, plane, &header.planes[plane].strips[i], &code, error);
+        read = fsc_strip_read (fsc_strip_get_form (&header, plane, strip), strip->bytes, &code,
+                               error);
         fsc_strip_code_clear (&code);
       }
   add_filter (&header.planes[(gsize)count / 2 * shape->channels].filter);

@@ -8,7 +8,7 @@
 
 G_BEGIN_DECLS
 
-#define FSC_MAX_STRIPS 64
+#define FSC_MAX_STRIPS 256
 #define FSC_MAX_STEP (1 << 26)
 
 typedef enum

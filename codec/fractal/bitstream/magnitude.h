@@ -25,7 +25,48 @@ typedef struct
 } FscMagnitudeModel;
 
 /* What a model tends to after each symbol. */
+#define FSC_MAGNITUDE_GOAL(symbol, i)                                                              \
+  ((i) <= (symbol) ? (i)*FSC_MAGNITUDE_MARGIN                                                      \
+                   : FSC_MAGNITUDE_TOTAL - (FSC_MAGNITUDE_SYMBOLS - (i)) * FSC_MAGNITUDE_MARGIN)
 extern const gint16 fsc_magnitude_goals[FSC_MAGNITUDE_SYMBOLS][FSC_MAGNITUDE_SYMBOLS + 1];
+
+/* A model's share below symbol `i`, after `symbol`. */
+FSC_INLINE int
+fsc_magnitude_move (int below, int i, int symbol, int rate)
+{
+  return below + (((FSC_MAGNITUDE_GOAL (symbol, i) - below) * rate + (1 << 14)) >> 15);
+}
+
+#ifdef __CUDACC__
+
+/* As below, for a warp that reads. Each of the model's numbers belongs to one thread, `seen` to
+ * the ninth. */
+static __device__ __forceinline__ int
+fsc_magnitude_code (FscCoder *coder, FscMagnitudeModel *model, guint symbol, int *negative)
+{
+  const int numbers = sizeof *model / sizeof (gint16);
+  gint16 *own = reinterpret_cast<gint16 *> (model) + threadIdx.x;
+  int rank = threadIdx.x, below = rank < numbers ? *own : 0;
+  guint32 bound = (coder->range >> FSC_MAGNITUDE_BITS) * below;
+  int rate = fsc_card_model_get_rate (__shfl_sync (~0U, below, numbers - 1));
+
+  symbol = __popc (
+      __ballot_sync (~0U, bound <= coder->value && rank > 0 && rank < FSC_MAGNITUDE_SYMBOLS));
+
+  guint32 start = __shfl_sync (~0U, bound, symbol);
+  int moved = rank < numbers - 1 ? fsc_magnitude_move (below, rank, symbol, rate)
+                                 : min (below + 1, FSC_MODEL_MEMORY);
+
+  coder->range = (__shfl_sync (~0U, bound, symbol + 1) - start) >> (symbol > 0);
+  *negative = -(coder->value - start >= coder->range);
+  coder->value -= start + (coder->range & *negative);
+  fsc_card_coder_widen (coder);
+  if (rank < numbers)
+    *own = moved;
+  return symbol;
+}
+
+#else
 
 /* The symbol whose interval holds `share`. */
 FSC_INLINE int
@@ -61,8 +102,7 @@ fsc_magnitude_update (FscMagnitudeModel *model, gsize symbol)
                                                             _mm_add_epi16 (halves, halves)));
 #else
   for (int i = 1; i < FSC_MAGNITUDE_SYMBOLS; i++)
-    model->below[i]
-        += ((fsc_magnitude_goals[symbol][i] - model->below[i]) * rate + (1 << 14)) >> 15;
+    model->below[i] = fsc_magnitude_move (model->below[i], i, symbol, rate);
 #endif
   model->seen += model->seen < FSC_MODEL_MEMORY;
 }
@@ -90,5 +130,7 @@ fsc_magnitude_code (FscCoder *coder, FscMagnitudeModel *model, guint symbol, int
   fsc_magnitude_update (model, symbol);
   return symbol;
 }
+
+#endif
 
 G_END_DECLS

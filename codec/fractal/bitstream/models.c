@@ -8,9 +8,7 @@ static const guint8 PRIORS[FSC_N_MODELS] = {
 #include "codec/fractal/bitstream/priors.inc"
 };
 
-#define GOAL(symbol, i)                                                                            \
-  ((i) <= (symbol) ? (i)*FSC_MAGNITUDE_MARGIN                                                      \
-                   : FSC_MAGNITUDE_TOTAL - (FSC_MAGNITUDE_SYMBOLS - (i)) * FSC_MAGNITUDE_MARGIN)
+#define GOAL FSC_MAGNITUDE_GOAL
 #define GOALS(s)                                                                                   \
   {                                                                                                \
     0, GOAL (s, 1), GOAL (s, 2), GOAL (s, 3), GOAL (s, 4), GOAL (s, 5), GOAL (s, 6), GOAL (s, 7)   \

@@ -46,6 +46,12 @@ typedef struct
   FscMagnitudeModel of[FSC_INDEX_CLASSES * FSC_INDEX_ACTIVITIES * 2];
 } FscMagnitudeModels;
 
+typedef struct __attribute__ ((aligned (4)))
+{
+  FscModels bits;
+  FscMagnitudeModels magnitudes;
+} FscStripModels;
+
 #define FSC_N_MODELS (sizeof (FscModels) / sizeof (FscModel))
 
 /* A prior is kept in a byte. This is its chance of a 1, out of FSC_CERTAIN: finer towards both

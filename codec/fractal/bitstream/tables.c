@@ -104,6 +104,8 @@ make_tables (gpointer unused)
   memcpy (tables.interpolation, INTERPOLATION, sizeof INTERPOLATION);
   memcpy (&tables.filter, DEFAULT_FILTER, sizeof DEFAULT_FILTER);
   fill_rates (&tables);
+  tables.priors
+      = (FscStripModels){ *fsc_models_get_priors (), *fsc_magnitude_models_get_priors () };
   return &tables;
 }
 

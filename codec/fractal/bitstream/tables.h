@@ -25,6 +25,7 @@ typedef struct
   FscRestoration filter;                 /* from which a slice without references starts */
   /* By the priors, with the sign, in 256ths of a bit. */
   guint16 rates[FSC_INDEX_CLASSES][FSC_INDEX_ACTIVITIES][2][FSC_RATED_MAGNITUDES];
+  FscStripModels priors;
 } FscTables;
 
 const FscTables *fsc_tables_get (void);

@@ -10,11 +10,12 @@ G_BEGIN_DECLS
 /* What stays of a plane's code. */
 typedef struct
 {
-  FscBuffer memory;
+  FscBuffer memory; /* of those that were read together, the first holds all */
   FscRoot *roots;
   FscLeaf *leaves;
   float *contrasts; /* NULL without maps within the slice */
-  gsize n_leaves;
+  FscRestoration *filter;
+  gsize n_leaves, size_bytes; /* the latter from its roots to its last contrast */
 } FscTree;
 
 typedef struct
@@ -32,7 +33,7 @@ typedef struct
 gboolean fsc_decoder_run (FscDecoder *decoder, guint wanted, const FscProgress *progress,
                           GError **error);
 
-/* A decoded plane, without canvas, indices or filter. */
+/* A decoded plane, without canvas or indices. */
 FscPlane fsc_decoder_get_plane (const FscDecoder *decoder, int index);
 
 void fsc_decoder_clear (FscDecoder *decoder);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "codec/fractal/encode/leaf-maps.h"
+#include "codec/fractal/encode/quick-cost.h"
 #include "codec/fractal/encode/trials.h"
 
 /* A block as one leaf, and what its quarters inherit. */
@@ -75,10 +76,8 @@ fsc_decide_prediction (const FscRootJob *job, FscChoice *choice, int level)
           gathered = contrast;
         }
       fsc_predict_block (job, leaf, level);
-      fsc_residual_load (job, leaf->cell, level);
-      fsc_residual_transform (job, FSC_TRANSFORM_DCT, level);
 
-      float quick = fsc_residual_guess_cost (job, level);
+      float quick = fsc_residual_try (job, leaf->cell, FSC_TRANSFORM_DCT, level);
 
       proposed.cost = quick
                       + fsc_batch_get_lambda (job->batch)
@@ -125,12 +124,7 @@ fsc_decide_transform (const FscRootJob *job, int cell, float *cost, int level)
   for (selected &= selected - 1; selected; selected &= selected - 1)
     {
       int transform = fsc_find_lowest_bit (selected);
-
-      fsc_residual_load (job, cell, level);
-      if (transform != FSC_TRANSFORM_IDENTITY)
-        fsc_residual_transform (job, transform, level);
-
-      float own = fsc_residual_guess_cost (job, level)
+      float own = fsc_residual_try (job, cell, transform, level)
                   + fsc_batch_get_lambda (job->batch) * (transform == FSC_TRANSFORM_DST ? 1 : 4);
 
       if (own < *cost)
@@ -163,7 +157,7 @@ fsc_decide_may_split (const FscRootJob *job, const FscChoice *choice, float unev
     return FALSE;
   if (!job->batch->detail)
     return TRUE;
-  if (job->batch->effort == FSC_EFFORT_FAST)
+  if (job->batch->effort == FSC_EFFORT_FAST && fsc_plane_get_references (job->plane))
     return unevenness > 10 * level && (!smallest || choice->bits >= 60);
   return !smallest
          || (choice->bits >= 24

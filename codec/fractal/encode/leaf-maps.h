@@ -94,10 +94,11 @@ fsc_map_add (const FscRootJob *job, const gint32 *canvas, FscMap *map, int level
 FSC_STAGE int
 fsc_leaf_count_most_maps (const FscRootJob *job)
 {
-  return !job->plane->maps                       ? 0
-         : job->batch->detail                    ? 1
-         : job->batch->effort == FSC_EFFORT_FAST ? 3
-                                                 : FSC_MAX_MAPS;
+  if (!job->plane->maps || job->batch->detail)
+    return job->plane->maps != 0;
+  return job->batch->effort != FSC_EFFORT_FAST   ? FSC_MAX_MAPS
+         : fsc_plane_get_references (job->plane) ? 1
+                                                 : 3;
 }
 
 /* What the residual of a leaf costs, with its maps. */

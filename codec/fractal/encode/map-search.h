@@ -157,6 +157,7 @@ fsc_map_search_set_range (const FscRootJob *job, int level)
     }
   fsc_warp_sync ();
   fsc_box_terms_make (means, 4, terms);
+  fsc_warp_sync ();
   FSC_ONCE
   {
     FSC_UNROLL

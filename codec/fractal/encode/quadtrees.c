@@ -1,7 +1,6 @@
 #include "codec/fractal/encode/quadtrees.h"
 
-#include "codec/fractal/bitstream/strip.h"
-#include "codec/fractal/stages/frames.h"
+#include "codec/fractal/encode/strips.h"
 #include "codec/image/colour.h"
 
 #include <math.h>
@@ -13,37 +12,38 @@
 /* Choices that were made at a step within this ratio still serve. */
 #define STALE_STEP 1.2
 
-/* Strips are coded on separate cores, but each must learn its probabilities anew. A lone slice
- * has nothing else to keep the cores busy, so at fast effort its strips are shorter. */
-#define STRIP_INDICES 60000
-#define SHORT_STRIP_INDICES 15000
-#define INDICES_A_LEAF 8
-
 /* Shares of the progress bar. */
 #define DECISION_SHARE 0.75
 #define STAGES_SHARE 0.93
 
-/* What one encode holds in the back end's memory, and then on the host. */
+/* What one encode holds in the back end's memory. */
 typedef struct
 {
   FscQuadtreeEncoder *encoder;
-  FscBuffer restored, canvases, cell_levels, filter_sums;
-  FscBuffer roots, leaves, indices, filters;
-  FscStripCode *strips; /* FSC_MAX_STRIPS for each plane */
-  int most_strips;
+  FscBuffer restored, canvases, cell_levels, filter_sums, filters;
+  FscGroupCode code;
 } Run;
+
+/* The two ends of a run, which need nothing of each other. */
+typedef struct
+{
+  Run *run;
+  FscCodeSummary *summary;
+  FscImage **decoded;
+  GError *errors[2];
+} Results;
 
 static void
 run_clear (Run *run)
 {
   FscContext *context = run->encoder->context;
-  FscBuffer *buffers[] = { &run->restored, &run->canvases, &run->cell_levels, &run->filter_sums,
-                           &run->roots,    &run->leaves,   &run->indices,     &run->filters };
+  FscBuffer *buffers[]
+      = { &run->restored, &run->canvases, &run->cell_levels, &run->filter_sums, &run->filters };
 
   context->backend->get_fractal ()->wait (context, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (buffers); i++)
     fsc_buffer_clear (buffers[i]);
-  g_free (run->strips);
+  fsc_group_code_clear (&run->code);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)
@@ -74,20 +74,22 @@ choose_tile (const FscEncodeOptions *options, gboolean across)
 gboolean
 fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader *header,
                            FscImage *const *frames, const FscEncodeOptions *options,
-                           FscContext *context, GError **error)
+                           gboolean measure, FscContext *context, GError **error)
 {
-  int range[2], bits = fsc_colour_get_fraction_bits (&header->shape);
+  int bits = fsc_colour_get_fraction_bits (&header->shape);
 
   *encoder = (FscQuadtreeEncoder){ context, header, options };
   if (!fsc_tables_load (&encoder->tables, context, error)
       || !fsc_buffer_init (&encoder->totals, context, FscTotals, 1, error)
-      || !fsc_frames_upload (header, frames, header->count, &encoder->sources, range, context,
-                             error))
+      || !fsc_frames_upload (header, frames, header->count, &encoder->sources, &encoder->originals,
+                             context, error))
     return FALSE;
   header->across = header->count > 1 && !options->without_maps;
   header->tile = choose_tile (options, header->across);
-  header->low = range[0] << bits;
-  header->high = range[1] << bits;
+  header->low = encoder->originals.range[0] << bits;
+  header->high = encoder->originals.range[1] << bits;
+  if (!measure || !context->device || encoder->originals.clamped)
+    fsc_buffer_clear (&encoder->originals.samples);
   return TRUE;
 }
 
@@ -96,6 +98,7 @@ fsc_quadtree_encoder_clear (FscQuadtreeEncoder *encoder)
 {
   fsc_buffer_clear (&encoder->tables);
   fsc_buffer_clear (&encoder->sources);
+  fsc_buffer_clear (&encoder->originals.samples);
   fsc_buffer_clear (&encoder->totals);
   fsc_buffer_clear (&encoder->choices);
 }
@@ -181,7 +184,7 @@ fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEsti
 
   /* How the finished code differs from the sampled decisions, on the training images. */
   double size_share = !batch.detail                                 ? 0.9
-                      : encoder->options->effort == FSC_EFFORT_FAST ? 1.06
+                      : encoder->options->effort == FSC_EFFORT_FAST ? 1.04
                                                                     : 1.025;
 
   size_share *= header->across ? 1.03 : 0.965;
@@ -210,9 +213,11 @@ allocate (Run *run, GError **error)
                              error)
          && fsc_buffer_init (&run->filter_sums, context, FscFilterSums,
                              batched * FSC_FILTER_CLASSES, error)
-         && fsc_buffer_init (&run->roots, context, FscRoot, planes * roots, error)
-         && fsc_buffer_init (&run->leaves, context, FscLeaf, planes * roots * FSC_ROOT_CELLS, error)
-         && fsc_buffer_init (&run->indices, context, gint32, planes * area + 1, error)
+         && fsc_buffer_init (&run->code.roots, context, FscRoot, planes * roots, error)
+         && fsc_buffer_init (&run->code.work, context, guint32, planes * roots, error)
+         && fsc_buffer_init (&run->code.leaves, context, FscLeaf, planes * roots * FSC_ROOT_CELLS,
+                             error)
+         && fsc_buffer_init (&run->code.indices, context, gint32, planes * area + 1, error)
          && fsc_buffer_init (&run->filters, context, FscRestoration, planes, error)
          && clear_buffer (&run->filter_sums, error) && clear_buffer (&run->encoder->totals, error);
 }
@@ -231,9 +236,10 @@ add_plane (const Run *run, FscBatch *batch, int index)
   *plane = fsc_plane_make (header, index, &run->restored);
   plane->canvas = fsc_buffer_get (&run->canvases, gint32) + slot * area;
   plane->cell_levels = fsc_buffer_get (&run->cell_levels, guint8) + slot * roots * FSC_ROOT_CELLS;
-  plane->roots = fsc_buffer_get (&run->roots, FscRoot) + index * roots;
-  plane->leaves = fsc_buffer_get (&run->leaves, FscLeaf);
-  plane->indices = fsc_buffer_get (&run->indices, gint32);
+  plane->roots = fsc_buffer_get (&run->code.roots, FscRoot) + index * roots;
+  plane->work = fsc_buffer_get (&run->code.work, guint32) + index * roots;
+  plane->leaves = fsc_buffer_get (&run->code.leaves, FscLeaf);
+  plane->indices = fsc_buffer_get (&run->code.indices, gint32);
   plane->filter = filters + index;
   plane->source = plane->surround = fsc_buffer_get (&run->encoder->sources, gint32) + index * area;
   plane->choices
@@ -252,7 +258,7 @@ run_batch (const Run *run, FscBatch *batch, gboolean decide, const FscProgress *
 {
   FscContext *context = run->encoder->context;
   const FscFractalOps *ops = context->backend->get_fractal ();
-  gboolean lone = run->encoder->header->count == 1 && !batch->detail && batch->planes[0].maps;
+  gboolean lone = batch->lone && !batch->detail && batch->planes[0].maps;
   int rounds = 1
                + (decide
                   && (batch->effort == FSC_EFFORT_EXHAUSTIVE
@@ -298,102 +304,63 @@ run_stages (const Run *run, gboolean decide, const FscProgress *progress, GError
   return TRUE;
 }
 
-/* Brings to the host what the file needs, and no more. */
+/* Fills in the filters and the strips of the header. */
 static gboolean
-download_code (Run *run, GError **error)
+write_planes (Run *run, FscCodeSummary *summary, GError **error)
 {
-  FscContext *host = run->encoder->context->host;
+  const FscQuadtreeEncoder *encoder = run->encoder;
   FscTotals totals;
 
-  if (!fsc_buffer_download (&run->encoder->totals, 0, 1, &totals, error))
+  if (!fsc_buffer_download (&encoder->totals, 0, 1, &totals, error)
+      || !fsc_buffer_move (&run->filters, encoder->context->host, error))
     return FALSE;
   fsc_buffer_clear (&run->canvases);
-  run->leaves.count = totals.leaves;
-  run->indices.count = totals.indices + 1;
-  return fsc_buffer_move (&run->roots, host, error) && fsc_buffer_move (&run->leaves, host, error)
-         && fsc_buffer_move (&run->indices, host, error)
-         && fsc_buffer_move (&run->filters, host, error);
+  for (int plane = 0; plane < count_planes (encoder->header); plane++)
+    encoder->header->planes[plane].filter = fsc_buffer_get (&run->filters, FscRestoration)[plane];
+  run->code.leaves.count = totals.leaves;
+  run->code.indices.count = totals.indices + 1;
+  return fsc_strips_write (encoder->header, &run->code, &encoder->tables, encoder->options->effort,
+                           summary, error);
 }
 
-/* Cuts a plane into strips of about equal work. */
 static void
-cut_strips (const Run *run, int index)
+fetch_result (int index, gpointer data)
 {
+  Results *results = data;
+  Run *run = results->run;
   const FscGroupHeader *header = run->encoder->header;
-  FscPlaneHeader *plane = &header->planes[index];
-  const FscRoot *root
-      = fsc_buffer_get (&run->roots, FscRoot) + index * fsc_group_header_count_roots (header);
-  const FscLeaf *leaves = fsc_buffer_get (&run->leaves, FscLeaf);
-  g_autofree double *work_before = g_new0 (double, header->rows + 1);
 
-  for (int row = 0; row < header->rows; row++)
-    {
-      work_before[row + 1] = work_before[row];
-      for (int column = 0; column < header->columns; column++, root++)
-        for (guint32 i = root->first; i < root->first + root->count; i++)
-          work_before[row + 1] += leaves[i].n_indices + INDICES_A_LEAF * (1 + leaves[i].n_maps);
-    }
-
-  double total = work_before[header->rows];
-  gboolean shorter = header->count == 1 && run->encoder->options->effort == FSC_EFFORT_FAST;
-  int count
-      = CLAMP (lround (total / (shorter ? SHORT_STRIP_INDICES : STRIP_INDICES)), 1, FSC_MAX_STRIPS);
-
-  for (int i = 0; i < FSC_MAX_STRIPS; i++)
-    g_clear_pointer (&plane->strips[i].bytes, g_bytes_unref);
-  plane->n_strips = 0;
-  for (int row = 1, first = 0; row <= header->rows; row++)
-    if (row == header->rows
-        || (plane->n_strips < count - 1
-            && work_before[row] + work_before[row + 1]
-                   >= 2 * total * (plane->n_strips + 1) / count))
-      {
-        plane->strips[plane->n_strips++] = (FscStrip){ first, row - first };
-        first = row;
-      }
+  if (index == 0 && write_planes (run, results->summary, &results->errors[0]))
+    fsc_group_code_clear (&run->code);
+  if (index == 1)
+    fsc_frames_download (header, fsc_buffer_get (&run->restored, gint32), header->count,
+                         results->decoded, run->encoder->context, &results->errors[1]);
 }
 
-static void
-write_strip (int task, gpointer data)
+/* The frames come down from a device while the strips are coded. A host saves memory instead. */
+static gboolean
+fetch_results (Results results, GError **error)
 {
-  const Run *run = data;
-  const FscGroupHeader *header = run->encoder->header;
-  int plane = task / run->most_strips;
-  FscStrip *strip = &header->planes[plane].strips[task % run->most_strips];
+  FscContext *context = results.run->encoder->context;
 
-  if (task % run->most_strips >= header->planes[plane].n_strips)
-    return;
-  run->strips[task] = (FscStripCode){
-    fsc_buffer_get (&run->roots, FscRoot)
-        + ((gsize)plane * header->rows + strip->first_row) * header->columns,
-    fsc_buffer_get (&run->leaves, FscLeaf),
-    fsc_buffer_get (&run->indices, gint32),
-  };
-  strip->bytes = fsc_strip_write (header, plane, strip, &run->strips[task]);
-}
+  if (context->device)
+    fsc_context_for_each (context, 2, fetch_result, &results);
+  else
+    for (int i = 0; i < 2; i++)
+      fetch_result (i, &results);
 
-static void
-write_strips (Run *run, FscCodeSummary *summary)
-{
-  FscGroupHeader *header = run->encoder->header;
-  int planes = count_planes (header);
+  GError *first = g_steal_pointer (&results.errors[!results.errors[0]]);
 
-  for (int plane = 0; plane < planes; plane++)
-    {
-      header->planes[plane].filter = fsc_buffer_get (&run->filters, FscRestoration)[plane];
-      cut_strips (run, plane);
-      run->most_strips = MAX (run->most_strips, header->planes[plane].n_strips);
-    }
-  run->strips = g_new0 (FscStripCode, (gsize)planes * run->most_strips + 1);
-  fsc_context_for_each (run->encoder->context, planes * run->most_strips, write_strip, run);
-  for (int task = 0; task < planes * run->most_strips; task++)
-    fsc_strip_code_summarise (&run->strips[task], header, task / run->most_strips, summary);
-  summary->map_share /= header->count;
+  g_clear_error (&results.errors[1]);
+  if (first)
+    g_propagate_error (error, first);
+  return !first;
 }
 
 gboolean
 fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage **decoded,
-                             FscCodeSummary *summary, const FscProgress *progress, GError **error)
+                             FscFrameFigures *figures, FscCodeSummary *summary,
+                             const FscProgress *progress, GError **error)
 {
   g_auto (Run) run = { encoder };
   double decided = encoder->decided_step;
@@ -401,18 +368,18 @@ fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage 
 
   set_step (encoder, step);
   encoder->decided_step = 0;
-  fsc_context_take_turn (encoder->context);
 
   gboolean done = allocate (&run, error) && run_stages (&run, decide, progress, error)
                   && encoder->context->backend->get_fractal ()->wait (encoder->context, error);
 
-  fsc_context_end_turn (encoder->context);
-  if (!done || !download_code (&run, error))
+  if (!done)
     return FALSE;
   encoder->decided_step = decide ? step : decided;
-  write_strips (&run, summary);
-  fsc_buffer_clear (&run.leaves);
-  fsc_buffer_clear (&run.indices);
-  return fsc_frames_download (encoder->header, fsc_buffer_get (&run.restored, gint32),
-                              encoder->header->count, decoded, encoder->context, error);
+
+  const gint32 *restored = fsc_buffer_get (&run.restored, gint32);
+
+  if (encoder->originals.samples.data)
+    return fsc_frames_measure (encoder->header, restored, &encoder->originals, figures, error)
+           && write_planes (&run, summary, error);
+  return fetch_results ((Results){ &run, summary, decoded }, error);
 }

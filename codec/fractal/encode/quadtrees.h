@@ -3,7 +3,7 @@
 
 #include "codec/base/code-info.h"
 #include "codec/fractal/encode/estimate.h"
-#include "codec/fractal/stages/batch.h"
+#include "codec/fractal/stages/frames.h"
 
 G_BEGIN_DECLS
 
@@ -13,14 +13,16 @@ typedef struct
   FscGroupHeader *header;
   const FscEncodeOptions *options;
   FscBuffer tables, sources, totals;
+  FscUploadedFrames originals; /* with samples only where a device is to measure */
   FscBuffer choices;
   double decided_step; /* of the choices; 0 without any */
 } FscQuadtreeEncoder;
 
-/* Sets the header's form and range. Clear the encoder after a failure too. */
+/* Sets the header's form and range. `measure` says that figures may stand for the decoded frames.
+ * Clear the encoder after a failure too. */
 gboolean fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader *header,
                                     FscImage *const *frames, const FscEncodeOptions *options,
-                                    FscContext *context, GError **error);
+                                    gboolean measure, FscContext *context, GError **error);
 
 void fsc_quadtree_encoder_clear (FscQuadtreeEncoder *encoder);
 
@@ -29,9 +31,10 @@ gboolean fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step
                                         FscEstimate *estimate, const FscProgress *progress,
                                         GError **error);
 
-/* Fills in the header's planes, makes the decoded frames, and adds to `summary`. */
+/* Fills in the header's planes, and adds to `summary`. Makes either the decoded frames or their
+ * figures. */
 gboolean fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage **decoded,
-                                      FscCodeSummary *summary, const FscProgress *progress,
-                                      GError **error);
+                                      FscFrameFigures *figures, FscCodeSummary *summary,
+                                      const FscProgress *progress, GError **error);
 
 G_END_DECLS

@@ -6,6 +6,9 @@
 #include "codec/fractal/encode/decide.h"
 #include "codec/fractal/encode/trellis.h"
 
+/* A leaf or a map takes the entropy coder as long as this many indices. */
+#define FSC_INDICES_A_LEAF 8
+
 /* What a warp holds while it quantises one root. */
 typedef struct
 {
@@ -19,9 +22,7 @@ FSC_INLINE gboolean
 fsc_quantise_searches (const FscBatch *batch, const FscPlane *plane)
 {
   return plane->maps
-         && (batch->effort == FSC_EFFORT_EXHAUSTIVE
-             || (batch->effort == FSC_EFFORT_NORMAL && !plane->references[0]
-                 && !plane->references[1]));
+         && (batch->effort == FSC_EFFORT_EXHAUSTIVE || !fsc_plane_get_references (plane));
 }
 
 /* Settles the maps of a leaf whose prediction is in `block`, and returns how many that then holds.
@@ -38,11 +39,8 @@ fsc_quantise_maps (const FscRootJob *job, FscLeaf *leaf, int level)
     return 0;
   leaf->transform = detail ? leaf->transform : FSC_TRANSFORM_SLOPES;
   if (!detail && level > FSC_CELL_LEVEL)
-    {
-      fsc_residual_load (job, leaf->cell, level);
-      split_cost = fsc_residual_guess_cost (job, level)
-                   + 6 * fsc_batch_get_lambda (job->batch) * fsc_count_cells (level);
-    }
+    split_cost = fsc_residual_try (job, leaf->cell, FSC_TRANSFORM_IDENTITY, level)
+                 + 6 * fsc_batch_get_lambda (job->batch) * fsc_count_cells (level);
 
   FscResidualCost residual
       = fsc_leaf_add_maps (job, job->plane->canvas, most, search, TRUE, leaf, level);
@@ -90,9 +88,9 @@ fsc_quantise_pixels (const FscRootJob *job, FscLeaf *leaf, int level)
   FSC_EACH (i, 1 << 2 * level)
     dropped += fabsf (residual[i]) < FSC_LEAST_KEPT ? residual[i] : 0;
   dropped = fsc_warp_sum (dropped) / (1 << level);
-  fsc_residual_transform (job, FSC_TRANSFORM_DCT, level);
+  fsc_warp_sync ();
 
-  float cost = fsc_residual_guess_cost (job, level);
+  float cost = fsc_residual_try (job, leaf->cell, FSC_TRANSFORM_DCT, level);
 
   leaf->transform = fsc_decide_transform (job, leaf->cell, &cost, level);
   return leaf->transform != FSC_TRANSFORM_IDENTITY || level == FSC_CELL_LEVEL
@@ -130,6 +128,7 @@ fsc_quantise_root (const FscRootJob *job, FscLeaf *cells)
 {
   const FscPlane *plane = job->plane;
   FscRoot root = { 0, 0 };
+  guint32 work = 0;
 
   if (fsc_quantise_searches (job->batch, plane))
     FSC_ONCE job->search->level = 0;
@@ -153,6 +152,7 @@ fsc_quantise_root (const FscRootJob *job, FscLeaf *cells)
         {
           FSC_ONCE cells[root.count] = leaf;
           root.count++;
+          work += leaf.n_indices + FSC_INDICES_A_LEAF * (1 + leaf.n_maps);
           cell += fsc_count_cells (leaf.level);
         }
       else
@@ -170,4 +170,5 @@ fsc_quantise_root (const FscRootJob *job, FscLeaf *cells)
   FSC_EACH_ROLLED (i, (int)root.count)
     plane->leaves[root.first + i] = cells[i];
   FSC_ONCE plane->roots[job->index] = root;
+  FSC_ONCE plane->work[job->index] = work;
 }

@@ -36,10 +36,12 @@ fsc_trellis_choose (const FscRootJob *job, const guint16 *rates, float size, int
   rates += (gssize)odd * FSC_RATED_MAGNITUDES;
   *cost = fsc_trellis_get_saving (size, odd, magnitude)
           + lambda * fsc_residual_count_bits (rates, magnitude);
-  if (magnitude != 2 || *cost < lambda * fsc_residual_count_bits (rates, 0))
-    return magnitude;
-  *cost = lambda * fsc_residual_count_bits (rates, 0);
-  return 0;
+
+  float zero = lambda * fsc_residual_count_bits (rates, 0);
+  gboolean dropped = (magnitude == 2) & (*cost >= zero);
+
+  *cost = dropped ? zero : *cost;
+  return dropped ? 0 : magnitude;
 }
 
 FSC_STAGE int
@@ -57,26 +59,12 @@ fsc_trellis_go_back (int state, int parity)
 
 #ifdef __CUDACC__
 
-/* A thread holds the cost of one state's path. */
-#define FSC_TRELLIS_PATHS 1
-
-FSC_STAGE int
-fsc_trellis_step (float *paths, const float *branches)
-{
-  int state = fsc_warp_rank () % FSC_TRELLIS_STATES;
-  float start = state & ~2 ? FSC_COST_NEVER : branches[4 + state / 2];
-  float even = fsc_warp_read (*paths, fsc_trellis_go_back (state, 0)) + branches[(state >> 2) * 2];
-  float odd
-      = fsc_warp_read (*paths, fsc_trellis_go_back (state, 1)) + branches[(state >> 2) * 2 + 1];
-
-  *paths = fminf (start, fminf (even, odd));
-  return __ballot_sync (~0U, fsc_warp_rank () < FSC_TRELLIS_STATES ? odd < even
-                                                                   : start < fminf (even, odd));
-}
+#include "codec/fractal/encode/trellis-paths.cuh"
 
 #else
 
 #define FSC_TRELLIS_PATHS FSC_TRELLIS_STATES
+#define FSC_TRELLIS_RUN 1
 
 /* Moves all paths on by one place. Returns a bit for each state's parity, and above those a bit for
  * each state in which a path starts here. */
@@ -109,6 +97,33 @@ fsc_trellis_step (float *paths, const float *branches)
   return decisions;
 }
 
+/* Moves all paths back over the `length` places before `decisions`, and fills those in. */
+FSC_STAGE void
+fsc_trellis_extend (float *paths, const float *branches, int length, gint32 *decisions)
+{
+  FSC_ROLLED
+  for (gssize k = 0; k < length; k++)
+    decisions[-1 - k] = fsc_trellis_step (paths, branches + k * FSC_TRELLIS_BRANCHES);
+}
+
+/* Along the path that ends in `state`, each decision becomes its place's quantiser and parity.
+ * Returns how many places it has. */
+FSC_STAGE int
+fsc_trellis_trace (gint32 *decisions, int reach, int state)
+{
+  int count = 0;
+
+  while (state >= 0)
+    {
+      int made = decisions[count], parity = made >> state & 1;
+      gboolean starts = (state & ~2) == 0 && (made >> (FSC_TRELLIS_STATES + state) & 1);
+
+      decisions[count++] = starts ? state / 2 : (state >> 2) * 2 + parity;
+      state = starts ? -1 : fsc_trellis_go_back (state, parity);
+    }
+  return count;
+}
+
 #endif
 
 /* Quantises the spectrum into `scratch`, and returns the number of indices. */
@@ -116,12 +131,13 @@ FSC_ROUTINE int
 fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
 {
   int span = transform == FSC_TRANSFORM_SLOPES ? 1 : level;
-  int reach = fsc_residual_fill_grid (job, span, 0.5F, level);
+  int reach
+      = (fsc_residual_fill_grid (job, span, 0.5F, level) + FSC_TRELLIS_RUN - 1) & -FSC_TRELLIS_RUN;
   const guint16 *scan = job->tables->scans + fsc_scan_get_start (span);
   gint32 *decisions = job->memory->scratch;
   float *branches = (float *)job->memory->domain;
   float paths[FSC_TRELLIS_PATHS], best = 0;
-  int state = -1, count = 0;
+  int state = -1;
 
   FSC_UNROLL
   for (int i = 0; i < FSC_TRELLIS_PATHS; i++)
@@ -151,13 +167,7 @@ fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
             }
         }
       fsc_warp_sync ();
-      FSC_ROLLED
-      for (int k = 0; k < length; k++)
-        {
-          int made = fsc_trellis_step (paths, branches + (gssize)k * FSC_TRELLIS_BRANCHES);
-
-          FSC_ONCE decisions[end - 1 - k] = made;
-        }
+      fsc_trellis_extend (paths, branches, length, decisions + end);
       fsc_warp_sync ();
     }
   FSC_UNROLL
@@ -165,20 +175,12 @@ fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
     if (paths[i] < best)
       {
         best = paths[i];
-        state = i + fsc_warp_rank () % FSC_TRELLIS_STATES;
+        state = i + fsc_warp_rank () * FSC_TRELLIS_STATES / FSC_WARP_SIZE;
       }
   fsc_warp_keep_least (&best, &state);
 
-  /* Back along the best path, each decision becomes its place's quantiser and parity. */
-  FSC_ONCE while (state >= 0)
-  {
-    int made = decisions[count], parity = made >> state & 1;
-    gboolean starts = (state & ~2) == 0 && (made >> (FSC_TRELLIS_STATES + state) & 1);
+  int count = fsc_trellis_trace (decisions, reach, state);
 
-    decisions[count++] = starts ? state / 2 : (state >> 2) * 2 + parity;
-    state = starts ? -1 : fsc_trellis_go_back (state, parity);
-  }
-  count = fsc_warp_read (count, 0);
   fsc_warp_sync ();
   FSC_EACH_ROLLED (i, count)
     {

@@ -37,32 +37,48 @@ typedef struct
   int direction;
 } FscTrials;
 
-FSC_STAGE int
-fsc_plane_get_references (const FscPlane *plane)
+/* Sets of trials. */
+enum
 {
-  return (plane->references[0] != NULL) + 2 * (plane->references[1] != NULL);
+  FSC_TRIALS_LEAST = 1 << FSC_TRIAL_PARENT | 1 << FSC_TRIAL_PLANAR,
+  FSC_TRIALS_SEARCHED = 7 << FSC_TRIAL_SEARCHED,
+  FSC_TRIALS_HALF_PIXEL = 15 << FSC_TRIAL_HALF_PIXEL,
+  FSC_TRIALS_BLUR = 3 << FSC_TRIAL_BLUR,
+  FSC_TRIALS_BLEND = 7 << FSC_TRIAL_BLEND,
+  FSC_TRIALS_DIRECTED = 7 << FSC_TRIAL_DIRECTION,
+};
+
+/* Fast effort spends its trials on the sizes at which most leaves end, which in Fractal are one
+ * smaller. */
+FSC_STAGE int
+fsc_trials_select_fast (gboolean detail, int level)
+{
+  switch (level + !detail)
+    {
+    case 2:
+      return FSC_TRIALS_LEAST | 1 << FSC_TRIAL_DIRECTION;
+    case 3:
+      return FSC_TRIALS_LEAST | FSC_TRIALS_SEARCHED | FSC_TRIALS_BLUR | FSC_TRIALS_DIRECTED;
+    case 4:
+      return FSC_TRIALS_LEAST | FSC_TRIALS_SEARCHED | FSC_TRIALS_BLUR
+             | (detail ? FSC_TRIALS_HALF_PIXEL : 0);
+    default:
+      return FSC_TRIALS_LEAST | (level < FSC_ROOT_LEVEL ? FSC_TRIALS_SEARCHED : 0);
+    }
 }
 
 /* A bit for each trial that is worth its time. */
 FSC_STAGE int
 fsc_trials_select (const FscRootJob *job, int level)
 {
-  const int searched = 7 << FSC_TRIAL_SEARCHED, half_pixel = 15 << FSC_TRIAL_HALF_PIXEL;
-  const int blur = 3 << FSC_TRIAL_BLUR, blend = 7 << FSC_TRIAL_BLEND;
   int references = fsc_plane_get_references (job->plane), selected = (1 << FSC_TRIALS) - 1;
 
-  if (job->batch->effort == FSC_EFFORT_FAST && job->batch->detail)
-    selected = 1 << FSC_TRIAL_PARENT | 1 << FSC_TRIAL_PLANAR
-               | (level == 3 || level == 4 ? searched : 0)
-               | (level == 4 ? blur | 1 << FSC_TRIAL_BLEND : 0)
-               | (!references || level == FSC_CELL_LEVEL ? 1 << FSC_TRIAL_DIRECTION : 0)
-               | (!references ? 1 << FSC_TRIAL_TURN : 0);
-  else if (level == FSC_CELL_LEVEL && job->batch->effort == FSC_EFFORT_FAST)
-    selected &= ~(searched | half_pixel | blend);
-  else if (level == FSC_CELL_LEVEL && job->batch->effort == FSC_EFFORT_NORMAL && job->batch->detail)
-    selected &= ~(searched | half_pixel | blend | blur);
   if (references == 0)
     return selected & -(1 << FSC_TRIAL_PLANAR);
+  if (job->batch->effort == FSC_EFFORT_FAST)
+    selected = fsc_trials_select_fast (job->batch->detail, level);
+  else if (level == FSC_CELL_LEVEL && job->batch->effort == FSC_EFFORT_NORMAL && job->batch->detail)
+    selected &= ~(FSC_TRIALS_SEARCHED | FSC_TRIALS_HALF_PIXEL | FSC_TRIALS_BLEND | FSC_TRIALS_BLUR);
   if (references != 3)
     selected &= ~((7 ^ references) << FSC_TRIAL_SEARCHED);
   return selected;

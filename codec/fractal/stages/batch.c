@@ -13,6 +13,7 @@ fsc_batch_make (const FscGroupHeader *header, const FscBuffer *tables)
     .rows = header->rows,
     .tile = header->tile,
     .detail = header->form == FSC_FORM_DETAIL,
+    .lone = header->count == 1,
     .sampling = 1,
   };
 }

@@ -7,8 +7,9 @@
 #include "codec/backend/picture.h"
 #include "codec/base/options.h"
 #include "codec/base/progress.h"
-#include "codec/fractal/bitstream/header.h"
+#include "codec/fractal/bitstream/strip.h"
 #include "codec/fractal/bitstream/tables.h"
+#include "codec/fractal/stages/figures.h"
 
 G_BEGIN_DECLS
 
@@ -35,9 +36,17 @@ typedef struct
   const gint32 *source;
   const gint32 *surround; /* what the decision takes for the pixels around a root */
   FscLeaf *choices;       /* for each root, the leaf of each cell */
+  guint32 *work;          /* for each root, of entropy coding it, in indices */
   const FscRestoration *base_filter;
   FscFilterSums *filter_sums; /* for each class; zero between uses */
 } FscPlane;
+
+/* A bit for each that it has. */
+FSC_INLINE int
+fsc_plane_get_references (const FscPlane *plane)
+{
+  return (plane->references[0] != NULL) + 2 * (plane->references[1] != NULL);
+}
 
 /* Eight slices in colour. A batch is small enough to be a kernel's argument. */
 #define FSC_BATCH_PLANES 24
@@ -56,6 +65,7 @@ typedef struct
   int columns, rows; /* of roots */
   int tile;          /* its side, in roots */
   gboolean detail;
+  gboolean lone; /* its group has one slice */
   FscEffort effort;
   int sampling;       /* the decision takes one root in this many */
   gboolean estimates; /* the decision is made for its totals alone */
@@ -97,6 +107,20 @@ typedef struct
   FscDrawnPlane planes[3][FSC_MAX_LINEAGE];
 } FscDrawing;
 
+/* A strip for a device to code. The job itself and its bytes are on the host. */
+typedef struct
+{
+  FscStripForm form;
+  FscStripCode code;
+  GBytes *bytes;
+  gsize room; /* for a writer's bytes */
+
+  /* Of its plane, for joining it to the strips before. */
+  FscRoot *joined_roots;
+  FscLeaf *joined_leaves;
+  guint32 leaves_before, indices_before;
+} FscStripJob;
+
 /* A device may return before it is done: what the same thread asks of it next comes after. */
 struct FscFractalOps
 {
@@ -126,6 +150,20 @@ struct FscFractalOps
   gboolean (*clear) (FscContext *context, gpointer memory, gsize size, GError **error);
   /* Returns when all is done, after which another thread may go on. */
   gboolean (*wait) (FscContext *context, GError **error);
+
+  /* Entropy coding, which only a device has as a stage. Both fill in the figures of each `code`.
+   * A writer leaves `bytes` NULL where it lacked room. A reader needs room for the most leaves and
+   * indices that there can be. */
+  gboolean (*write_strips) (FscContext *context, const FscTables *tables, FscStripJob *jobs,
+                            int count, GError **error);
+  gboolean (*read_strips) (FscContext *context, const FscTables *tables, FscStripJob *jobs,
+                           int count, GError **error);
+  /* Moves the roots and leaves that were read to their planes. */
+  gboolean (*join_strips) (FscContext *context, const FscStripJob *jobs, int count, GError **error);
+
+  /* A device's alone too. `originals` are laid out as the samples; `figures` are on the host. */
+  gboolean (*measure) (FscContext *context, const FscFrames *frames, const guint16 *originals,
+                       FscFrameFigures *figures, GError **error);
 };
 
 /* The same source, built for any processor and for AVX2 */

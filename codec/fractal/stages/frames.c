@@ -50,16 +50,14 @@ upload_run (int task, gpointer data)
   Transfer *transfer = data;
   Run run = get_run (transfer, task);
   g_autofree guint16 *narrow = g_new (guint16, run.length);
-  int least = G_MAXINT, greatest = 0;
+  int least = G_MAXINT, greatest = G_MININT;
   GError *error = NULL;
 
   for (gsize i = 0; i < run.length; i++)
     {
-      int value = fsc_clamp (run.wide[i], run.shape.lowest, run.shape.highest) - run.shape.lowest;
-
-      narrow[i] = value;
-      least = MIN (least, value);
-      greatest = MAX (greatest, value);
+      narrow[i] = fsc_clamp (run.wide[i], run.shape.lowest, run.shape.highest) - run.shape.lowest;
+      least = MIN (least, run.wide[i]);
+      greatest = MAX (greatest, run.wide[i]);
     }
   fsc_buffer_upload (transfer->samples, run.first, run.length, narrow, &error);
   end_run (transfer, least, greatest, error);
@@ -86,7 +84,7 @@ transfer_frames (FscImage *const *images, int count, const FscBuffer *samples, F
   FscContext *context = samples->context;
   gsize length = samples->count / count;
   Transfer transfer
-      = { images, samples, length, (length - 1) / RUN_LENGTH + 1, .range = { G_MAXINT, 0 } };
+      = { images, samples, length, (length - 1) / RUN_LENGTH + 1, .range = { G_MAXINT, G_MININT } };
 
   if (!context->backend->get_fractal ()->wait (context, error))
     return FALSE;
@@ -140,13 +138,45 @@ store (const FscGroupHeader *header, const gint32 *canvases, int count, FscBuffe
 
 gboolean
 fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images, int count,
-                   FscBuffer *canvases, int range[2], FscContext *context, GError **error)
+                   FscBuffer *canvases, FscUploadedFrames *uploaded, FscContext *context,
+                   GError **error)
 {
+  const FscShape *shape = &header->shape;
+  g_auto (FscBuffer) samples = { 0 };
+  int range[2];
+
+  fsc_context_take_turn (context);
+
+  gboolean done = init_samples (&samples, header, count, context, error)
+                  && transfer_frames (images, count, &samples, upload_run, range, error);
+
+  fsc_context_end_turn (context);
+  if (!done || !load (header, &samples, count, canvases, error))
+    return FALSE;
+  if (uploaded)
+    {
+      *uploaded = (FscUploadedFrames){ samples, .clamped = range[0] < shape->lowest
+                                                           || range[1] > shape->highest };
+      samples = (FscBuffer){ 0 };
+      for (int i = 0; i < 2; i++)
+        uploaded->range[i] = fsc_clamp (range[i], shape->lowest, shape->highest) - shape->lowest;
+    }
+  return TRUE;
+}
+
+gboolean
+fsc_frames_measure (const FscGroupHeader *header, const gint32 *canvases,
+                    const FscUploadedFrames *originals, FscFrameFigures *figures, GError **error)
+{
+  FscContext *context = originals->samples.context;
   g_auto (FscBuffer) samples = { 0 };
 
-  return init_samples (&samples, header, count, context, error)
-         && transfer_frames (images, count, &samples, upload_run, range, error)
-         && load (header, &samples, count, canvases, error);
+  return store (header, canvases, header->count, &samples, context, error)
+         && context->backend->get_fractal ()->measure (
+             context,
+             &(FscFrames){ header->shape, .count = header->count,
+                           .samples = fsc_buffer_get (&samples, guint16) },
+             fsc_buffer_get (&originals->samples, guint16), figures, error);
 }
 
 gboolean

@@ -5,10 +5,24 @@
 
 G_BEGIN_DECLS
 
-/* Makes `canvases` those of `count` frames of the header's shape. `range` (optional) gets the least
- * and the greatest sample, less the shape's lowest value. */
+/* Frames as they went up. */
+typedef struct
+{
+  FscBuffer samples;
+  int range[2];     /* the least and the greatest, less the shape's lowest value */
+  gboolean clamped; /* some lay outside the shape's range */
+} FscUploadedFrames;
+
+/* Makes `canvases` those of `count` frames of the header's shape. `uploaded` is optional, and the
+ * caller clears its samples. */
 gboolean fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images, int count,
-                            FscBuffer *canvases, int range[2], FscContext *context, GError **error);
+                            FscBuffer *canvases, FscUploadedFrames *uploaded, FscContext *context,
+                            GError **error);
+
+/* On a device, the figures of all the header's frames, whose canvases lie at `canvases`. */
+gboolean fsc_frames_measure (const FscGroupHeader *header, const gint32 *canvases,
+                             const FscUploadedFrames *originals, FscFrameFigures *figures,
+                             GError **error);
 
 /* New images, without metadata, of the `count` frames whose canvases lie at `canvases`. After a
  * failure some may be set, which the caller frees. */

@@ -147,6 +147,19 @@ typedef union
 /* Before a statement that one thread is to run. */
 #define FSC_ONCE if (fsc_warp_rank () == 0)
 
+/* Of whole, aligned words. */
+FSC_STAGE void
+fsc_warp_clear (gpointer memory, int size)
+{
+#ifdef __CUDACC__
+  FSC_EACH_ROLLED (i, size / 4)
+    ((guint32 *)memory)[i] = 0;
+  fsc_warp_sync ();
+#else
+  memset (memory, 0, size);
+#endif
+}
+
 /* Takes `count` elements from an array that many warps fill, and returns the first. */
 FSC_STAGE guint32
 fsc_warp_reserve (guint32 *used, guint32 count)

@@ -1,0 +1,41 @@
+/* A crew is several warps in one thread block, each with its own work and its own shared memory.
+ *
+ * The encoder's kernels are larger than a multiprocessor's instruction cache. A crew that fills the
+ * multiprocessor keeps other kernels off it, and its warps fetch the same code at about one time.
+ */
+#pragma once
+
+#include "gpu/fractal/launchers.cuh"
+
+/* Counts over the launch. */
+FSC_STAGE int
+fsc_crew_get_warp ()
+{
+  return blockIdx.x * blockDim.y + threadIdx.y;
+}
+
+template <typename Memory>
+FSC_STAGE Memory *
+fsc_crew_get_memory (int warp_bytes)
+{
+  extern __shared__ uint4 crew_memory[];
+
+  return reinterpret_cast<Memory *> (reinterpret_cast<char *> (crew_memory)
+                                     + threadIdx.y * warp_bytes);
+}
+
+/* Launches at least `warps` for each of `planes`, in crews of at most `size`. The kernel's last
+ * argument is the memory of a warp. */
+template <typename Kernel, typename... Arguments>
+void
+fsc_crews_launch (Kernel kernel, int warps, int planes, int size, gsize warp_bytes,
+                  const Arguments &...arguments)
+{
+  int most = fsc_cuda_get_context ()->device->properties.sharedMemPerBlockOptin;
+  int each = fsc_round_up (warp_bytes, sizeof (uint4));
+
+  size = MIN (size, most / each);
+  cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most);
+  kernel<<<dim3 (fsc_divide_up (warps, size), planes), dim3 (FSC_FULL_WARP_SIZE, size), size * each,
+           fsc_cuda_stream ()>>> (arguments..., each);
+}
