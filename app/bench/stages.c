@@ -11,12 +11,15 @@ typedef enum
   STAGE_RECONSTRUCT,
   STAGE_RESTORE,
   STAGE_STORE,
+  STAGE_MEASURE,
+  STAGE_ENTROPY_CODING,
   N_STAGES,
 } Stage;
 
 static const char *const names[N_STAGES]
-    = { "load", "search and partition", "quantise", "fit the filter", "reconstruct", "restore",
-        "store" };
+    = { "load",           "search and partition", "quantise",
+        "fit the filter", "reconstruct",          "restore",
+        "store",          "error and checksum",   "entropy coding" };
 
 typedef struct
 {
@@ -41,37 +44,29 @@ stop (FscContext *context, Stage stage, gint64 start_us, gboolean done, GError *
   return done;
 }
 
-#define TIME(function, stage, Input)                                                               \
-  static gboolean function (FscContext *context, const Input *input, GError **error)               \
+#define TIME(function, stage, arguments, ...)                                                      \
+  static gboolean function (FscContext *context, __VA_ARGS__, GError **error)                      \
   {                                                                                                \
     gint64 start_us = g_get_monotonic_time ();                                                     \
                                                                                                    \
-    return stop (context, stage, start_us, real->function (context, input, error), error);         \
+    return stop (context, stage, start_us, real->function arguments, error);                       \
   }
 
-TIME (load, STAGE_LOAD, FscFrames)
-TIME (store, STAGE_STORE, FscFrames)
-TIME (fit_filter, STAGE_FIT_FILTER, FscBatch)
-TIME (reconstruct, STAGE_RECONSTRUCT, FscBatch)
-TIME (restore, STAGE_RESTORE, FscBatch)
-
-static gboolean
-decide (FscContext *context, const FscBatch *batch, const FscProgress *progress, GError **error)
-{
-  gint64 start_us = g_get_monotonic_time ();
-
-  return stop (context, STAGE_DECIDE, start_us, real->decide (context, batch, progress, error),
-               error);
-}
-
-static gboolean
-quantise (FscContext *context, const FscBatch *batch, const FscProgress *progress, GError **error)
-{
-  gint64 start_us = g_get_monotonic_time ();
-
-  return stop (context, STAGE_QUANTISE, start_us, real->quantise (context, batch, progress, error),
-               error);
-}
+TIME (load, STAGE_LOAD, (context, frames, error), const FscFrames *frames)
+TIME (store, STAGE_STORE, (context, frames, error), const FscFrames *frames)
+TIME (decide, STAGE_DECIDE, (context, batch, progress, error), const FscBatch *batch,
+      const FscProgress *progress)
+TIME (quantise, STAGE_QUANTISE, (context, batch, progress, error), const FscBatch *batch,
+      const FscProgress *progress)
+TIME (fit_filter, STAGE_FIT_FILTER, (context, batch, error), const FscBatch *batch)
+TIME (reconstruct, STAGE_RECONSTRUCT, (context, batch, error), const FscBatch *batch)
+TIME (restore, STAGE_RESTORE, (context, batch, error), const FscBatch *batch)
+TIME (measure, STAGE_MEASURE, (context, frames, originals, figures, error), const FscFrames *frames,
+      const guint16 *originals, FscFrameFigures *figures)
+TIME (write_strips, STAGE_ENTROPY_CODING, (context, tables, jobs, count, error),
+      const FscTables *tables, FscStripJob *jobs, int count)
+TIME (read_strips, STAGE_ENTROPY_CODING, (context, tables, jobs, count, error),
+      const FscTables *tables, FscStripJob *jobs, int count)
 
 static const FscFractalOps *
 get_timed (void)
@@ -97,6 +92,12 @@ fsc_bench_add_stages (FscBench *bench, FscContext *context, const FscShape *shap
   timed.fit_filter = fit_filter;
   timed.reconstruct = reconstruct;
   timed.restore = restore;
+  if (context->device)
+    {
+      timed.measure = measure;
+      timed.write_strips = write_strips;
+      timed.read_strips = read_strips;
+    }
   watch->backend.get_fractal = get_timed;
   watch->context.backend = &watch->backend;
 

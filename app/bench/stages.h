@@ -5,7 +5,8 @@
 #include "app/bench/suite.h"
 
 /* Runs `work` with such a copy of `context`, and adds a row for each stage that it used and one for
- * the rest, which is the host's: entropy coding, copies and checks. `label` starts their names. */
+ * the rest, which is the host's: copies, checks, and any entropy coding that it takes on. `label`
+ * starts their names. */
 gboolean fsc_bench_add_stages (FscBench *bench, FscContext *context, const FscShape *shape,
                                const char *label,
                                gboolean (*work) (FscContext *context, gpointer data,

@@ -115,13 +115,16 @@ static gboolean
 encode_on (FscContext *context, gpointer data, GError **error)
 {
   Run *run = data;
-  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+
+  /* Into the last file's memory, as the peer writes. */
+  gsize room = 0;
+  gpointer memory = run->file ? g_bytes_unref_to_data (g_steal_pointer (&run->file), &room) : NULL;
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new (memory, room, g_realloc, g_free);
   g_autoptr (FscReport) report
       = fsc_series_encode (run->series, &run->mode->options, context, stream, NULL, error);
 
   if (!report || !g_output_stream_close (stream, NULL, error))
     return FALSE;
-  g_clear_pointer (&run->file, g_bytes_unref);
   run->file = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
   run->psnr = fsc_difference_get_psnr (&report->difference);
   run->bpp = report->info.bpp;
