@@ -9,7 +9,6 @@
 #define SLICE_BITS 12
 
 /* On the CPU the large frame is cut down to what takes seconds. */
-
 #define SMALL_SIDE 1024
 #define LARGE_SIDE 4096
 #define LARGE_SIDE_ON_CPU 2048
@@ -17,6 +16,7 @@
 /* An encode is cancelled at each boundary between so many equal parts of its time. */
 #define CANCEL_PARTS 8
 #define CANCEL_FRAMES 8
+#define FRAMES_THAT_FILL_A_CARD 256
 
 typedef struct
 {
@@ -261,12 +261,16 @@ measure_cancel (Run *run, GError **error)
     { { "lossless", SLICE_BITS, { .bounded = TRUE } }, LARGE_SIDE_ON_CPU, 1 },
     { { "paper preset", 8, { .preset = FSC_PRESET_PAPER } }, SMALL_SIDE, 1 },
     { { "stack", 8, .codec = FSC_CODEC_STACK }, SLICE_SIDE, CANCEL_FRAMES },
+    { { "fractal", SLICE_BITS }, SLICE_SIDE, FRAMES_THAT_FILL_A_CARD },
+    { { "detail", SLICE_BITS, { .detail = TRUE } }, SLICE_SIDE, FRAMES_THAT_FILL_A_CARD },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (jobs); i++)
     {
       double longest_ms = 0;
 
+      if (jobs[i].frames == FRAMES_THAT_FILL_A_CARD && !run->context->device)
+        continue;
       if (!add_row (run, &jobs[i].mode, jobs[i].side, jobs[i].frames, error))
         return FALSE;
       for (int part = 1; part < CANCEL_PARTS; part++)
