@@ -50,7 +50,7 @@ fsc_map_search_prepare (const FscRootJob *job, const gint32 *canvas, int level)
                   const gint32 *at = canvas + (gsize)(y + v * gap + (u & (gap - 1))) * width
                                      + (x + u * gap + (v & (gap - 1)));
 
-                  sum += job->deciding ? fsc_load_fixed (at) : fsc_load_fresh (at);
+                  sum += fsc_load_either (job->deciding, at);
                 }
           job->search->boxes[patch][i] = sum * scale;
         }

@@ -55,6 +55,7 @@
 #define fsc_load_fresh(pointer) __ldcg (pointer)
 /* For one that no warp writes. */
 #define fsc_load_fixed(pointer) __ldg (pointer)
+#define fsc_load_either(fixed, pointer) ((fixed) ? __ldg (pointer) : __ldcg (pointer))
 #define fsc_atomic_add(pointer, value) atomicAdd (pointer, value)
 #define fsc_atomic_add_64(pointer, value)                                                          \
   atomicAdd ((unsigned long long *)(pointer), (unsigned long long)(value))
@@ -105,6 +106,7 @@
 
 #define fsc_load_fresh(pointer) (*(pointer))
 #define fsc_load_fixed fsc_load_fresh
+#define fsc_load_either(fixed, pointer) (*(pointer))
 #define fsc_atomic_add(pointer, value) __atomic_fetch_add (pointer, value, __ATOMIC_RELAXED)
 #define fsc_atomic_add_64 fsc_atomic_add
 #define fsc_find_lowest_bit(value) __builtin_ctz (value)
