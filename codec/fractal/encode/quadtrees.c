@@ -183,9 +183,8 @@ fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEsti
       = (double)fsc_group_header_count_roots (header) / fsc_batch_count_sampled_roots (&batch);
 
   /* How the finished code differs from the sampled decisions, on the training images. */
-  double size_share = !batch.detail                                 ? 0.9
-                      : encoder->options->effort == FSC_EFFORT_FAST ? 1.04
-                                                                    : 1.025;
+  gboolean fast = encoder->options->effort == FSC_EFFORT_FAST;
+  double size_share = batch.detail ? (fast ? 1.04 : 1.025) : (fast || !header->across ? 0.9 : 0.88);
 
   size_share *= header->across ? 1.03 : 0.965;
   estimate->bytes = size_share * scale * totals.bits / 8;
