@@ -48,6 +48,23 @@ test_tiles (FscContext *context)
     }
 }
 
+/* The deepest slices have more rows of roots together than one launch takes. */
+static void
+test_several_launches (void)
+{
+  FscContext *context = fsc_test_require_cuda ();
+
+  if (!context)
+    return;
+
+  g_autoptr (GPtrArray) frames
+      = fsc_test_make_volume (fsc_shape_make (40, 20000, 1, 12, FALSE), FSC_GROUP_MAX_SLICES);
+  g_autoptr (FscEncoded) encoded
+      = fsc_test_encode (FRAMES (frames), FSC_GROUP_MAX_SLICES, detail, 60, context);
+
+  g_assert_cmpfloat (fsc_test_get_psnr (FRAMES (frames), FSC_GROUP_MAX_SLICES, encoded), >, 40);
+}
+
 /* A slope of hundreds of steps, beside which the rounding of a faint domain can pass for a gain. */
 static void
 test_no_outliers (FscContext *context)
@@ -246,6 +263,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   fsc_test_add_backends ("/groups/any-group-decodes-alike-everywhere", test_any_group);
   fsc_test_add_fast_backends ("/groups/tiles-decode-alike-everywhere", test_tiles);
+  g_test_add_func ("/groups/a-wavefront-spans-launches", test_several_launches);
   fsc_test_add_fast_backends ("/groups/no-block-is-far-off", test_no_outliers);
   g_test_add_func ("/groups/neighbours-pay", test_neighbours_pay);
   g_test_add_func ("/groups/strangers-cost-nothing", test_strangers_cost_nothing);
