@@ -2,6 +2,7 @@
  */
 #include "codec/fractal/encode/partition.h"
 #include "gpu/fractal/launchers.cuh"
+#include "gpu/fractal/quick-cost.cuh"
 
 namespace
 {

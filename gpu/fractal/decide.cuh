@@ -4,6 +4,7 @@
 
 #include "codec/fractal/encode/partition.h"
 #include "gpu/fractal/crew.cuh"
+#include "gpu/fractal/quick-cost.cuh"
 
 namespace
 {

@@ -1,5 +1,6 @@
 /* The encoder's closed loop, in a wavefront. */
 #include "codec/fractal/encode/quantise.h"
+#include "gpu/fractal/quick-cost.cuh"
 #include "gpu/fractal/wavefront.cuh"
 
 namespace

@@ -1,5 +1,5 @@
 /* What the card can do at best, measured. */
-#include "codec/base/mma.cuh"
+#include "gpu/runtime/mma.cuh"
 #include "gpu/runtime/runtime.cuh"
 
 namespace

@@ -9,8 +9,8 @@
  * The stages only queue work in the calling thread's stream, but for the limiter's waits. */
 #pragma once
 
-#include "codec/base/mma.cuh"
 #include "codec/search/fold.h"
+#include "gpu/runtime/mma.cuh"
 #include "gpu/search/launch-limiter.cuh"
 
 #include <type_traits>

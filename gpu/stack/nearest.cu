@@ -1,8 +1,8 @@
 /* The codebook search, on the fractal search's tile product. A warp keeps 16 vectors in registers
  * and passes the codebook through the matrix units, 8 entries at a time, keeping only each vector's
  * best key. The sums are exact, so the answer is the reference's. */
-#include "codec/base/mma.cuh"
 #include "codec/stack/nearest.h"
+#include "gpu/runtime/mma.cuh"
 #include "gpu/runtime/runtime.cuh"
 #include "gpu/stack/kernels.h"
 

@@ -84,7 +84,9 @@ fsc_residual_guess_cost (const FscRootJob *job, int level)
 }
 
 #ifdef __CUDACC__
-#include "codec/fractal/encode/quick-cost-matrix.cuh"
+/* The kernels that come here define it. */
+template <int LEVEL>
+FSC_STAGE float fsc_residual_try_on_matrix_units (const FscRootJob *job, int cell, int transform);
 #endif
 
 /* The quick cost of what `block` misses, under a transform. It may overwrite `spectrum`. */

@@ -1,11 +1,12 @@
-/* The quick cost of a large block on a card's matrix units, in half precision and all in registers;
- * part of quick-cost.h. The first product's sums are laid out as the second needs its factor.
+/* The quick cost of a large block on a card's matrix units, in half precision and all in registers.
+ * The first product's sums are laid out as the second needs its factor.
  *
  * Of each 16 frequencies, one tile of 8 has the even ones and the next the odd. So a thread ends up
  * with whole squares of 2x2 coefficients, within which the quick cost looks. */
 #pragma once
 
-#include "codec/base/mma.cuh"
+#include "codec/fractal/encode/quick-cost.h"
+#include "gpu/runtime/mma.cuh"
 
 FSC_STAGE unsigned
 fsc_residual_pack_halves (int a, int b, float scale)
