@@ -2,8 +2,8 @@
 
 #include "codec/archive/locate.h"
 #include "codec/archive/source-tree.h"
+#include "codec/backend/attempt.h"
 #include "codec/base/error.h"
-#include "codec/file/attempt.h"
 #include "codec/file/encode.h"
 #include "codec/file/writer.h"
 

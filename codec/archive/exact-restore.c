@@ -2,8 +2,8 @@
 #include "codec/archive/exact-private.h"
 
 #include "codec/archive/source-tree.h"
+#include "codec/backend/attempt.h"
 #include "codec/base/error.h"
-#include "codec/file/attempt.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* Opening an exact archive, and decoding its members. */
 #include "codec/archive/exact-private.h"
 
+#include "codec/backend/attempt.h"
 #include "codec/base/error.h"
-#include "codec/file/attempt.h"
 
 #include <libdeflate.h>
 

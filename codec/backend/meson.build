@@ -1,1 +1,1 @@
-codec_sources += files('buffer.c', 'context.c', 'picture.c')
+codec_sources += files('attempt.c', 'buffer.c', 'context.c', 'picture.c')

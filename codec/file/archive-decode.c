@@ -1,8 +1,8 @@
 /* The groups and frames of an opened file. */
 #include "codec/file/archive-private.h"
 
+#include "codec/backend/attempt.h"
 #include "codec/base/error.h"
-#include "codec/file/attempt.h"
 #include "codec/file/checksum.h"
 
 static void

@@ -1,6 +1,6 @@
 #include "codec/file/codecs.h"
 
-#include "codec/file/attempt.h"
+#include "codec/backend/attempt.h"
 
 const char *const fsc_codec_names[]
     = { [FSC_CODEC_FRACTAL] = "fractal", [FSC_CODEC_STACK] = "stack", NULL };

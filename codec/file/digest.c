@@ -1,7 +1,7 @@
 #include "codec/file/digest.h"
 
+#include "codec/backend/attempt.h"
 #include "codec/base/error.h"
-#include "codec/file/attempt.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,6 @@ codec_sources += files(
   'archive-resident.c',
   'archive-save.c',
   'archive.c',
-  'attempt.c',
   'checksum.c',
   'codec-fractal.c',
   'codec-stack.c',

@@ -1,7 +1,7 @@
 #include "codec/file/scheduler.h"
 
+#include "codec/backend/attempt.h"
 #include "codec/base/error.h"
-#include "codec/file/attempt.h"
 #include "codec/file/checksum.h"
 
 /* Sampled groups may hold this many times the memory of those in flight. */

@@ -1,5 +1,7 @@
 #include "codec/fractal/decode/trees.h"
 
+#include "codec/backend/attempt.h"
+
 /* A larger strip would hold a device too long, and more roots in all would need too much room. */
 #define MOST_BYTES_ON_DEVICE 80000
 #define MOST_STRIP_ROOTS_ON_DEVICE 4096
@@ -14,7 +16,6 @@ typedef struct
   const FscProgress *progress;
   FscStripJob *jobs;
   int first_jobs[FSC_GROUP_MAX_SLICES * 3 + 1]; /* of each plane, and then their number */
-  GError *error;
 } Reading;
 
 static FscTree *
@@ -121,37 +122,20 @@ allocate_trees (const Reading *reading, GError **error)
 }
 
 static gboolean
-run_tasks (Reading *reading, int count, FscWorkFunc work, GError **error)
+read_strip (int index, gpointer data, GError **error)
 {
-  fsc_context_for_each (reading->decoder->context, count, work, reading);
-  if (reading->error)
-    g_propagate_error (error, reading->error);
-  return !reading->error;
-}
-
-static void
-fail (Reading *reading, GError *error)
-{
-  if (!g_atomic_pointer_compare_and_exchange (&reading->error, NULL, error))
-    g_error_free (error);
-}
-
-static void
-read_strip (int index, gpointer data)
-{
-  Reading *reading = data;
+  const Reading *reading = data;
   FscStripJob *job = &reading->jobs[index];
-  GError *error = NULL;
 
-  if (!fsc_progress_check (reading->progress, &error)
-      || !fsc_strip_read (job->form, job->bytes, &job->code, &error))
-    fail (reading, error);
+  return fsc_progress_check (reading->progress, error)
+         && fsc_strip_read (job->form, job->bytes, &job->code, error);
 }
 
 /* Joins the strips of a plane as it goes. */
 static gboolean
-upload_plane (const Reading *reading, int i, GError **error)
+upload_plane (int i, gpointer data, GError **error)
 {
+  const Reading *reading = data;
   FscContext *context = reading->decoder->context;
   const FscTree *tree = get_tree (reading, i);
   gsize n_roots = fsc_group_header_count_roots (reading->decoder->header), n_indices = 0;
@@ -184,15 +168,6 @@ upload_plane (const Reading *reading, int i, GError **error)
   return fsc_context_upload (context, tree->roots, joined, size, error);
 }
 
-static void
-upload_task (int i, gpointer data)
-{
-  GError *error = NULL;
-
-  if (!upload_plane (data, i, &error))
-    fail (data, error);
-}
-
 static gboolean
 allocate_indices (const Reading *reading, GError **error)
 {
@@ -217,9 +192,10 @@ allocate_indices (const Reading *reading, GError **error)
 static gboolean
 read_on_host (Reading *reading, GError **error)
 {
-  gboolean done = run_tasks (reading, count_jobs (reading), read_strip, error)
+  FscThreadPool *threads = reading->decoder->context->threads;
+  gboolean done = fsc_attempt_each (threads, count_jobs (reading), read_strip, reading, error)
                   && allocate_indices (reading, error) && allocate_trees (reading, error)
-                  && run_tasks (reading, reading->count, upload_task, error);
+                  && fsc_attempt_each (threads, reading->count, upload_plane, reading, error);
 
   for (int k = 0; k < count_jobs (reading); k++)
     fsc_strip_code_clear (&reading->jobs[k].code);

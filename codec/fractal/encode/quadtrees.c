@@ -1,5 +1,6 @@
 #include "codec/fractal/encode/quadtrees.h"
 
+#include "codec/backend/attempt.h"
 #include "codec/fractal/encode/strips.h"
 #include "codec/image/colour.h"
 
@@ -30,7 +31,6 @@ typedef struct
   Run *run;
   FscCodeSummary *summary;
   FscImage **decoded;
-  GError *errors[2];
 } Results;
 
 static void
@@ -322,18 +322,20 @@ write_planes (Run *run, FscCodeSummary *summary, GError **error)
                            summary, error);
 }
 
-static void
-fetch_result (int index, gpointer data)
+static gboolean
+fetch_result (int index, gpointer data, GError **error)
 {
-  Results *results = data;
+  const Results *results = data;
   Run *run = results->run;
   const FscGroupHeader *header = run->encoder->header;
 
-  if (index == 0 && write_planes (run, results->summary, &results->errors[0]))
-    fsc_group_code_clear (&run->code);
   if (index == 1)
-    fsc_frames_download (header, fsc_buffer_get (&run->restored, gint32), header->count,
-                         results->decoded, run->encoder->context, &results->errors[1]);
+    return fsc_frames_download (header, fsc_buffer_get (&run->restored, gint32), header->count,
+                                results->decoded, run->encoder->context, error);
+  if (!write_planes (run, results->summary, error))
+    return FALSE;
+  fsc_group_code_clear (&run->code);
+  return TRUE;
 }
 
 /* The frames come down from a device while the strips are coded. A host saves memory instead. */
@@ -342,18 +344,8 @@ fetch_results (Results results, GError **error)
 {
   FscContext *context = results.run->encoder->context;
 
-  if (context->device)
-    fsc_context_for_each (context, 2, fetch_result, &results);
-  else
-    for (int i = 0; i < 2; i++)
-      fetch_result (i, &results);
-
-  GError *first = g_steal_pointer (&results.errors[!results.errors[0]]);
-
-  g_clear_error (&results.errors[1]);
-  if (first)
-    g_propagate_error (error, first);
-  return !first;
+  return context->device ? fsc_attempt_each (context->threads, 2, fetch_result, &results, error)
+                         : fetch_result (0, &results, error) && fetch_result (1, &results, error);
 }
 
 gboolean

@@ -1,4 +1,4 @@
-#include "codec/file/attempt.h"
+#include "codec/backend/attempt.h"
 
 /* The samples of all groups in flight: some 300 MB on the host, and under 4 GiB on a device. */
 #define HOST_SAMPLES (12 << 20)
