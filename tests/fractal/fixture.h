@@ -4,6 +4,8 @@
 #include "codec/fractal/encoder.h"
 #include "tests/support/support.h"
 
+#define FRAMES(array) ((FscImage **)(array)->pdata)
+
 /* Also proves that two back ends decode the bytes to the pixels that the encoder reports, one all
  * at once and one slice by slice from the last. */
 FscEncoded *fsc_test_encode (FscImage *const *frames, int count, FscEncodeOptions options,

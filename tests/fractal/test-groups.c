@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define FRAMES(array) ((FscImage **)(array)->pdata)
-
 static const FscEncodeOptions detail = { .detail = TRUE };
 
 static GPtrArray *

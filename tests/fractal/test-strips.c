@@ -3,8 +3,6 @@
 #include "codec/fractal/stages/batch.h"
 #include "tests/fractal/fixture.h"
 
-#define FRAMES(array) ((FscImage **)(array)->pdata)
-
 /* More tasks than any host takes. */
 #define BUSY (1 << 20)
 
