@@ -257,19 +257,17 @@ fsc_padding_mask_decode (GBytes *bytes, const FscShape *shape, GError **error)
 }
 
 FSC_VECTORISED static void
-apply_mask (const FscPaddingMask *mask, gint32 *restrict samples, int below, int above)
+apply_mask (const FscPaddingMask *mask, FscShape shape, gint32 *restrict samples)
 {
   const guint8 *skip = mask->skip;
-  int lowest = mask->padding.lowest, highest = mask->padding.highest;
+  FscPadding padding = mask->padding;
   gsize area = (gsize)mask->width * mask->height;
 
   for (gsize i = 0; i < area; i++)
     {
-      int value = samples[i];
-      int outside = value - lowest < highest - value ? below : above;
+      int value = fsc_padding_avoid (padding, shape, samples[i]);
 
-      value = value >= lowest && value <= highest ? outside : value;
-      samples[i] = skip[i] ? lowest : value;
+      samples[i] = skip[i] ? padding.lowest : value;
     }
   for (gsize i = 0; mask->values && i < area; i++)
     samples[i] = skip[i] ? mask->values[i] : samples[i];
@@ -278,17 +276,8 @@ apply_mask (const FscPaddingMask *mask, gint32 *restrict samples, int below, int
 void
 fsc_padding_mask_apply (const FscPaddingMask *mask, FscImage *frame)
 {
-  const FscShape *shape = &frame->shape;
+  g_return_if_fail (frame->shape.width == mask->width && frame->shape.height == mask->height);
 
-  g_return_if_fail (shape->width == mask->width && shape->height == mask->height);
-
-  int below = mask->padding.lowest - 1, above = mask->padding.highest + 1;
-
-  /* Where padding reaches an end of the range, the only way out is the other side. */
-  if (below < shape->lowest)
-    below = MIN (above, shape->highest);
-  if (above > shape->highest)
-    above = below;
-  apply_mask (mask, frame->samples, below, above);
+  apply_mask (mask, frame->shape, frame->samples);
   frame->padding = mask->padding;
 }

@@ -1,6 +1,7 @@
 /* Which pixels of a grey frame are padding, and the value that each has. */
 #pragma once
 
+#include "codec/base/portable.h"
 #include "codec/image/image.h"
 
 G_BEGIN_DECLS
@@ -24,6 +25,21 @@ GBytes *fsc_padding_mask_encode (const FscPaddingMask *mask);
 
 /* Safe on any bytes. */
 FscPaddingMask *fsc_padding_mask_decode (GBytes *bytes, const FscShape *shape, GError **error);
+
+/* The nearest value that is not padding. */
+FSC_INLINE int
+fsc_padding_avoid (FscPadding padding, FscShape shape, int value)
+{
+  int below = padding.lowest - 1, above = padding.highest + 1;
+
+  /* Where padding reaches an end of the range, the only way out is the other side. */
+  below = below < shape.lowest ? MIN (above, shape.highest) : below;
+  above = above > shape.highest ? below : above;
+
+  int outside = value - padding.lowest < padding.highest - value ? below : above;
+
+  return value >= padding.lowest && value <= padding.highest ? outside : value;
+}
 
 /* Gives each padding pixel of `frame` its value, moves every other pixel that has a padding value
  * to the nearest value that is not one, and sets `frame->padding`.

@@ -2,6 +2,7 @@
 #include "codec/fractal/encoder.h"
 
 #include "codec/analysis/difference.h"
+#include "codec/backend/attempt.h"
 #include "codec/base/error.h"
 #include "codec/bounded/bound.h"
 #include "codec/fractal/encode/classic.h"
@@ -28,6 +29,12 @@ typedef struct
 {
   FscImage *frames[FSC_GROUP_MAX_SLICES];
 } Frames;
+
+typedef struct
+{
+  const FscEncoder *encoder;
+  FscImage **filled;
+} Filling;
 
 static void
 frames_clear (Frames *frames)
@@ -108,17 +115,21 @@ fsc_encoder_accept_figures (FscEncoder *encoder)
 }
 
 static gboolean
+fill_frame (int slice, gpointer data, GError **error)
+{
+  const Filling *filling = data;
+  FscImage *frame = filling->encoder->frames[slice];
+  const FscPaddingMask *mask = filling->encoder->masks[slice];
+
+  filling->filled[slice] = mask ? fsc_padding_fill (frame, mask, error) : fsc_image_ref (frame);
+  return filling->filled[slice] != NULL;
+}
+
+static gboolean
 fill_padding (const FscEncoder *encoder, Frames *filled, GError **error)
 {
-  for (int i = 0; i < encoder->header.count; i++)
-    {
-      filled->frames[i] = encoder->masks[i]
-                              ? fsc_padding_fill (encoder->frames[i], encoder->masks[i], error)
-                              : fsc_image_ref (encoder->frames[i]);
-      if (!filled->frames[i])
-        return FALSE;
-    }
-  return TRUE;
+  return fsc_attempt_each (encoder->context->threads, encoder->header.count, fill_frame,
+                           &(Filling){ encoder, filled->frames }, error);
 }
 
 static gboolean
@@ -126,11 +137,9 @@ load_frames (FscEncoder *encoder, GError **error)
 {
   g_auto (Frames) filled = { 0 };
 
-  /* Padding and the bounded layer change the decoded frames on the host. */
+  /* The bounded layer changes the decoded frames on the host. */
   gboolean measure = encoder->accepts_figures && !fsc_bound_is_wanted (&encoder->options);
 
-  for (int i = 0; i < encoder->header.count; i++)
-    measure &= !encoder->masks[i];
   if (encoder->quadtrees.sources.data
       || (fill_padding (encoder, &filled, error)
           && fsc_quadtree_encoder_init (&encoder->quadtrees, &encoder->header, filled.frames,
@@ -170,12 +179,12 @@ encode_attractors (FscEncoder *encoder, double step, FscEncoded *encoded,
   if (encoder->options.preset != FSC_PRESET_NONE
           ? !encode_classic (encoder, encoded, progress, error)
           : !load_frames (encoder, error)
-                || !fsc_quadtree_encoder_encode (&encoder->quadtrees, step, encoded->decoded,
-                                                 encoded->figures, &encoded->summary, progress,
-                                                 error))
+                || !fsc_quadtree_encoder_encode (&encoder->quadtrees, step, encoder->masks,
+                                                 encoded->decoded, encoded->figures,
+                                                 &encoded->summary, progress, error))
     return FALSE;
   for (int i = 0; i < encoder->header.count; i++)
-    if (encoder->masks[i])
+    if (encoder->masks[i] && encoded->decoded[i])
       fsc_padding_mask_apply (encoder->masks[i], encoded->decoded[i]);
   return TRUE;
 }

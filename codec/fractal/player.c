@@ -101,16 +101,17 @@ load_start (FscPlayer *player, GError **error)
   return FALSE;
 }
 
-/* Padding and the bounded layer are applied on the host. Any other slice stays where it is. */
+/* The bounded layer is applied on the host. Any other slice stays where it is. */
 static gboolean
 load_finished (FscPlayer *player, const FscProgress *progress, GError **error)
 {
   const FscCode *code = player->code;
   const FscGroupHeader *header = &code->group->header;
   const FscDecoder *decoder = &code->group->decoder;
+  const FscPaddingMask *mask;
   gboolean loaded = player->finished.data != NULL;
 
-  if (!loaded && (header->bounded || header->padding[code->slice]))
+  if (!loaded && header->bounded)
     {
       g_autoptr (FscImage) frame = fsc_group_decode (code->group, code->slice, progress, error);
 
@@ -119,9 +120,11 @@ load_finished (FscPlayer *player, const FscProgress *progress, GError **error)
                                      error);
     }
   else if (!loaded)
-    loaded = fsc_frames_round (
-        header, fsc_decoder_get_plane (decoder, code->slice * header->shape.channels).restored,
-        &player->finished, decoder->context, error);
+    loaded = fsc_group_get_mask (code->group, code->slice, &mask, error)
+             && fsc_frames_round (
+                 header,
+                 fsc_decoder_get_plane (decoder, code->slice * header->shape.channels).restored,
+                 mask, &player->finished, decoder->context, error);
   if (!loaded)
     fsc_buffer_clear (&player->finished);
   return loaded;

@@ -63,14 +63,15 @@ find_remainder (const guint16 *samples, guint32 first, guint32 length, const gui
 
 __global__ void
 __launch_bounds__ (THREADS)
-    figures_kernel (const guint16 *samples, const guint16 *originals, guint32 length,
-                    const __grid_constant__ Powers powers, Sums *sums)
+    figures_kernel (const __grid_constant__ FscFrames frames, const guint16 *originals,
+                    guint32 length, const __grid_constant__ Powers powers, Sums *sums)
 {
   __shared__ guint32 table[256];
   guint32 first = blockIdx.x * THREADS * RUN, entry = threadIdx.x;
+  const guint16 *samples = frames.samples + (gsize)blockIdx.y * length;
+  const guint8 *skip = frames.masks[blockIdx.y].skip;
   Sums own = {};
 
-  samples += (gsize)blockIdx.y * length;
   originals += (gsize)blockIdx.y * length;
   for (int bit = 0; bit < 8; bit++)
     entry = multiply_by_x (entry);
@@ -78,7 +79,7 @@ __launch_bounds__ (THREADS)
   __syncthreads ();
   for (guint32 i = first + threadIdx.x; i < min (first + THREADS * RUN, length); i += THREADS)
     {
-      unsigned gap = abs (samples[i] - originals[i]);
+      unsigned gap = skip && skip[i] ? 0 : abs (samples[i] - originals[i]);
 
       own.squared_error += gap * gap;
       own.largest_error = max (own.largest_error, gap);
@@ -112,7 +113,7 @@ fsc_fractal_cuda_measure (FscContext *context, const FscFrames *frames, const gu
   if (!own.upload (sums.data (), sums.size (), error))
     return FALSE;
   figures_kernel<<<dim3 (fsc_divide_up (length, THREADS * RUN), frames->count), THREADS, 0,
-                   fsc_cuda_stream ()>>> (frames->samples, originals, length, powers, own.data);
+                   fsc_cuda_stream ()>>> (*frames, originals, length, powers, own.data);
   if (!own.download (sums.data (), sums.size (), error))
     return FALSE;
   for (const Sums &frame : sums)

@@ -88,3 +88,15 @@ fsc_test_make_volume (FscShape shape, int count)
     }
   return frames;
 }
+
+void
+fsc_test_declare_padding (GPtrArray *frames)
+{
+  for (guint slice = 0; slice < frames->len; slice++)
+    {
+      FscImage *frame = frames->pdata[slice];
+      int value = frame->samples[g_test_rand_int_range (0, fsc_shape_get_area (&frame->shape))];
+
+      frame->padding = (FscPadding){ slice % 3 < 2, value, value + (slice % 3 ? 9 : 0) };
+    }
+}

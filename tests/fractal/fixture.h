@@ -19,3 +19,7 @@ double fsc_test_get_psnr (FscImage *const *frames, int count, const FscEncoded *
 
 /* A phantom that drifts by a pixel from slice to slice, with new noise in each. */
 GPtrArray *fsc_test_make_volume (FscShape shape, int count);
+
+/* Declares some of the picture's own values padding, so that it is scattered and decoded pixels
+ * come near it: by turns one value, a range, and none. */
+void fsc_test_declare_padding (GPtrArray *frames);

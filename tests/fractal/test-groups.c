@@ -197,6 +197,10 @@ test_card_measures (void)
                                        g_test_rand_int_range (1, 30 * count), count % 3 ? 1 : 3,
                                        count % 2 ? 16 : 8, g_test_rand_bit ());
       g_autoptr (GPtrArray) frames = fsc_test_make_volume (shape, count);
+
+      if (count > 2)
+        fsc_test_declare_padding (frames);
+
       g_autoptr (FscEncoder) encoder
           = fsc_encoder_new (FRAMES (frames), count, &detail, context, NULL);
 

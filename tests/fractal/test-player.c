@@ -105,6 +105,27 @@ test_scales_agree (FscContext *context)
 }
 
 static void
+test_padding_is_drawn (FscContext *context)
+{
+  FscShape shape = fsc_shape_make (75, 42, 1, 12, TRUE);
+  g_autoptr (GPtrArray) frames = fsc_test_make_volume (shape, 6);
+
+  fsc_test_declare_padding (frames);
+
+  g_autoptr (FscEncoded) encoded
+      = fsc_fractal_encode (FRAMES (frames), 6, &modes[1], 30, fsc_test_cpu (), NULL, NULL);
+  g_autoptr (FscGroup) group = fsc_group_parse (encoded->bytes, &shape, 6, context, NULL);
+
+  for (int slice = 0; slice < 6; slice++)
+    {
+      g_autoptr (FscCode) code = fsc_group_get_code (group, slice, NULL);
+      g_autoptr (FscImage) drawn = draw (code, context, FSC_ITERATION_FINISHED, NULL, 1);
+
+      fsc_test_assert_same_pixels (drawn, encoded->decoded[slice]);
+    }
+}
+
+static void
 test_region_is_part_of_the_whole (FscContext *context)
 {
   const FscRect region = { 21, 30, 9, 7 };
@@ -190,6 +211,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   fsc_test_add_backends ("/player/any-start-converges", test_any_start_converges);
   fsc_test_add_backends ("/player/scales-agree", test_scales_agree);
+  fsc_test_add_fast_backends ("/player/padding-is-drawn", test_padding_is_drawn);
   fsc_test_add_backends ("/player/region-is-part-of-the-whole", test_region_is_part_of_the_whole);
   fsc_test_add_fast_backends ("/player/equals-the-reference", test_equals_the_reference);
   fsc_test_add_fast_backends ("/player/magnified-has-no-specks", test_magnified_has_no_specks);

@@ -34,6 +34,22 @@ fsc_samples_load_row (const FscFrames *frames, int frame, int y)
       }
 }
 
+/* As fsc_padding_mask_apply (). Each thread takes the samples that it has stored. */
+FSC_STAGE void
+fsc_samples_pad_row (FscPaddingMask mask, FscShape shape, guint16 *row, int y)
+{
+  gsize first = (gsize)y * shape.width;
+
+  FSC_EACH (x, shape.width)
+    {
+      int value = fsc_padding_avoid (mask.padding, shape, row[x] + shape.lowest);
+
+      if (mask.skip[first + x])
+        value = mask.values ? mask.values[first + x] : mask.padding.lowest;
+      row[x] = value - shape.lowest;
+    }
+}
+
 FSC_STAGE void
 fsc_samples_store_row (const FscFrames *frames, int frame, int y)
 {
@@ -58,4 +74,6 @@ fsc_samples_store_row (const FscFrames *frames, int frame, int y)
         for (gsize channel = 0; channel < 3; channel++)
           to[channel * area + x] = fsc_clamp ((values[channel] + half) >> bits, 0, highest);
       }
+  if (frames->masks[frame].skip)
+    fsc_samples_pad_row (frames->masks[frame], shape, to, y);
 }

@@ -349,8 +349,8 @@ fetch_results (Results results, GError **error)
 }
 
 gboolean
-fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage **decoded,
-                             FscFrameFigures *figures, FscCodeSummary *summary,
+fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscPaddingMask *const *masks,
+                             FscImage **decoded, FscFrameFigures *figures, FscCodeSummary *summary,
                              const FscProgress *progress, GError **error)
 {
   g_auto (Run) run = { encoder };
@@ -370,7 +370,8 @@ fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage 
   const gint32 *restored = fsc_buffer_get (&run.restored, gint32);
 
   if (encoder->originals.samples.data)
-    return fsc_frames_measure (encoder->header, restored, &encoder->originals, figures, error)
+    return fsc_frames_measure (encoder->header, restored, masks, &encoder->originals, figures,
+                               error)
            && write_planes (&run, summary, error);
   return fetch_results ((Results){ &run, summary, decoded }, error);
 }

@@ -31,9 +31,10 @@ gboolean fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step
                                         FscEstimate *estimate, const FscProgress *progress,
                                         GError **error);
 
-/* Fills in the header's planes, and adds to `summary`. Makes either the decoded frames or their
- * figures. */
-gboolean fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage **decoded,
+/* Fills in the header's planes, and adds to `summary`. Makes either the decoded frames, or
+ * the figures that they have once `masks` are applied. */
+gboolean fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step,
+                                      FscPaddingMask *const *masks, FscImage **decoded,
                                       FscFrameFigures *figures, FscCodeSummary *summary,
                                       const FscProgress *progress, GError **error);
 

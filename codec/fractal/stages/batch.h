@@ -7,6 +7,7 @@
 #include "codec/backend/picture.h"
 #include "codec/base/options.h"
 #include "codec/base/progress.h"
+#include "codec/bounded/padding.h"
 #include "codec/fractal/bitstream/strip.h"
 #include "codec/fractal/bitstream/tables.h"
 #include "codec/fractal/stages/figures.h"
@@ -83,6 +84,7 @@ typedef struct
   int count;
   guint16 *samples; /* less the shape's lowest value; a plane a channel, a frame after another */
   gint32 *canvases; /* likewise */
+  FscPaddingMask masks[FSC_GROUP_MAX_SLICES]; /* for `store` and `measure`; none without `skip` */
 } FscFrames;
 
 /* A slice and those that it takes maps from, from the slice up. */

@@ -22,6 +22,13 @@ typedef struct
   FscShape shape;
 } Run;
 
+/* Decoded frames as samples, and what `frames` points to in the back end's memory. */
+typedef struct
+{
+  FscFrames frames;
+  FscBuffer samples, skips, values;
+} Stored;
+
 static Run
 get_run (const Transfer *transfer, int task)
 {
@@ -124,16 +131,62 @@ load (const FscGroupHeader *header, const FscBuffer *samples, int count, FscBuff
          && ops->wait (context, error);
 }
 
-static gboolean
-store (const FscGroupHeader *header, const gint32 *canvases, int count, FscBuffer *samples,
-       FscContext *context, GError **error)
+static void
+stored_clear (Stored *stored)
 {
-  return init_samples (samples, header, count, context, error)
-         && context->backend->get_fractal ()->store (
-             context,
-             &(FscFrames){ header->shape, header->width, header->height, count,
-                           fsc_buffer_get (samples, guint16), (gint32 *)canvases },
-             error);
+  fsc_buffer_clear (&stored->samples);
+  fsc_buffer_clear (&stored->skips);
+  fsc_buffer_clear (&stored->values);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Stored, stored_clear)
+
+/* Copies one frame's plane into its place among those of all. NULL on failure. */
+static gpointer
+upload_plane (const Stored *stored, FscBuffer *planes, gsize element_bytes, int frame,
+              gconstpointer plane, GError **error)
+{
+  gsize area = fsc_shape_get_area (&stored->frames.shape);
+
+  if ((!planes->data
+       && !fsc_buffer_init_sized (planes, stored->samples.context, element_bytes,
+                                  stored->frames.count * area, error))
+      || !fsc_buffer_upload (planes, frame * area, area, plane, error))
+    return NULL;
+  return (guint8 *)planes->data + frame * area * element_bytes;
+}
+
+static gboolean
+upload_mask (Stored *stored, int frame, const FscPaddingMask *mask, GError **error)
+{
+  FscPaddingMask *own = &stored->frames.masks[frame];
+
+  *own = *mask;
+  own->skip = upload_plane (stored, &stored->skips, sizeof *mask->skip, frame, mask->skip, error);
+  if (!own->skip || !mask->values)
+    return own->skip != NULL;
+  own->values
+      = upload_plane (stored, &stored->values, sizeof *mask->values, frame, mask->values, error);
+  return own->values != NULL;
+}
+
+/* `masks` is NULL, or has a mask or NULL for each frame. */
+static gboolean
+store (const FscGroupHeader *header, const gint32 *canvases, const FscPaddingMask *const *masks,
+       int count, Stored *stored, FscContext *context, GError **error)
+{
+  if (!init_samples (&stored->samples, header, count, context, error))
+    return FALSE;
+  stored->frames = (FscFrames){ header->shape,
+                                header->width,
+                                header->height,
+                                count,
+                                fsc_buffer_get (&stored->samples, guint16),
+                                (gint32 *)canvases };
+  for (int i = 0; masks && i < count; i++)
+    if (masks[i] && !upload_mask (stored, i, masks[i], error))
+      return FALSE;
+  return context->backend->get_fractal ()->store (context, &stored->frames, error);
 }
 
 gboolean
@@ -166,26 +219,26 @@ fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images, int co
 
 gboolean
 fsc_frames_measure (const FscGroupHeader *header, const gint32 *canvases,
-                    const FscUploadedFrames *originals, FscFrameFigures *figures, GError **error)
+                    FscPaddingMask *const *masks, const FscUploadedFrames *originals,
+                    FscFrameFigures *figures, GError **error)
 {
   FscContext *context = originals->samples.context;
-  g_auto (FscBuffer) samples = { 0 };
+  g_auto (Stored) stored = { 0 };
 
-  return store (header, canvases, header->count, &samples, context, error)
+  return store (header, canvases, (const FscPaddingMask *const *)masks, header->count, &stored,
+                context, error)
          && context->backend->get_fractal ()->measure (
-             context,
-             &(FscFrames){ header->shape, .count = header->count,
-                           .samples = fsc_buffer_get (&samples, guint16) },
-             fsc_buffer_get (&originals->samples, guint16), figures, error);
+             context, &stored.frames, fsc_buffer_get (&originals->samples, guint16), figures,
+             error);
 }
 
 gboolean
 fsc_frames_download (const FscGroupHeader *header, const gint32 *canvases, int count,
                      FscImage **images, FscContext *context, GError **error)
 {
-  g_auto (FscBuffer) samples = { 0 };
+  g_auto (Stored) stored = { 0 };
 
-  if (!store (header, canvases, count, &samples, context, error))
+  if (!store (header, canvases, NULL, count, &stored, context, error))
     return FALSE;
   for (int i = 0; i < count; i++)
     {
@@ -193,15 +246,15 @@ fsc_frames_download (const FscGroupHeader *header, const gint32 *canvases, int c
       if (!images[i])
         return FALSE;
     }
-  return transfer_frames (images, count, &samples, download_run, NULL, error);
+  return transfer_frames (images, count, &stored.samples, download_run, NULL, error);
 }
 
 gboolean
-fsc_frames_round (const FscGroupHeader *header, const gint32 *canvases, FscBuffer *rounded,
-                  FscContext *context, GError **error)
+fsc_frames_round (const FscGroupHeader *header, const gint32 *canvases, const FscPaddingMask *mask,
+                  FscBuffer *rounded, FscContext *context, GError **error)
 {
-  g_auto (FscBuffer) samples = { 0 };
+  g_auto (Stored) stored = { 0 };
 
-  return store (header, canvases, 1, &samples, context, error)
-         && load (header, &samples, 1, rounded, error);
+  return store (header, canvases, &mask, 1, &stored, context, error)
+         && load (header, &stored.samples, 1, rounded, error);
 }

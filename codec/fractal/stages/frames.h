@@ -19,18 +19,21 @@ gboolean fsc_frames_upload (const FscGroupHeader *header, FscImage *const *image
                             FscBuffer *canvases, FscUploadedFrames *uploaded, FscContext *context,
                             GError **error);
 
-/* On a device, the figures of all the header's frames, whose canvases lie at `canvases`. */
+/* On a device, the figures of all the header's frames, whose canvases lie at `canvases`. Each has a
+ * mask or NULL, and its original may hold anything under that. */
 gboolean fsc_frames_measure (const FscGroupHeader *header, const gint32 *canvases,
-                             const FscUploadedFrames *originals, FscFrameFigures *figures,
-                             GError **error);
+                             FscPaddingMask *const *masks, const FscUploadedFrames *originals,
+                             FscFrameFigures *figures, GError **error);
 
 /* New images, without metadata, of the `count` frames whose canvases lie at `canvases`. After a
  * failure some may be set, which the caller frees. */
 gboolean fsc_frames_download (const FscGroupHeader *header, const gint32 *canvases, int count,
                               FscImage **images, FscContext *context, GError **error);
 
-/* Makes `rounded` the canvases of the frame that `canvases` decode to, within the back end. */
-gboolean fsc_frames_round (const FscGroupHeader *header, const gint32 *canvases, FscBuffer *rounded,
-                           FscContext *context, GError **error);
+/* Makes `rounded` the canvases of the frame that `canvases` decode to, within the back end. `mask`
+ * may be NULL. */
+gboolean fsc_frames_round (const FscGroupHeader *header, const gint32 *canvases,
+                           const FscPaddingMask *mask, FscBuffer *rounded, FscContext *context,
+                           GError **error);
 
 G_END_DECLS
