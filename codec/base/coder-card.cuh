@@ -5,11 +5,15 @@
  * of `words` holds four of its bytes, below what they carry. Bytes beyond `size` are lost. */
 #pragma once
 
-/* As fsc_model_rates. No quotient is near enough to a whole number for rounding to matter. */
+/* As fsc_model_rates. No quotient is near enough to a whole number for rounding to matter. The
+ * sum leaves the whole part in a float's low bits, sooner than a conversion would. */
 static __device__ __forceinline__ int
 fsc_card_model_get_rate (int seen)
 {
-  return (int)__fdividef (65536, 2 * seen + 3);
+  float inverse;
+
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"((float)(2 * seen + 3)));
+  return __float_as_int (__fmaf_rz (inverse, 65536, 1 << 23)) & 0xffff;
 }
 
 static __device__ __forceinline__ guint32
@@ -52,15 +56,21 @@ fsc_card_coder_widen (FscCoder *coder)
   coder->position = (guint32)coder->position + bits / 8;
 }
 
+/* Moves a model on from `before`, its word as all threads have read it. The store is predicated,
+ * as the compiler would move the sums into a branch. */
 static __device__ __forceinline__ void
-fsc_card_model_move (FscModel *model, int goal)
+fsc_card_model_move (FscModel *model, guint32 before, int goal)
 {
-  int one = model->one, seen = model->seen;
+  int one = before & 0xffff, seen = before >> 16;
+  guint32 after = one + (goal - one) * fsc_card_model_get_rate (seen) / 32768
+                  + (min (seen + 1, FSC_MODEL_MEMORY) << 16);
 
-  one += (goal - one) * fsc_card_model_get_rate (seen) / 32768;
   __syncwarp ();
-  if (threadIdx.x == 0)
-    *model = FscModel{ (guint16)one, (guint16)min (seen + 1, FSC_MODEL_MEMORY) };
+  asm volatile(
+      "{ .reg .pred first; setp.eq.u32 first, %0, 0; @first st.shared.u32 [%1], %2; }" ::"r"(
+          threadIdx.x),
+      "r"((guint32)__cvta_generic_to_shared (model)), "r"(after)
+      : "memory");
   __syncwarp ();
 }
 

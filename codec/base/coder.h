@@ -64,8 +64,9 @@ fsc_coder_has_overrun (const FscCoder *coder)
 #include "codec/base/coder-card.cuh"
 #endif
 
+/* Codes a bit, and may leave the range too narrow for the next. */
 FSC_INLINE int
-fsc_coder_bit_at (FscCoder *coder, guint32 one, int bit)
+fsc_coder_split (FscCoder *coder, guint32 one, int bit)
 {
   guint32 split = (coder->range >> 16) * one;
 
@@ -77,6 +78,12 @@ fsc_coder_bit_at (FscCoder *coder, guint32 one, int bit)
   else
     coder->low += bit ? 0 : split;
   coder->range = bit ? split : coder->range - split;
+  return bit;
+}
+
+FSC_INLINE void
+fsc_coder_renormalise (FscCoder *coder)
+{
 #ifdef __CUDA_ARCH__
   if (coder->range < 1U << 24)
     fsc_card_coder_widen (coder);
@@ -84,6 +91,13 @@ fsc_coder_bit_at (FscCoder *coder, guint32 one, int bit)
   while (G_UNLIKELY (coder->range < 1U << 24))
     fsc_coder_shift (coder);
 #endif
+}
+
+FSC_INLINE int
+fsc_coder_bit_at (FscCoder *coder, guint32 one, int bit)
+{
+  bit = fsc_coder_split (coder, one, bit);
+  fsc_coder_renormalise (coder);
   return bit;
 }
 
@@ -129,24 +143,33 @@ fsc_coder_widen (FscCoder *coder)
 
 #endif
 
-FSC_INLINE void
-fsc_model_update (FscModel *model, int bit)
+FSC_INLINE int
+fsc_model_get_goal (int bit)
 {
-  int goal = bit ? FSC_CERTAIN - FSC_MODEL_MARGIN : FSC_MODEL_MARGIN;
-
-#ifdef __CUDA_ARCH__
-  fsc_card_model_move (model, goal);
-#else
-  model->one += (goal - model->one) * fsc_model_rates[model->seen] / 32768;
-  model->seen += model->seen < FSC_MODEL_MEMORY;
-#endif
+  return bit ? FSC_CERTAIN - FSC_MODEL_MARGIN : FSC_MODEL_MARGIN;
 }
 
+static inline void
+fsc_model_update (FscModel *model, int bit)
+{
+  model->one += (fsc_model_get_goal (bit) - model->one) * fsc_model_rates[model->seen] / 32768;
+  model->seen += model->seen < FSC_MODEL_MEMORY;
+}
+
+/* The model learns before the branch that renormalises, so that a card overlaps the two sums. */
 FSC_INLINE int
 fsc_coder_bit (FscCoder *coder, FscModel *model, int bit)
 {
-  bit = fsc_coder_bit_at (coder, model->one, bit);
+#ifdef __CUDA_ARCH__
+  guint32 before = *reinterpret_cast<const guint32 *> (model);
+
+  bit = fsc_coder_split (coder, before & 0xffff, bit);
+  fsc_card_model_move (model, before, fsc_model_get_goal (bit));
+#else
+  bit = fsc_coder_split (coder, model->one, bit);
   fsc_model_update (model, bit);
+#endif
+  fsc_coder_renormalise (coder);
   return bit;
 }
 

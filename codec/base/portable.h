@@ -21,11 +21,32 @@
 #define FSC_VECTORISED
 #endif
 
-/* Before a loop in which no round reads what another writes. */
-#ifdef __clang__
+/* Before a loop: one in which no round reads what another writes, one to unroll, and one to keep
+ * whole. On the host a short loop that is unrolled first is no longer made into vectors. The
+ * sanitizers' checks in a loop's condition make GCC warn of any annotation. */
+#if defined(__CUDA_ARCH__)
 #define FSC_INDEPENDENT
+#define FSC_UNROLL _Pragma ("unroll")
+#define FSC_ROLLED _Pragma ("unroll 1")
+#elif defined(__CUDACC__)
+#define FSC_INDEPENDENT
+#define FSC_UNROLL
+#define FSC_ROLLED
+#elif defined(__clang__) || defined(__SANITIZE_ADDRESS__)
+#define FSC_INDEPENDENT
+#define FSC_UNROLL _Pragma ("GCC unroll 16")
+#define FSC_ROLLED
 #else
 #define FSC_INDEPENDENT _Pragma ("GCC ivdep")
+#define FSC_UNROLL _Pragma ("GCC unroll 16")
+#define FSC_ROLLED _Pragma ("GCC unroll 1")
+#endif
+
+/* Starts to fetch what will be read soon, from any address. A processor needs no telling. */
+#ifdef __CUDACC__
+#define fsc_prefetch(address) asm volatile("prefetch.L1 [%0];" ::"l"(address))
+#else
+#define fsc_prefetch(address) ((void)0)
 #endif
 
 /* The quotient rounded up, for positive arguments. */

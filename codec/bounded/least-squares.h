@@ -127,7 +127,7 @@ fsc_predictor_fit_cell (gint32 *weights, FscStreamState *state, FscStreamScratch
   fsc_predictor_solve (weights, &state->moments[cell], scratch->direction);
   FSC_FOR_VECTOR (j)
     {
-      fsc_warp_prefetch (state->moments[MIN (cell + 3, FSC_CELLS + 1)][j]);
+      fsc_prefetch (state->moments[MIN (cell + 3, FSC_CELLS + 1)][j]);
       state->fitted[cell + 1][j] = FSC_AT (weights, j);
       FSC_AT (weights, j) = (FSC_AT (weights, j) + FSC_AT (other, j)) >> 1;
       state->applied[cell * FSC_TERMS + j] = FSC_AT (weights, j);

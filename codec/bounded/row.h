@@ -181,6 +181,8 @@ fsc_row_code_modelled (FscRowCoder *row, gboolean reading, int x, int activity, 
   gint32 terms[FSC_VECTOR_SLOTS], subtrahends[FSC_VECTOR_SLOTS];
   gboolean fitted = !row->coding.anchored;
 
+  if (reading)
+    fsc_prefetch (row->coder.bytes + row->coder.position);
   if (fitted && !row->kept)
     fsc_predictor_fit_cell (row->weights, row->state, row->scratch, x / FSC_CELL_WIDTH,
                             row->guide_weights);

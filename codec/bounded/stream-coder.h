@@ -11,7 +11,8 @@ fsc_stream_shift (FscStreamCoder *coder, gboolean reading)
 
   if (!reading && inside && FSC_IS_FIRST_LANE)
     coder->bytes[coder->position] = coder->low >> 24;
-  coder->low = coder->low << 8 | (reading && inside ? coder->bytes[coder->position] : 0);
+  coder->low
+      = coder->low << 8 | (reading && inside ? fsc_load_fixed (coder->bytes + coder->position) : 0);
   coder->range <<= 8;
   coder->position++;
 }

@@ -31,13 +31,6 @@
 #define FSC_RANGES_SIDE (FSC_TILE_SOURCE_SIDE + 2 * FSC_RANGE_MARGIN)
 #define FSC_RANGES_AREA (FSC_RANGES_SIDE * FSC_RANGES_SIDE)
 
-/* Before a short loop, so that the loop around it can be vectorised. */
-#ifdef __CUDACC__
-#define FSC_UNROLL
-#else
-#define FSC_UNROLL _Pragma ("GCC unroll 16")
-#endif
-
 /* The first three are what a cell has beyond its mean. */
 enum
 {

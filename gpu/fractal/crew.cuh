@@ -7,11 +7,19 @@
 
 #include "gpu/fractal/launchers.cuh"
 
+/* By the shuffle the compiler knows that all of a warp's threads agree on this, and on what follows
+ * from it. It then need not prepare for them to part at each branch. */
+FSC_STAGE int
+fsc_crew_get_place ()
+{
+  return __shfl_sync (~0U, threadIdx.y, 0);
+}
+
 /* Counts over the launch. */
 FSC_STAGE int
 fsc_crew_get_warp ()
 {
-  return blockIdx.x * blockDim.y + threadIdx.y;
+  return blockIdx.x * blockDim.y + fsc_crew_get_place ();
 }
 
 template <typename Memory>
@@ -21,7 +29,7 @@ fsc_crew_get_memory (int warp_bytes)
   extern __shared__ uint4 crew_memory[];
 
   return reinterpret_cast<Memory *> (reinterpret_cast<char *> (crew_memory)
-                                     + threadIdx.y * warp_bytes);
+                                     + fsc_crew_get_place () * warp_bytes);
 }
 
 /* Launches at least `warps` for each of `planes`, in crews of at most `size`. The kernel's last

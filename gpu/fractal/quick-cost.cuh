@@ -40,7 +40,8 @@ fsc_residual_try_on_matrix_units (const FscRootJob *job, int cell, int transform
       = job->plane->source
         + fsc_root_get_offset (job, fsc_cell_get_x (cell) + 2 * t, fsc_cell_get_y (cell) + g);
   const gint32 *block = job->memory->block + g * SIZE + 2 * t;
-  float scale = 1.0F / job->plane->step / UNIT, knee = fsc_batch_get_knee (job->batch);
+  float scale = job->inverse_step / UNIT, knee = fsc_batch_get_knee (job->batch);
+  float energy_scale = fsc_divide_roughly (UNIT * UNIT, knee);
   unsigned basis[TILES][TILES], pixels[TILES][TILES];
 
   FSC_UNROLL
@@ -80,9 +81,9 @@ fsc_residual_try_on_matrix_units (const FscRootJob *job, int cell, int transform
       FSC_UNROLL
       for (int v = 0; v < TILES; v += 2)
         sum += fsc_residual_guess_square (sums[v].x, sums[v].z, sums[v + 1].x, sums[v + 1].z,
-                                          UNIT * UNIT / knee)
+                                          energy_scale)
                + fsc_residual_guess_square (sums[v].y, sums[v].w, sums[v + 1].y, sums[v + 1].w,
-                                            UNIT * UNIT / knee);
+                                            energy_scale);
     }
   return fsc_warp_sum (sum) * (knee / (1 << 13));
 }

@@ -23,7 +23,7 @@ struct Arrays
   const FscTables *tables;
   int count;
   Task *tasks;
-  FscLeaf *above;
+  FscNeighbour *above;
   guint8 *bytes;
   unsigned long long *words;
   guint32 *bytes_used;
@@ -118,14 +118,14 @@ public:
 
   bool allocate (GError **error)
   {
-    if (!memory.allocate (get_task_bytes () + n_above * sizeof (FscLeaf) + sizeof (guint32)
+    if (!memory.allocate (get_task_bytes () + n_above * sizeof *arrays.above + sizeof (guint32)
                               + n_words * sizeof *arrays.words + n_bytes,
                           error))
       return false;
-    arrays.tasks = reinterpret_cast<Task *> (memory.data);
+    arrays.above = reinterpret_cast<FscNeighbour *> (memory.data);
+    arrays.tasks = reinterpret_cast<Task *> (arrays.above + n_above);
     arrays.words = reinterpret_cast<unsigned long long *> (arrays.tasks + tasks.size ());
-    arrays.above = reinterpret_cast<FscLeaf *> (arrays.words + n_words);
-    arrays.bytes_used = reinterpret_cast<guint32 *> (arrays.above + n_above);
+    arrays.bytes_used = reinterpret_cast<guint32 *> (arrays.words + n_words);
     arrays.bytes = reinterpret_cast<guint8 *> (arrays.bytes_used + 1);
     return fsc_cuda_check (
         cudaMemsetAsync (arrays.bytes_used, 0, sizeof (guint32), fsc_cuda_stream ()), error);

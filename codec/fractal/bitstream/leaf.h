@@ -182,6 +182,26 @@ fsc_leaf_count_maps (const FscLeaf *leaf, int level)
   return level <= FSC_MAX_MAP_LEVEL ? leaf->n_maps : 0;
 }
 
+/* An index that is no constant would move the leaf out of a card's registers. */
+FSC_INLINE FscMap
+fsc_leaf_get_map (const FscLeaf *leaf, int index)
+{
+  FscMap map = leaf->maps[0];
+
+  FSC_UNROLL
+  for (int i = 1; i < FSC_MAX_MAPS; i++)
+    map = i == index ? leaf->maps[i] : map;
+  return map;
+}
+
+FSC_INLINE void
+fsc_leaf_set_map (FscLeaf *leaf, int index, FscMap map)
+{
+  FSC_UNROLL
+  for (int i = 0; i < FSC_MAX_MAPS; i++)
+    leaf->maps[i] = i == index ? map : leaf->maps[i];
+}
+
 /* The level of the square of frequencies that a leaf's coefficients may fill. */
 FSC_INLINE int
 fsc_leaf_get_span (const FscLeaf *leaf)

@@ -17,7 +17,7 @@ static void
 walk_init (FscWalk *walk, FscStripForm form, FscStripCode *code)
 {
   fsc_walk_start (walk, form, code, fsc_tables_get (), g_new (FscWalkMemory, 1),
-                  g_new (FscLeaf, fsc_strip_form_count_cells (form)));
+                  g_new (FscNeighbour, fsc_strip_form_count_cells (form)));
 }
 
 FscStripForm

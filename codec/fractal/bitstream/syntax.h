@@ -20,6 +20,21 @@ typedef struct
   int map_bytes;  /* a count for the summary */
 } FscSyntax;
 
+/* What the contexts of a later leaf know of an earlier one. */
+typedef struct __attribute__ ((aligned (16)))
+{
+  FscMotion motion;
+  guint8 level, edge, transform, n_maps;
+  int n_indices;
+} FscNeighbour;
+
+FSC_INLINE FscNeighbour
+fsc_neighbour_make (const FscLeaf *leaf)
+{
+  return (FscNeighbour){ leaf->motion,    leaf->level,          leaf->edge,
+                         leaf->transform, (guint8)leaf->n_maps, leaf->n_indices };
+}
+
 /* The scans of all spans lie one after another. */
 FSC_INLINE int
 fsc_scan_get_start (int span)
@@ -46,6 +61,7 @@ fsc_syntax_even_bits (FscSyntax *syntax, int count, int value)
 {
   int coded = 0;
 
+  FSC_ROLLED
   while (count-- > 0)
     coded = 2 * coded + fsc_syntax_even_bit (syntax, value >> count & 1);
   return coded;
@@ -57,8 +73,10 @@ fsc_syntax_unary (FscSyntax *syntax, FscModel *models, int bins, int most, int v
 {
   int count = 0;
 
-  while (count < most && fsc_syntax_bit (syntax, &models[MIN (count, bins - 1)], count < value))
-    count++;
+  FSC_ROLLED
+  for (; count < most; count++)
+    if (!fsc_syntax_bit (syntax, &models[MIN (count, bins - 1)], count < value))
+      break;
   return count;
 }
 
@@ -86,7 +104,7 @@ fsc_syntax_sign (FscSyntax *syntax, int magnitude, int value)
 }
 
 FSC_INLINE gboolean
-fsc_syntax_split (FscSyntax *syntax, int level, const FscLeaf *left, const FscLeaf *above,
+fsc_syntax_split (FscSyntax *syntax, int level, const FscNeighbour *left, const FscNeighbour *above,
                   gboolean split)
 {
   int finer = fsc_clamp (level - left->level, 0, 2) + fsc_clamp (level - above->level, 0, 2);
@@ -96,16 +114,29 @@ fsc_syntax_split (FscSyntax *syntax, int level, const FscLeaf *left, const FscLe
       split);
 }
 
+/* That of one reference. As with a leaf's maps, every index is a constant. */
 FSC_INLINE void
-fsc_syntax_vector (FscSyntax *syntax, gboolean both, gint8 *vector)
+fsc_syntax_vector (FscSyntax *syntax, gboolean both, int side, FscMotion *motion)
 {
+  int x = side ? motion->vectors[1][0] : motion->vectors[0][0];
+  int y = side ? motion->vectors[1][1] : motion->vectors[0][1];
+
+  FSC_ROLLED
   for (int axis = 0; axis < 2; axis++)
     {
-      FscModel *models = syntax->models->vector[both][axis ? 1 + (vector[0] != 0) : 0];
-      int length
-          = fsc_syntax_number (syntax, models, FSC_NUMBER_BINS, FSC_MAX_VECTOR, ABS (vector[axis]));
+      FscModel *models = syntax->models->vector[both][axis ? 1 + (x != 0) : 0];
+      int value = axis ? y : x;
+      int length = fsc_syntax_number (syntax, models, FSC_NUMBER_BINS, FSC_MAX_VECTOR, ABS (value));
 
-      vector[axis] = fsc_syntax_sign (syntax, length, vector[axis]);
+      value = fsc_syntax_sign (syntax, length, value);
+      x = axis ? x : value;
+      y = axis ? value : y;
+    }
+  FSC_UNROLL
+  for (int i = 0; i < 2; i++)
+    {
+      motion->vectors[i][0] = i == side ? x : motion->vectors[i][0];
+      motion->vectors[i][1] = i == side ? y : motion->vectors[i][1];
     }
 }
 
@@ -122,13 +153,13 @@ fsc_syntax_new_motion (FscSyntax *syntax, const FscMotion *near, FscMotion *moti
     motion->references = 3;
   else
     motion->references = 1 + fsc_syntax_bit (syntax, models->second, motion->references == 2);
-  fsc_syntax_vector (syntax, motion->references == 3, motion->vectors[motion->references == 2]);
+  fsc_syntax_vector (syntax, motion->references == 3, motion->references == 2, motion);
   if (motion->references == 3)
     {
       FscModel *mirrored = &models->mirrored[motion->vectors[0][0] || motion->vectors[0][1]];
 
       if (!fsc_syntax_bit (syntax, mirrored, fsc_motion_is_mirrored (motion)))
-        fsc_syntax_vector (syntax, FALSE, motion->vectors[1]);
+        fsc_syntax_vector (syntax, FALSE, 1, motion);
       else
         for (int axis = 0; axis < 2; axis++)
           motion->vectors[1][axis] = -motion->vectors[0][axis];
@@ -191,33 +222,36 @@ fsc_syntax_maps (FscSyntax *syntax, int size, int near, FscLeaf *leaf)
   leaf->n_maps
       = fsc_syntax_unary (syntax, syntax->models->maps[size][syntax->detail][MIN (near, 4)],
                           FSC_MAX_MAPS, FSC_MAX_MAPS, leaf->n_maps);
-  for (int i = 0; i < leaf->n_maps; i++)
+  FSC_ROLLED
+  for (int i = 0, before = 0; i < leaf->n_maps; i++)
     {
-      FscMap *map = &leaf->maps[i];
-      int before = i == 0 ? 0 : 1 + (ABS (map[-1].gain) > 2);
+      FscMap map = fsc_leaf_get_map (leaf, i);
 
-      map->domain = fsc_syntax_even_bits (syntax, FSC_DOMAIN_BITS, map->domain);
-      map->blur = fsc_syntax_unary (syntax, syntax->models->map_blur[size][i > 0],
-                                    FSC_MAP_BLURS - 1, FSC_MAP_BLURS - 1, map->blur);
-      map->gain = fsc_syntax_sign (
+      map.domain = fsc_syntax_even_bits (syntax, FSC_DOMAIN_BITS, map.domain);
+      map.blur = fsc_syntax_unary (syntax, syntax->models->map_blur[size][i > 0], FSC_MAP_BLURS - 1,
+                                   FSC_MAP_BLURS - 1, map.blur);
+      map.gain = fsc_syntax_sign (
           syntax,
           1
               + fsc_syntax_number (syntax, syntax->models->gain[size][before], FSC_NUMBER_BINS,
-                                   FSC_MAX_GAIN, ABS (map->gain) - 1),
-          map->gain);
+                                   FSC_MAX_GAIN, ABS (map.gain) - 1),
+          map.gain);
+      fsc_leaf_set_map (leaf, i, map);
+      before = 1 + (ABS (map.gain) > 2);
     }
 }
 
 /* How many indices a neighbour would have at the size of `level`. */
 FSC_INLINE int
-fsc_syntax_scale_count (const FscLeaf *neighbour, int level)
+fsc_syntax_scale_count (const FscNeighbour *neighbour, int level)
 {
   return (neighbour->n_indices << 2 * level) >> 2 * neighbour->level;
 }
 
 /* Everything of a leaf but its indices. A reader's leaf is zero but for its place. */
 FSC_INLINE void
-fsc_syntax_leaf (FscSyntax *syntax, const FscLeaf *left, const FscLeaf *above, FscLeaf *leaf)
+fsc_syntax_leaf (FscSyntax *syntax, const FscNeighbour *left, const FscNeighbour *above,
+                 FscLeaf *leaf)
 {
   FscModels *models = syntax->models;
   int size = leaf->level - FSC_CELL_LEVEL;

@@ -3,6 +3,7 @@
 
 #include "codec/fractal/bitstream/indices.h"
 #include "codec/fractal/bitstream/strip.h"
+#include "codec/fractal/stages/prefetch.h"
 
 #ifdef __CUDACC__
 #include "codec/fractal/bitstream/indices-writer.cuh"
@@ -12,7 +13,7 @@ typedef struct
 {
   FscStripModels models;
   FscDiagonals diagonals; /* or a card's grid, while it writes */
-  FscLeaf above[FSC_CELLS_ACROSS],
+  FscNeighbour above[FSC_CELLS_ACROSS],
       left[FSC_CELLS_ACROSS]; /* the last in each column and row of the root */
 } FscWalkMemory;
 
@@ -23,13 +24,13 @@ typedef struct
   FscStripCode *code;
   const FscTables *tables;
   FscWalkMemory *memory;
-  FscLeaf *above; /* between rows, the last leaf in each column of cells */
+  FscNeighbour *above; /* between rows, the last leaf in each column of cells */
 } FscWalk;
 
-/* Sets all of a walk but its coder. `above` has room for fsc_strip_form_count_cells () leaves. */
+/* Sets all of a walk but its coder. `above` has room for fsc_strip_form_count_cells (). */
 FSC_STAGE void
 fsc_walk_start (FscWalk *walk, FscStripForm form, FscStripCode *code, const FscTables *tables,
-                FscWalkMemory *memory, FscLeaf *above)
+                FscWalkMemory *memory, FscNeighbour *above)
 {
   walk->syntax.models = &memory->models.bits;
   walk->syntax.magnitudes = &memory->models.magnitudes;
@@ -83,7 +84,7 @@ fsc_walk_indices (FscWalk *walk, FscLeaf *leaf)
 
 /* `above` and `left` are the neighbours at the leaf's corner. */
 FSC_STAGE void
-fsc_walk_leaf (FscWalk *walk, FscLeaf *leaf, FscLeaf *above, FscLeaf *left)
+fsc_walk_leaf (FscWalk *walk, FscLeaf *leaf, FscNeighbour *above, FscNeighbour *left)
 {
   FscStripCode *code = walk->code;
 
@@ -104,7 +105,7 @@ fsc_walk_leaf (FscWalk *walk, FscLeaf *leaf, FscLeaf *above, FscLeaf *left)
   code->n_leaves++;
   fsc_warp_sync ();
   FSC_EACH_ROLLED (i, 1 << (leaf->level - FSC_CELL_LEVEL))
-    above[i] = left[i] = *leaf;
+    above[i] = left[i] = fsc_neighbour_make (leaf);
   fsc_warp_sync ();
 }
 
@@ -117,8 +118,8 @@ fsc_walk_leaves (FscWalk *walk, guint32 first, int width, int height)
   for (int cell = 0, level = FSC_ROOT_LEVEL; cell < FSC_ROOT_CELLS;)
     {
       int x = fsc_cell_get_x (cell), y = fsc_cell_get_y (cell);
-      FscLeaf *above = walk->memory->above + x / FSC_CELL_SIZE;
-      FscLeaf *left = walk->memory->left + y / FSC_CELL_SIZE;
+      FscNeighbour *above = walk->memory->above + x / FSC_CELL_SIZE;
+      FscNeighbour *left = walk->memory->left + y / FSC_CELL_SIZE;
 
       if (x < width && y < height)
         {
@@ -148,11 +149,13 @@ fsc_walk_root (FscWalk *walk, int index)
 {
   int columns = fsc_divide_up (walk->form.width, FSC_ROOT_SIZE), column = index % columns,
       row = index / columns;
-  FscLeaf *above = walk->above + (gssize)column * FSC_CELLS_ACROSS, none = { { 0 } };
+  FscNeighbour *above = walk->above + (gssize)column * FSC_CELLS_ACROSS,
+               none = { { 0 }, FSC_ROOT_LEVEL };
   FscRoot *root = &walk->code->roots[index];
   FscRoot own = { walk->syntax.coder.reading ? (guint32)walk->code->n_leaves : root->first };
 
-  none.level = FSC_ROOT_LEVEL;
+  if (!walk->syntax.coder.reading)
+    fsc_root_prefetch (*root, walk->code->leaves, walk->code->indices);
   FSC_EACH (i, FSC_CELLS_ACROSS)
     {
       walk->memory->above[i] = row > 0 ? above[i] : none;

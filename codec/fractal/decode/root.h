@@ -59,6 +59,7 @@ typedef struct
   {
     int left, top, right, bottom;
   } tile; /* as far as it lies on the canvas */
+  float inverse_step;
 } FscRootJob;
 
 FSC_STAGE FscRootJob
@@ -78,7 +79,8 @@ fsc_root_job_make (const FscBatch *batch, int plane, int root, FscBlockMemory *m
                      left,
                      top,
                      { left & -side, top & -side, MIN ((left & -side) + side, batch->width),
-                       MIN ((top & -side) + side, batch->height) } };
+                       MIN ((top & -side) + side, batch->height) },
+                     1.0F / batch->planes[plane].step };
 
   return job;
 }

@@ -107,8 +107,10 @@ fsc_transform_finish_leaf_sized (const FscRootJob *job, const FscLeaf *leaf, con
           memory->coefficients[fsc_place_get_v (scan[i]) * size + fsc_place_get_u (scan[i])]
               = fsc_dequantise (indices[i], job->plane->step);
       fsc_warp_sync ();
-      fsc_transform_invert (job, leaf->transform,
-                            MIN (fsc_place_get_u (last) + fsc_place_get_v (last) + 1, size), level);
+      if (leaf->transform != FSC_TRANSFORM_IDENTITY)
+        fsc_transform_invert (job, leaf->transform,
+                              MIN (fsc_place_get_u (last) + fsc_place_get_v (last) + 1, size),
+                              level);
     }
   FSC_EACH_PIXEL (x, y, level)
     pixels[y * FSC_ROOT_SIZE + x]

@@ -17,26 +17,6 @@ fsc_map_count_bits (const FscRootJob *job, FscMap map)
   return fsc_map_count_least_bits (job) + 2 * fsc_log2_roughly (ABS (map.gain));
 }
 
-/* An index that is no constant would move the leaf out of a card's registers. */
-FSC_STAGE FscMap
-fsc_leaf_get_map (const FscLeaf *leaf, int index)
-{
-  FscMap map = leaf->maps[0];
-
-  FSC_UNROLL
-  for (int i = 1; i < FSC_MAX_MAPS; i++)
-    map = i == index ? leaf->maps[i] : map;
-  return map;
-}
-
-FSC_STAGE void
-fsc_leaf_set_map (FscLeaf *leaf, int index, FscMap map)
-{
-  FSC_UNROLL
-  for (int i = 0; i < FSC_MAX_MAPS; i++)
-    leaf->maps[i] = i == index ? map : leaf->maps[i];
-}
-
 /* The amplitude that the residual has along the domain in `scratch`. */
 FSC_STAGE float
 fsc_map_measure (const FscRootJob *job, gint64 energy, int level)
@@ -108,15 +88,15 @@ typedef struct
   int added; /* how many maps `block` holds, which may be more than the leaf keeps */
 } FscResidualCost;
 
-/* Fractal's last resort is a cell's single pixels. */
+/* Fractal's last resort is a cell's single pixels. `energy` is that of `spectrum`. */
 FSC_STAGE FscResidualCost
-fsc_leaf_try_pixels (const FscRootJob *job, const FscLeaf *leaf, int *count, int level)
+fsc_leaf_try_pixels (const FscRootJob *job, float energy, int *count, int level)
 {
   FscResidualCost plain = { FSC_COST_NEVER, 0, 0 };
 
   if (!job->batch->detail && level == FSC_CELL_LEVEL)
     {
-      plain.cost = fsc_residual_load (job, leaf->cell, level) + fsc_batch_get_lambda (job->batch);
+      plain.cost = energy + fsc_batch_get_lambda (job->batch);
       plain.cost += fsc_residual_quantise (job, FSC_TRANSFORM_IDENTITY, count, &plain.bits, level);
     }
   return plain;
@@ -131,8 +111,7 @@ fsc_leaf_add_maps (const FscRootJob *job, const gint32 *canvas, int most, gboole
 {
   float lambda = fsc_batch_get_lambda (job->batch), map_bits = 0;
   int plain_count = 0;
-  FscResidualCost best = { FSC_COST_NEVER, 0, 0 };
-  FscResidualCost plain = going ? fsc_leaf_try_pixels (job, leaf, &plain_count, level) : best;
+  FscResidualCost best = { FSC_COST_NEVER, 0, 0 }, plain = best;
 
   FSC_ROLLED
   for (int maps = 0; maps <= FSC_MAX_MAPS; maps++)
@@ -142,6 +121,8 @@ fsc_leaf_add_maps (const FscRootJob *job, const gint32 *canvas, int most, gboole
           float energy = fsc_residual_load (job, leaf->cell, level), bits;
           int count;
 
+          if (maps == 0)
+            plain = fsc_leaf_try_pixels (job, energy, &plain_count, level);
           fsc_residual_transform (job, leaf->transform, level);
 
           /* Rounding in the difference of two large sums must not pass for a gain. */
@@ -161,7 +142,7 @@ fsc_leaf_add_maps (const FscRootJob *job, const gint32 *canvas, int most, gboole
         }
       if (going)
         {
-          fsc_residual_load (job, leaf->cell, level);
+          fsc_residual_fill (job, leaf->cell, level);
           going
               = !search
                 || fsc_map_search_set_range (job, level) >= lambda * fsc_map_count_least_bits (job);

@@ -10,6 +10,10 @@
 /* Each way, in a patch of domains. */
 #define FSC_PATCH_BOXES (FSC_PATCH_PLACES + 3)
 
+/* Rows of domains that are tried together share the sums along their boxes. With several ranges
+ * to try, that saves too little for the longer code. */
+#define FSC_ROWS_AT_ONCE (FSC_WARP_SIZE == 2 * FSC_PATCH_PLACES ? 4 : 1)
+
 /* 4x4 boxes are compared by their polynomial terms, from the degree each way. The mean, the slopes
  * and their product are left out, as a map leaves them out. A flip only changes the signs of odd
  * degrees, so two sums of products serve all eight isometries. */
@@ -23,13 +27,29 @@ struct FscMapSearch
   int level;                                             /* of the boxes, or 0 */
 };
 
-/* Fills the boxes of one level from a canvas. A large box is sampled. */
+/* The mean of a box, in steps; 0 where it leaves the tile. A large box is sampled. */
+FSC_STAGE float
+fsc_map_search_average (const FscRootJob *job, const gint32 *canvas, int x, int y, int pitch)
+{
+  int samples = MIN (pitch, 4), gap = pitch / samples, width = job->batch->width, sum = 0;
+
+  if (fsc_root_tile_holds (job, x, y, pitch))
+    for (int v = 0; v < samples; v++)
+      for (int u = 0; u < samples; u++)
+        {
+          const gint32 *at = canvas + (gsize)(y + v * gap + (u & (gap - 1))) * width
+                             + (x + u * gap + (v & (gap - 1)));
+
+          sum += fsc_load_either (job->deciding, at);
+        }
+  return sum * (job->inverse_step / (samples * samples));
+}
+
+/* Fills the boxes of one level from a canvas. */
 FSC_STAGE void
 fsc_map_search_prepare (const FscRootJob *job, const gint32 *canvas, int level)
 {
-  int pitch = 1 << (level - 1), samples = MIN (pitch, 4), gap = pitch / samples;
-  int width = job->batch->width;
-  float scale = 1.0F / job->plane->step / (samples * samples);
+  const int boxes = FSC_PATCH_BOXES * FSC_PATCH_BOXES, pitch = 1 << (level - 1);
 
   FSC_ROLLED
   for (int patch = 0; patch < 2; patch++)
@@ -37,22 +57,15 @@ fsc_map_search_prepare (const FscRootJob *job, const gint32 *canvas, int level)
       int left, top;
 
       fsc_patch_locate (patch, level, job->left, job->top, &left, &top);
-      for (int i = fsc_full_warp_rank (); i < FSC_PATCH_BOXES * FSC_PATCH_BOXES;
-           i += FSC_FULL_WARP_SIZE)
+      FSC_ROLLED
+      for (int first = 0; first < boxes; first += FSC_FULL_WARP_SIZE)
         {
-          int x = left + i % FSC_PATCH_BOXES * pitch, y = top + i / FSC_PATCH_BOXES * pitch,
-              sum = 0;
+          int i = first + fsc_full_warp_rank ();
 
-          if (fsc_root_tile_holds (job, x, y, pitch))
-            for (int v = 0; v < samples; v++)
-              for (int u = 0; u < samples; u++)
-                {
-                  const gint32 *at = canvas + (gsize)(y + v * gap + (u & (gap - 1))) * width
-                                     + (x + u * gap + (v & (gap - 1)));
-
-                  sum += fsc_load_either (job->deciding, at);
-                }
-          job->search->boxes[patch][i] = sum * scale;
+          if (i < boxes)
+            job->search->boxes[patch][i]
+                = fsc_map_search_average (job, canvas, left + i % FSC_PATCH_BOXES * pitch,
+                                          top + i / FSC_PATCH_BOXES * pitch, pitch);
         }
     }
 }
@@ -175,44 +188,58 @@ fsc_map_search_get_domain (const FscRootJob *job, int patch, int row, int column
                       FSC_PATCH_BOXES, terms);
 }
 
-/* Tries a row of each patch on the ranges that `asking` has a bit for. A key is what a domain would
- * save: positive floats order as their bits do, whose lowest can name the place. */
+/* Tries a domain on the ranges that `asking` has a bit for. A key is what a domain would save:
+ * positive floats order as their bits do, whose lowest can name the place. */
 FSC_STAGE void
-fsc_map_search_try_row (const FscRootJob *job, guint asking, int patch, int row, int *keys,
-                        int level)
+fsc_map_search_try (const FscRootJob *job, guint asking, int patch, int row, int column,
+                    int allowed, int *keys)
 {
   const int places = 2 * FSC_PATCH_PLACES * FSC_PATCH_PLACES;
-  int left, top;
+  int place = (patch * FSC_PATCH_PLACES + row) * FSC_PATCH_PLACES + column;
+  FscBoxTerms domain;
+
+  fsc_map_search_get_domain (job, patch, row, column, domain);
+
+  float energy = fsc_box_terms_get_energy ((float *)domain) + 1e-4F,
+        inverse = fsc_divide_roughly (1, energy);
+
+  FSC_UNROLL
+  for (int i = 0; i < FSC_SUBWARPS; i++)
+    if (FSC_SUBWARPS == 1 || asking >> i * FSC_WARP_SIZE & 1)
+      {
+        const float *range = (float *)job->search->ranges[i];
+        float dot = fmaxf (fsc_box_terms_match_flips (range, (float *)domain, FALSE),
+                           fsc_box_terms_match_flips (range, (float *)domain, TRUE));
+        float contrast = fminf (dot * inverse, FSC_MAX_CONTRAST);
+        int key = (fsc_float_to_bits (contrast * (2 * dot - contrast * energy)) & -places) | place;
+
+        keys[i] = MAX (keys[i], key & -allowed);
+      }
+}
+
+/* Tries FSC_ROWS_AT_ONCE rows of a patch, from `first` on. On a card half a warp takes each patch.
+ */
+FSC_STAGE void
+fsc_map_search_try_rows (const FscRootJob *job, guint asking, int patch, int first, int *keys,
+                         int level)
+{
+  int pitch = 1 << (level - 1), left, top;
 
   fsc_patch_locate (patch, level, job->left, job->top, &left, &top);
-  top += row << (level - 1);
-  if (top < job->tile.top || top + (2 << level) > job->tile.bottom)
+  top += first * pitch;
+  if (!fsc_full_warp_ballot (top + (FSC_ROWS_AT_ONCE - 1) * pitch >= job->tile.top
+                             && top + 4 * pitch <= job->tile.bottom))
     return;
   FSC_ROLLED
-  for (int column = fsc_full_warp_rank () % FSC_PATCH_PLACES; column < FSC_PATCH_PLACES;
-       column += FSC_FULL_WARP_SIZE)
+  for (int i = 0; i < FSC_PATCH_PLACES; i += FSC_FULL_WARP_SIZE)
     {
-      int place = (patch * FSC_PATCH_PLACES + row) * FSC_PATCH_PLACES + column;
-      int allowed = fsc_root_tile_holds (job, left + (column << (level - 1)), top, 2 << level);
-      FscBoxTerms domain;
-
-      fsc_map_search_get_domain (job, patch, row, column, domain);
-
-      float energy = fsc_box_terms_get_energy ((float *)domain) + 1e-4F, inverse = 1 / energy;
+      int column = i + fsc_full_warp_rank () % FSC_PATCH_PLACES;
 
       FSC_UNROLL
-      for (int i = 0; i < FSC_SUBWARPS; i++)
-        if (FSC_SUBWARPS == 1 || asking >> i * FSC_WARP_SIZE & 1)
-          {
-            const float *range = (float *)job->search->ranges[i];
-            float dot = fmaxf (fsc_box_terms_match_flips (range, (float *)domain, FALSE),
-                               fsc_box_terms_match_flips (range, (float *)domain, TRUE));
-            float contrast = fminf (dot * inverse, FSC_MAX_CONTRAST);
-            int key
-                = (fsc_float_to_bits (contrast * (2 * dot - contrast * energy)) & -places) | place;
-
-            keys[i] = MAX (keys[i], key & -allowed);
-          }
+      for (int row = 0; row < FSC_ROWS_AT_ONCE; row++)
+        fsc_map_search_try (
+            job, asking, patch, first + row, column,
+            fsc_root_tile_holds (job, left + column * pitch, top + row * pitch, 4 * pitch), keys);
     }
 }
 
@@ -229,10 +256,10 @@ fsc_map_search_find_sized (const FscRootJob *job, const gint32 *canvas, guint as
   if (fsc_full_warp_rank () == 0)
     job->search->level = level;
   FSC_ROLLED
-  for (int row = 0; row < FSC_PATCH_PLACES; row++)
-    for (int patch = fsc_full_warp_rank () / FSC_PATCH_PLACES; patch < 2;
-         patch += FSC_FULL_WARP_SIZE)
-      fsc_map_search_try_row (&own, asking, patch, row, keys, level);
+  for (int row = 0; row < FSC_PATCH_PLACES; row += FSC_ROWS_AT_ONCE)
+    for (int i = 0; i < 2; i += FSC_FULL_WARP_SIZE)
+      fsc_map_search_try_rows (&own, asking, i + fsc_full_warp_rank () / FSC_PATCH_PLACES, row,
+                               keys, level);
   FSC_UNROLL
   for (int i = 0; i < FSC_SUBWARPS; i++)
     {

@@ -25,6 +25,18 @@ fsc_quantise_searches (const FscBatch *batch, const FscPlane *plane)
          && (batch->effort == FSC_EFFORT_EXHAUSTIVE || !fsc_plane_get_references (plane));
 }
 
+/* Whether the decision holds for a leaf that is to have no maps. In Fractal it does for a cell that
+ * copies its domain across slices, and all but does for one that needed single pixels even beside
+ * the source's edges. A quarter of a leaf that was split here has not been decided. */
+FSC_STAGE gboolean
+fsc_quantise_is_settled (const FscRootJob *job, const FscLeaf *leaf, int level)
+{
+  return job->batch->detail
+         || (level == FSC_CELL_LEVEL
+             && (leaf->transform == FSC_TRANSFORM_IDENTITY
+                 || (leaf->transform == FSC_TRANSFORM_SLOPES && !fsc_leaf_uses_edges (leaf))));
+}
+
 /* Settles the maps of a leaf whose prediction is in `block`, and returns how many that then holds.
  * In Fractal no coefficients can make up for a domain or an edge that has come out worse than the
  * decision expected: -1 says that smaller leaves would then do better. */
@@ -35,7 +47,7 @@ fsc_quantise_maps (const FscRootJob *job, FscLeaf *leaf, int level)
   int most = detail || !search ? leaf->n_maps : fsc_leaf_count_most_maps (job);
   float split_cost = FSC_COST_NEVER;
 
-  if (detail && most == 0)
+  if (most == 0 && fsc_quantise_is_settled (job, leaf, level))
     return 0;
   leaf->transform = detail ? leaf->transform : FSC_TRANSFORM_SLOPES;
   if (!detail && level > FSC_CELL_LEVEL)
@@ -84,7 +96,7 @@ fsc_quantise_pixels (const FscRootJob *job, FscLeaf *leaf, int level)
   const float *residual = job->memory->spectrum;
   float dropped = 0;
 
-  fsc_residual_load (job, leaf->cell, level);
+  fsc_residual_fill (job, leaf->cell, level);
   FSC_EACH (i, 1 << 2 * level)
     dropped += fabsf (residual[i]) < FSC_LEAST_KEPT ? residual[i] : 0;
   dropped = fsc_warp_sum (dropped) / (1 << level);
@@ -97,19 +109,29 @@ fsc_quantise_pixels (const FscRootJob *job, FscLeaf *leaf, int level)
          || dropped * dropped < 20 * fsc_batch_get_lambda (job->batch);
 }
 
+/* Fills `block` and `spectrum`. FALSE says that the leaf should be split. */
 FSC_STAGE gboolean
-fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
+fsc_quantise_prepare (const FscRootJob *job, FscLeaf *leaf, int level)
 {
-  const FscPlane *plane = job->plane;
-
-  leaf->level = level;
   if (!fsc_quantise_predict (job, leaf, level))
     return FALSE;
   if (job->batch->detail && leaf->transform == FSC_TRANSFORM_IDENTITY
       && !fsc_quantise_pixels (job, leaf, level))
     return FALSE;
-  fsc_residual_load (job, leaf->cell, level);
+  fsc_residual_fill (job, leaf->cell, level);
   fsc_residual_transform (job, leaf->transform, level);
+  return TRUE;
+}
+
+/* Leaves of all sizes share one copy of the trellis, which is long. */
+FSC_STAGE gboolean
+fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf)
+{
+  const FscPlane *plane = job->plane;
+  int level = leaf->level;
+
+  if (!FSC_LEAF_WITH_LEVEL (level, fsc_quantise_prepare, job, leaf))
+    return FALSE;
   leaf->n_indices = fsc_trellis_quantise (job, leaf->transform, level);
   leaf->transform = leaf->n_indices ? leaf->transform : FSC_TRANSFORM_DCT;
   if (leaf->n_indices && !job->batch->rehearsal)
@@ -118,8 +140,8 @@ fsc_quantise_leaf (const FscRootJob *job, FscLeaf *leaf, int level)
       FSC_EACH_ROLLED (i, leaf->n_indices)
         plane->indices[leaf->first_index + i] = job->memory->scratch[i];
     }
-  fsc_transform_finish_leaf (job, leaf, job->memory->scratch, level);
   fsc_reconstruct_note_level (job, leaf);
+  FSC_LEAF_WITH_LEVEL (level, fsc_transform_finish_leaf, job, leaf, job->memory->scratch);
   return TRUE;
 }
 
@@ -135,6 +157,7 @@ fsc_quantise_root (const FscRootJob *job, FscLeaf *cells)
   FSC_EACH (cell, FSC_ROOT_CELLS)
     cells[cell] = plane->choices[(gsize)job->index * FSC_ROOT_CELLS + cell];
   fsc_root_load_border (job, plane->canvas);
+  fsc_residual_load_source (job);
 
   /* The finished leaves gather at the start of `cells`. */
   for (int cell = 0; cell < FSC_ROOT_CELLS;)
@@ -148,7 +171,7 @@ fsc_quantise_root (const FscRootJob *job, FscLeaf *cells)
       FscLeaf leaf = cells[cell];
 
       leaf.cell = cell;
-      if (FSC_LEAF_WITH_LEVEL (leaf.level, fsc_quantise_leaf, job, &leaf))
+      if (fsc_quantise_leaf (job, &leaf))
         {
           FSC_ONCE cells[root.count] = leaf;
           root.count++;
@@ -160,6 +183,7 @@ fsc_quantise_root (const FscRootJob *job, FscLeaf *cells)
           {
             cells[cell + i].level--;
             cells[cell + i].n_maps = 0;
+            cells[cell + i].transform = job->batch->detail ? leaf.transform : FSC_TRANSFORM_DCT;
           }
       fsc_warp_sync ();
     }

@@ -46,7 +46,7 @@ FSC_STAGE float
 fsc_residual_guess_cost_sized (const FscRootJob *job, int level)
 {
   const float *spectrum = job->memory->spectrum;
-  float knee = fsc_batch_get_knee (job->batch), scale = 1 / knee;
+  float knee = fsc_batch_get_knee (job->batch), scale = fsc_divide_roughly (1, knee);
   int size = 1 << level, sum = 0;
 
 #ifdef __CUDACC__
@@ -98,8 +98,7 @@ fsc_residual_try (const FscRootJob *job, int cell, int transform, int level)
     return level == 4 ? fsc_residual_try_on_matrix_units<4> (job, cell, transform)
                       : fsc_residual_try_on_matrix_units<5> (job, cell, transform);
 #endif
-  fsc_residual_load (job, cell, level);
-  if (transform != FSC_TRANSFORM_IDENTITY)
-    fsc_residual_transform (job, transform, level);
+  fsc_residual_fill (job, cell, level);
+  fsc_residual_transform (job, transform, level);
   return fsc_residual_guess_cost (job, level);
 }

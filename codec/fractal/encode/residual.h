@@ -37,32 +37,59 @@ fsc_encoder_get_memory (const FscRootJob *job)
   return (FscEncoderMemory *)job->memory;
 }
 
+/* In closed loop a root's pixels start as the source's, and each leaf replaces its own. */
+FSC_STAGE void
+fsc_residual_load_source (const FscRootJob *job)
+{
+  int width = job->batch->width, rows = MIN (job->batch->height - job->top, FSC_ROOT_SIZE);
+  const gint32 *source = job->plane->source + fsc_root_get_offset (job, 0, 0);
+
+  for (gssize first = 0; first < rows; first += FSC_CANVAS_UNIT)
+    FSC_EACH_ROLLED (x, MIN (width - job->left, FSC_ROOT_SIZE))
+      {
+        FSC_UNROLL
+        for (gssize y = first; y < first + FSC_CANVAS_UNIT; y++)
+          job->decoded->pixels[y * FSC_ROOT_SIZE + x] = fsc_load_fixed (source + y * width + x);
+      }
+  fsc_warp_sync ();
+}
+
 FSC_STAGE float
-fsc_residual_load_sized (const FscRootJob *job, int cell, int level)
+fsc_residual_fill_sized (const FscRootJob *job, int cell, int level)
 {
   FscBlockMemory *memory = job->memory;
-  const gint32 *source = job->plane->source
-                         + fsc_root_get_offset (job, fsc_cell_get_x (cell), fsc_cell_get_y (cell));
-  int width = job->batch->width;
-  float scale = 1.0F / job->plane->step, energy = 0;
+  int left = fsc_cell_get_x (cell), top = fsc_cell_get_y (cell);
+  const gint32 *source = job->deciding ? job->plane->source + fsc_root_get_offset (job, left, top)
+                                       : job->decoded->pixels + (gssize)top * FSC_ROOT_SIZE + left;
+  int stride = job->deciding ? job->batch->width : FSC_ROOT_SIZE;
+  float scale = job->inverse_step, energy = 0;
 
   FSC_EACH_PIXEL (x, y, level)
     {
+      const gint32 *wanted = source + (y * stride + x);
       float value
-          = (fsc_load_fixed (source + (y * width + x)) - memory->block[(y << level) + x]) * scale;
+          = ((job->deciding ? fsc_load_fixed (wanted) : *wanted) - memory->block[(y << level) + x])
+            * scale;
 
       memory->spectrum[(y << level) + x] = value;
       energy += value * value;
     }
   fsc_warp_sync ();
-  return fsc_warp_sum (energy);
+  return energy;
 }
 
-/* Fills `spectrum` with the source less `block`, and returns its energy. */
+/* Fills `spectrum` with the source less `block`, and returns this thread's share of its energy. */
 FSC_ROUTINE float
+fsc_residual_fill (const FscRootJob *job, int cell, int level)
+{
+  return FSC_WITH_LEVEL (level, fsc_residual_fill_sized, job, cell);
+}
+
+/* The same, and returns the whole energy. */
+FSC_STAGE float
 fsc_residual_load (const FscRootJob *job, int cell, int level)
 {
-  return FSC_WITH_LEVEL (level, fsc_residual_load_sized, job, cell);
+  return fsc_warp_sum (fsc_residual_fill (job, cell, level));
 }
 
 #ifdef __CUDACC__
@@ -192,7 +219,8 @@ fsc_residual_transform_sized (const FscRootJob *job, int transform, int level)
 FSC_ROUTINE void
 fsc_residual_transform (const FscRootJob *job, int transform, int level)
 {
-  FSC_WITH_LEVEL (level, fsc_residual_transform_sized, job, transform);
+  if (transform != FSC_TRANSFORM_IDENTITY)
+    FSC_WITH_LEVEL (level, fsc_residual_transform_sized, job, transform);
 }
 
 FSC_STAGE int

@@ -131,8 +131,8 @@ FSC_ROUTINE int
 fsc_trellis_quantise (const FscRootJob *job, int transform, int level)
 {
   int span = transform == FSC_TRANSFORM_SLOPES ? 1 : level;
-  int reach
-      = (fsc_residual_fill_grid (job, span, 0.5F, level) + FSC_TRELLIS_RUN - 1) & -FSC_TRELLIS_RUN;
+  int places = FSC_LEAF_WITH_LEVEL (level, fsc_residual_fill_grid, job, span, 0.5F);
+  int reach = (places + FSC_TRELLIS_RUN - 1) & -FSC_TRELLIS_RUN;
   const guint16 *scan = job->tables->scans + fsc_scan_get_start (span);
   gint32 *decisions = job->memory->scratch;
   float *branches = (float *)job->memory->domain;

@@ -6,6 +6,15 @@
 #define FSC_HAS_REDUX
 #endif
 
+/* For a value on which all threads agree already. In a full warp the compiler then knows so, and
+ * need not prepare for them to part at each branch that follows from it. */
+template <typename T>
+FSC_STAGE T
+fsc_warp_agree (T value)
+{
+  return FSC_WARP_SIZE == FSC_FULL_WARP_SIZE ? fsc_warp_read (value, 0) : value;
+}
+
 template <typename T>
 FSC_STAGE T
 fsc_warp_sum (T value)
@@ -13,7 +22,7 @@ fsc_warp_sum (T value)
   FSC_UNROLL
   for (int gap = FSC_WARP_SIZE / 2; gap > 0; gap /= 2)
     value += __shfl_xor_sync (fsc_warp_mask (), value, gap);
-  return value;
+  return fsc_warp_agree (value);
 }
 
 template <typename T>
@@ -23,7 +32,7 @@ fsc_warp_min (T value)
   FSC_UNROLL
   for (int gap = FSC_WARP_SIZE / 2; gap > 0; gap /= 2)
     value = min (value, __shfl_xor_sync (fsc_warp_mask (), value, gap));
-  return value;
+  return fsc_warp_agree (value);
 }
 
 #if defined(FSC_HAS_REDUX) && FSC_WARP_SIZE == FSC_FULL_WARP_SIZE

@@ -21,8 +21,6 @@
 /* All is inlined, so that a block's size is a constant and its state stays in registers. */
 #define FSC_STAGE static __device__ __forceinline__
 #define FSC_ROUTINE FSC_STAGE
-#define FSC_UNROLL _Pragma ("unroll")
-#define FSC_ROLLED _Pragma ("unroll 1")
 
 #define FSC_WARP_LOOP(i, count)                                                                    \
   for (int i##_first = 0; i##_first < (count); i##_first += FSC_WARP_SIZE)                         \
@@ -62,23 +60,13 @@
 #define fsc_float_to_bits(value) __float_as_int (value)
 #define fsc_float_from_bits(bits) __int_as_float (bits)
 #define fsc_find_lowest_bit(value) (__ffs (value) - 1)
+#define fsc_divide_roughly(dividend, divisor) __fdividef (dividend, divisor)
 
 #else
 
 #define FSC_WARP_SIZE 1
 #define FSC_FULL_WARP_SIZE 1
 #define FSC_STAGE FSC_INLINE
-#define FSC_UNROLL _Pragma ("GCC unroll 16")
-
-/* A short loop that is unrolled first is no longer made into vectors. The sanitizers' checks in a
- * loop's condition make GCC warn of any annotation. */
-#if defined(__clang__) || defined(__SANITIZE_ADDRESS__)
-#undef FSC_INDEPENDENT
-#define FSC_INDEPENDENT
-#define FSC_ROLLED
-#else
-#define FSC_ROLLED _Pragma ("GCC unroll 1")
-#endif
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define FSC_EACH(i, count) for (int i = 0; i < (count); i++)
@@ -110,6 +98,7 @@
 #define fsc_atomic_add(pointer, value) __atomic_fetch_add (pointer, value, __ATOMIC_RELAXED)
 #define fsc_atomic_add_64 fsc_atomic_add
 #define fsc_find_lowest_bit(value) __builtin_ctz (value)
+#define fsc_divide_roughly(dividend, divisor) ((dividend) / (divisor))
 
 typedef union
 {
@@ -162,14 +151,12 @@ fsc_warp_clear (gpointer memory, int size)
 #endif
 }
 
-/* Takes `count` elements from an array that many warps fill, and returns the first. */
+/* Takes `count` elements from an array that many warps fill, and returns the first. All threads
+ * add: after an atomic operation in a branch, the compiler takes them to have parted. */
 FSC_STAGE guint32
 fsc_warp_reserve (guint32 *used, guint32 count)
 {
-  guint32 first = 0;
-
-  FSC_ONCE first = fsc_atomic_add (used, count);
-  return fsc_warp_read (first, 0);
+  return fsc_warp_read (fsc_atomic_add (used, fsc_warp_rank () == 0 ? count : 0), 0);
 }
 
 /* Makes `cost` the least of any thread's, and `choice` the lowest that has it. */
