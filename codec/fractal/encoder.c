@@ -2,7 +2,6 @@
 #include "codec/fractal/encoder.h"
 
 #include "codec/analysis/difference.h"
-#include "codec/backend/attempt.h"
 #include "codec/base/error.h"
 #include "codec/bounded/bound.h"
 #include "codec/fractal/encode/classic.h"
@@ -24,17 +23,10 @@ struct FscEncoder
   FscQuadtreeEncoder quadtrees; /* made when it is first needed */
 };
 
-/* The frames as the fractal code sees them. */
 typedef struct
 {
   FscImage *frames[FSC_GROUP_MAX_SLICES];
 } Frames;
-
-typedef struct
-{
-  const FscEncoder *encoder;
-  FscImage **filled;
-} Filling;
 
 static void
 frames_clear (Frames *frames)
@@ -115,35 +107,15 @@ fsc_encoder_accept_figures (FscEncoder *encoder)
 }
 
 static gboolean
-fill_frame (int slice, gpointer data, GError **error)
-{
-  const Filling *filling = data;
-  FscImage *frame = filling->encoder->frames[slice];
-  const FscPaddingMask *mask = filling->encoder->masks[slice];
-
-  filling->filled[slice] = mask ? fsc_padding_fill (frame, mask, error) : fsc_image_ref (frame);
-  return filling->filled[slice] != NULL;
-}
-
-static gboolean
-fill_padding (const FscEncoder *encoder, Frames *filled, GError **error)
-{
-  return fsc_attempt_each (encoder->context->threads, encoder->header.count, fill_frame,
-                           &(Filling){ encoder, filled->frames }, error);
-}
-
-static gboolean
 load_frames (FscEncoder *encoder, GError **error)
 {
-  g_auto (Frames) filled = { 0 };
-
   /* The bounded layer changes the decoded frames on the host. */
   gboolean measure = encoder->accepts_figures && !fsc_bound_is_wanted (&encoder->options);
 
   if (encoder->quadtrees.sources.data
-      || (fill_padding (encoder, &filled, error)
-          && fsc_quadtree_encoder_init (&encoder->quadtrees, &encoder->header, filled.frames,
-                                        &encoder->options, measure, encoder->context, error)))
+      || fsc_quadtree_encoder_init (&encoder->quadtrees, &encoder->header, encoder->frames,
+                                    encoder->masks, &encoder->options, measure, encoder->context,
+                                    error))
     return TRUE;
   fsc_quadtree_encoder_clear (&encoder->quadtrees);
   return FALSE;
@@ -153,13 +125,15 @@ static gboolean
 encode_classic (FscEncoder *encoder, FscEncoded *encoded, const FscProgress *progress,
                 GError **error)
 {
-  g_auto (Frames) filled = { 0 };
+  g_autoptr (FscImage) filled
+      = encoder->masks[0] ? fsc_padding_fill (encoder->frames[0], encoder->masks[0], error)
+                          : fsc_image_ref (encoder->frames[0]);
 
-  if (!fill_padding (encoder, &filled, error))
+  if (!filled)
     return FALSE;
 
   g_autoptr (FscV1Code) code
-      = fsc_classic_encode (filled.frames[0], &encoder->options, encoder->context, progress, error);
+      = fsc_classic_encode (filled, &encoder->options, encoder->context, progress, error);
 
   if (!code)
     return FALSE;
@@ -179,9 +153,9 @@ encode_attractors (FscEncoder *encoder, double step, FscEncoded *encoded,
   if (encoder->options.preset != FSC_PRESET_NONE
           ? !encode_classic (encoder, encoded, progress, error)
           : !load_frames (encoder, error)
-                || !fsc_quadtree_encoder_encode (&encoder->quadtrees, step, encoder->masks,
-                                                 encoded->decoded, encoded->figures,
-                                                 &encoded->summary, progress, error))
+                || !fsc_quadtree_encoder_encode (&encoder->quadtrees, step, encoded->decoded,
+                                                 encoded->figures, &encoded->summary, progress,
+                                                 error))
     return FALSE;
   for (int i = 0; i < encoder->header.count; i++)
     if (encoder->masks[i] && encoded->decoded[i])

@@ -94,7 +94,7 @@ load_start (FscPlayer *player, GError **error)
       player->start = stretch (player->code, grey, error);
     }
   if (player->start
-      && fsc_frames_upload (&group->header, &player->start, 1, &player->iterator.start, NULL,
+      && fsc_frames_upload (&group->header, &player->start, NULL, 1, &player->iterator.start, NULL,
                             group->decoder.context, error))
     return TRUE;
   fsc_buffer_clear (&player->iterator.start);
@@ -116,8 +116,8 @@ load_finished (FscPlayer *player, const FscProgress *progress, GError **error)
       g_autoptr (FscImage) frame = fsc_group_decode (code->group, code->slice, progress, error);
 
       loaded = frame
-               && fsc_frames_upload (header, &frame, 1, &player->finished, NULL, decoder->context,
-                                     error);
+               && fsc_frames_upload (header, &frame, NULL, 1, &player->finished, NULL,
+                                     decoder->context, error);
     }
   else if (!loaded)
     loaded = fsc_group_get_mask (code->group, code->slice, &mask, error)

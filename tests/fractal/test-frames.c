@@ -1,5 +1,6 @@
 #include "codec/analysis/difference.h"
 #include "codec/base/error.h"
+#include "codec/fractal/encode/padding-fill.h"
 #include "tests/fractal/fixture.h"
 
 #include <math.h>
@@ -162,6 +163,34 @@ test_padding_stays_padding (FscContext *context)
   g_assert_cmpuint (g_bytes_get_size (encoded->bytes), <, g_bytes_get_size (plain->bytes) + 150);
 }
 
+/* The frame goes up in two parts, and ends within a root each way. */
+static void
+test_padding_is_filled (FscContext *context)
+{
+  const int width = 301, height = 930, value = -2000;
+  g_autoptr (FscImage) padded
+      = fsc_test_phantom_image (fsc_shape_make (width, height, 1, 12, FALSE), 3);
+
+  padded->shape.lowest = value;
+  padded->padding = (FscPadding){ TRUE, value, value };
+  for (int y = 0; y < height; y++)
+    for (int x = 0; x < width; x++)
+      if (hypot (3 * (x - 160), y - 500) > 425)
+        padded->samples[y * width + x] = value;
+
+  g_autoptr (FscPaddingMask) mask = fsc_padding_mask_new (padded);
+  g_autoptr (FscImage) filled = fsc_padding_fill (padded, mask, NULL);
+  g_autoptr (FscEncoded) encoded = encode (padded, modes[0], context);
+  g_autoptr (FscEncoded) plain = encode (filled, modes[0], context);
+
+  for (int i = 0; i < width * height; i++)
+    {
+      g_assert_cmpint (filled->samples[i], >=, 0);
+      g_assert_cmpint (encoded->decoded[0]->samples[i], ==,
+                       mask->skip[i] ? value : plain->decoded[0]->samples[i]);
+    }
+}
+
 static void
 test_presets_follow_the_papers (FscContext *context)
 {
@@ -250,6 +279,7 @@ main (int argc, char **argv)
   g_test_add_func ("/frames/maps-and-coefficients-pay", test_maps_and_coefficients_pay);
   fsc_test_add_fast_backends ("/frames/protected-region-is-exact", test_protected_region_is_exact);
   fsc_test_add_fast_backends ("/frames/padding-stays-padding", test_padding_stays_padding);
+  fsc_test_add_fast_backends ("/frames/padding-is-filled", test_padding_is_filled);
   fsc_test_add_backends ("/frames/presets-follow-the-papers", test_presets_follow_the_papers);
   fsc_test_add_backends ("/frames/stops-when-cancelled", test_cancel);
   fsc_test_add_fast_backends ("/frames/altered-code-is-refused-or-decodes", test_altered_code);

@@ -2,57 +2,107 @@
 
 #include "codec/fractal/bitstream/leaf.h"
 
-#define UNKNOWN G_MININT
-
-/* Returns the mean of the block's visible pixels, or `around` where it has none. */
-static int
-fill_block (FscImage *image, const guint8 *hidden, int left, int top, int size, int around)
+/* Some rows of a frame, from a root's first on. */
+typedef struct
 {
-  int right = MIN (left + size, image->shape.width), bottom = MIN (top + size, image->shape.height);
-  gsize stride = image->shape.width;
+  const gint32 *samples;
+  const guint8 *hidden;
+  int width, height;
+} Band;
+
+typedef struct
+{
+  int sum, visible, area;
+} Block;
+
+static Band
+make_band (const FscImage *image, const FscPaddingMask *mask, int top, int rows)
+{
+  gsize first = (gsize)top * mask->width;
+
+  return (Band){ image->samples + first, mask->skip + first, mask->width, rows };
+}
+
+static inline Block
+measure_block (const Band *band, int left, int top, int size)
+{
+  int width = MIN (size, band->width - left), height = MIN (size, band->height - top);
   int sum = 0, visible = 0;
 
-  for (int y = top; y < bottom; y++)
-    for (gsize i = y * stride + left; i < y * stride + right; i++)
+  for (int y = top; y < top + height; y++)
+    for (gsize first = (gsize)y * band->width + left, i = first; i < first + width; i++)
       {
-        sum += hidden[i] ? 0 : image->samples[i];
-        visible += !hidden[i];
+        sum += band->samples[i] & -!band->hidden[i];
+        visible += !band->hidden[i];
       }
-  if (visible == 0)
-    {
-      for (int y = top; y < bottom; y++)
-        for (int x = left; x < right; x++)
-          image->samples[y * stride + x] = around;
-      return around;
-    }
-  if (visible < (right - left) * (bottom - top))
+  return (Block){ sum, visible, width * height };
+}
+
+static gboolean
+root_has_padding (const Band *band, int left, int top)
+{
+  for (int y = top; y < MIN (top + FSC_ROOT_SIZE, band->height); y++)
+    if (memchr (band->hidden + (gsize)y * band->width + left, TRUE,
+                MIN (band->width - left, FSC_ROOT_SIZE)))
+      return TRUE;
+  return FALSE;
+}
+
+/* `around` stands in where the block has no visible pixel. */
+static void
+fill_block (const Band *band, gint32 *filled, int left, int top, int size, int around)
+{
+  if (left >= band->width || top >= band->height)
+    return;
+
+  Block block = measure_block (band, left, top, size);
+
+  if (block.visible == 0)
+    for (int y = top; y < MIN (top + size, band->height); y++)
+      for (int x = left; x < MIN (left + size, band->width); x++)
+        filled[(gsize)y * band->width + x] = around;
+  else if (block.visible < block.area)
     for (int quarter = 0, half = size / 2; quarter < 4; quarter++)
-      fill_block (image, hidden, left + quarter % 2 * half, top + quarter / 2 * half, half,
-                  sum / visible);
-  return sum / visible;
+      fill_block (band, filled, left + quarter % 2 * half, top + quarter / 2 * half, half,
+                  block.sum / block.visible);
+}
+
+int
+fsc_padding_find_ground (const FscImage *image, const FscPaddingMask *mask)
+{
+  Band whole = make_band (image, mask, 0, mask->height);
+
+  for (int y = 0; y < whole.height; y += FSC_ROOT_SIZE)
+    for (int x = 0; x < whole.width; x += FSC_ROOT_SIZE)
+      {
+        Block root = measure_block (&whole, x, y, FSC_ROOT_SIZE);
+
+        if (root.visible > 0)
+          return root.sum / root.visible;
+      }
+  return image->shape.lowest;
+}
+
+void
+fsc_padding_fill_rows (const FscImage *image, const FscPaddingMask *mask, int ground, int top,
+                       int rows, gint32 *filled)
+{
+  Band band = make_band (image, mask, top, rows);
+
+  memcpy (filled, band.samples, (gsize)rows * band.width * sizeof *filled);
+  for (int y = 0; y < rows; y += FSC_ROOT_SIZE)
+    for (int x = 0; x < band.width; x += FSC_ROOT_SIZE)
+      if (root_has_padding (&band, x, y))
+        fill_block (&band, filled, x, y, FSC_ROOT_SIZE, ground);
 }
 
 FscImage *
 fsc_padding_fill (const FscImage *image, const FscPaddingMask *mask, GError **error)
 {
   FscImage *filled = fsc_image_new (&image->shape, error);
-  gsize area = fsc_shape_get_area (&image->shape);
-  int first = UNKNOWN;
 
-  if (!filled)
-    return NULL;
-  memcpy (filled->samples, image->samples, area * sizeof *image->samples);
-
-  /* A root without a visible pixel takes the mean of the first root that has any. */
-  for (int y = 0; y < image->shape.height; y += FSC_ROOT_SIZE)
-    for (int x = 0; x < image->shape.width; x += FSC_ROOT_SIZE)
-      {
-        int mean = fill_block (filled, mask->skip, x, y, FSC_ROOT_SIZE, first);
-
-        first = first == UNKNOWN ? mean : first;
-      }
-  first = first == UNKNOWN ? image->shape.lowest : first;
-  for (gsize i = 0; i < area; i++)
-    filled->samples[i] = filled->samples[i] == UNKNOWN ? first : filled->samples[i];
+  if (filled)
+    fsc_padding_fill_rows (image, mask, fsc_padding_find_ground (image, mask), 0, mask->height,
+                           filled->samples);
   return filled;
 }

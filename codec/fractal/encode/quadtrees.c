@@ -73,16 +73,17 @@ choose_tile (const FscEncodeOptions *options, gboolean across)
 
 gboolean
 fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader *header,
-                           FscImage *const *frames, const FscEncodeOptions *options,
-                           gboolean measure, FscContext *context, GError **error)
+                           FscImage *const *frames, FscPaddingMask *const *masks,
+                           const FscEncodeOptions *options, gboolean measure, FscContext *context,
+                           GError **error)
 {
   int bits = fsc_colour_get_fraction_bits (&header->shape);
 
-  *encoder = (FscQuadtreeEncoder){ context, header, options };
+  *encoder = (FscQuadtreeEncoder){ context, header, options, masks };
   if (!fsc_tables_load (&encoder->tables, context, error)
       || !fsc_buffer_init (&encoder->totals, context, FscTotals, 1, error)
-      || !fsc_frames_upload (header, frames, header->count, &encoder->sources, &encoder->originals,
-                             context, error))
+      || !fsc_frames_upload (header, frames, masks, header->count, &encoder->sources,
+                             &encoder->originals, context, error))
     return FALSE;
   header->across = header->count > 1 && !options->without_maps;
   header->tile = choose_tile (options, header->across);
@@ -349,8 +350,8 @@ fetch_results (Results results, GError **error)
 }
 
 gboolean
-fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscPaddingMask *const *masks,
-                             FscImage **decoded, FscFrameFigures *figures, FscCodeSummary *summary,
+fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage **decoded,
+                             FscFrameFigures *figures, FscCodeSummary *summary,
                              const FscProgress *progress, GError **error)
 {
   g_auto (Run) run = { encoder };
@@ -370,8 +371,8 @@ fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscPaddin
   const gint32 *restored = fsc_buffer_get (&run.restored, gint32);
 
   if (encoder->originals.samples.data)
-    return fsc_frames_measure (encoder->header, restored, masks, &encoder->originals, figures,
-                               error)
+    return fsc_frames_measure (encoder->header, restored, encoder->masks, &encoder->originals,
+                               figures, error)
            && write_planes (&run, summary, error);
   return fetch_results ((Results){ &run, summary, decoded }, error);
 }

@@ -12,6 +12,7 @@ typedef struct
   FscContext *context;
   FscGroupHeader *header;
   const FscEncodeOptions *options;
+  FscPaddingMask *const *masks; /* of each frame, or NULL for it */
   FscBuffer tables, sources, totals;
   FscUploadedFrames originals; /* with samples only where a device is to measure */
   FscBuffer choices;
@@ -21,8 +22,9 @@ typedef struct
 /* Sets the header's form and range. `measure` says that figures may stand for the decoded frames.
  * Clear the encoder after a failure too. */
 gboolean fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader *header,
-                                    FscImage *const *frames, const FscEncodeOptions *options,
-                                    gboolean measure, FscContext *context, GError **error);
+                                    FscImage *const *frames, FscPaddingMask *const *masks,
+                                    const FscEncodeOptions *options, gboolean measure,
+                                    FscContext *context, GError **error);
 
 void fsc_quadtree_encoder_clear (FscQuadtreeEncoder *encoder);
 
@@ -32,9 +34,8 @@ gboolean fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step
                                         GError **error);
 
 /* Fills in the header's planes, and adds to `summary`. Makes either the decoded frames, or
- * the figures that they have once `masks` are applied. */
-gboolean fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step,
-                                      FscPaddingMask *const *masks, FscImage **decoded,
+ * the figures that they have once the masks are applied. */
+gboolean fsc_quadtree_encoder_encode (FscQuadtreeEncoder *encoder, double step, FscImage **decoded,
                                       FscFrameFigures *figures, FscCodeSummary *summary,
                                       const FscProgress *progress, GError **error);
 

@@ -1,22 +1,27 @@
 #include "codec/fractal/stages/frames.h"
 
-/* A task moves this many samples. */
+#include "codec/backend/attempt.h"
+#include "codec/fractal/encode/padding-fill.h"
+
+/* A task moves about this many samples, in whole rows of roots. */
 #define RUN_LENGTH (1 << 18)
 
+/* The planes of a frame count as one, whose rows are all of theirs. */
 typedef struct
 {
   FscImage *const *images;
+  FscPaddingMask *const *masks;
   const FscBuffer *samples;
-  gsize frame_length;
-  int runs; /* of a frame */
+  int grounds[FSC_GROUP_MAX_SLICES]; /* of those that have a mask */
+  int run_rows, runs;                /* of a frame */
   GMutex lock;
   int range[2];
-  GError *error;
 } Transfer;
 
 /* One task's samples, on the host and in the buffer. */
 typedef struct
 {
+  int frame, top, rows;
   gint32 *wide;
   gsize first, length;
   FscShape shape;
@@ -32,77 +37,106 @@ typedef struct
 static Run
 get_run (const Transfer *transfer, int task)
 {
-  const FscImage *image = transfer->images[task / transfer->runs];
-  gsize start = (gsize)(task % transfer->runs) * RUN_LENGTH;
+  int frame = task / transfer->runs, top = task % transfer->runs * transfer->run_rows;
+  const FscImage *image = transfer->images[frame];
+  FscShape shape = image->shape;
+  int rows = MIN (shape.height * shape.channels - top, transfer->run_rows);
+  gsize start = (gsize)top * shape.width;
 
-  return (Run){ image->samples + start, task / transfer->runs * transfer->frame_length + start,
-                MIN (transfer->frame_length - start, RUN_LENGTH), image->shape };
+  return (Run){ frame,
+                top,
+                rows,
+                image->samples + start,
+                frame * fsc_shape_get_n_samples (&shape) + start,
+                (gsize)rows * shape.width,
+                shape };
 }
 
-static void
-end_run (Transfer *transfer, int least, int greatest, GError *error)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&transfer->lock);
-
-  transfer->range[0] = MIN (transfer->range[0], least);
-  transfer->range[1] = MAX (transfer->range[1], greatest);
-  if (!transfer->error)
-    transfer->error = g_steal_pointer (&error);
-  g_clear_error (&error);
-}
-
+/* Widens `range` to hold the values. */
 FSC_VECTORISED static void
-upload_run (int task, gpointer data)
+narrow_samples (guint16 *narrow, const gint32 *wide, gsize count, FscShape shape, int range[2])
 {
-  Transfer *transfer = data;
-  Run run = get_run (transfer, task);
-  g_autofree guint16 *narrow = g_new (guint16, run.length);
-  int least = G_MAXINT, greatest = G_MININT;
-  GError *error = NULL;
+  int least = range[0], greatest = range[1];
 
-  for (gsize i = 0; i < run.length; i++)
+  for (gsize i = 0; i < count; i++)
     {
-      narrow[i] = fsc_clamp (run.wide[i], run.shape.lowest, run.shape.highest) - run.shape.lowest;
-      least = MIN (least, run.wide[i]);
-      greatest = MAX (greatest, run.wide[i]);
+      narrow[i] = fsc_clamp (wide[i], shape.lowest, shape.highest) - shape.lowest;
+      least = MIN (least, wide[i]);
+      greatest = MAX (greatest, wide[i]);
     }
-  fsc_buffer_upload (transfer->samples, run.first, run.length, narrow, &error);
-  end_run (transfer, least, greatest, error);
+  range[0] = least;
+  range[1] = greatest;
 }
 
-FSC_VECTORISED static void
-download_run (int task, gpointer data)
+/* A row of roots at a time: a filled copy of the frame would take longer to fault in than to make.
+ */
+static void
+narrow_padded (guint16 *narrow, const Transfer *transfer, const Run *run, int range[2])
 {
-  Transfer *transfer = data;
-  Run run = get_run (transfer, task);
-  g_autofree guint16 *narrow = g_new (guint16, run.length);
-  GError *error = NULL;
+  gsize width = run->shape.width;
+  g_autofree gint32 *filled = g_new (gint32, FSC_ROOT_SIZE * width);
 
-  if (fsc_buffer_download (transfer->samples, run.first, run.length, narrow, &error))
-    for (gsize i = 0; i < run.length; i++)
-      run.wide[i] = narrow[i] + run.shape.lowest;
-  end_run (transfer, 0, 0, error);
+  for (int y = 0; y < run->rows; y += FSC_ROOT_SIZE)
+    {
+      int rows = MIN (run->rows - y, FSC_ROOT_SIZE);
+
+      fsc_padding_fill_rows (transfer->images[run->frame], transfer->masks[run->frame],
+                             transfer->grounds[run->frame], run->top + y, rows, filled);
+      narrow_samples (narrow + y * width, filled, rows * width, run->shape, range);
+    }
 }
 
 static gboolean
-transfer_frames (FscImage *const *images, int count, const FscBuffer *samples, FscWorkFunc work,
-                 int range[2], GError **error)
+upload_run (int task, gpointer data, GError **error)
 {
-  FscContext *context = samples->context;
-  gsize length = samples->count / count;
-  Transfer transfer
-      = { images, samples, length, (length - 1) / RUN_LENGTH + 1, .range = { G_MAXINT, G_MININT } };
+  Transfer *transfer = data;
+  Run run = get_run (transfer, task);
+  g_autofree guint16 *narrow = g_new (guint16, run.length);
+  int range[2] = { G_MAXINT, G_MININT };
+
+  if (transfer->masks && transfer->masks[run.frame])
+    narrow_padded (narrow, transfer, &run, range);
+  else
+    narrow_samples (narrow, run.wide, run.length, run.shape, range);
+  g_mutex_lock (&transfer->lock);
+  transfer->range[0] = MIN (transfer->range[0], range[0]);
+  transfer->range[1] = MAX (transfer->range[1], range[1]);
+  g_mutex_unlock (&transfer->lock);
+  return fsc_buffer_upload (transfer->samples, run.first, run.length, narrow, error);
+}
+
+FSC_VECTORISED static gboolean
+download_run (int task, gpointer data, GError **error)
+{
+  const Transfer *transfer = data;
+  Run run = get_run (transfer, task);
+  g_autofree guint16 *narrow = g_new (guint16, run.length);
+
+  if (!fsc_buffer_download (transfer->samples, run.first, run.length, narrow, error))
+    return FALSE;
+  for (gsize i = 0; i < run.length; i++)
+    run.wide[i] = narrow[i] + run.shape.lowest;
+  return TRUE;
+}
+
+/* `transfer` comes with its frames and its buffer. */
+static gboolean
+transfer_frames (Transfer *transfer, int count, FscAttemptFunc work, GError **error)
+{
+  FscContext *context = transfer->samples->context;
+  const FscShape *shape = &transfer->images[0]->shape;
 
   if (!context->backend->get_fractal ()->wait (context, error))
     return FALSE;
-  g_mutex_init (&transfer.lock);
-  fsc_context_for_each (context, count * transfer.runs, work, &transfer);
-  g_mutex_clear (&transfer.lock);
-  if (range)
-    memcpy (range, transfer.range, sizeof transfer.range);
-  if (transfer.error)
-    g_propagate_error (error, transfer.error);
-  return !transfer.error;
+  transfer->run_rows = fsc_divide_up (RUN_LENGTH, FSC_ROOT_SIZE * shape->width) * FSC_ROOT_SIZE;
+  transfer->runs = fsc_divide_up (shape->height * shape->channels, transfer->run_rows);
+  g_mutex_init (&transfer->lock);
+
+  gboolean done
+      = fsc_attempt_each (context->threads, count * transfer->runs, work, transfer, error);
+
+  g_mutex_clear (&transfer->lock);
+  return done;
 }
 
 static gboolean
@@ -190,18 +224,22 @@ store (const FscGroupHeader *header, const gint32 *canvases, const FscPaddingMas
 }
 
 gboolean
-fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images, int count,
-                   FscBuffer *canvases, FscUploadedFrames *uploaded, FscContext *context,
-                   GError **error)
+fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images,
+                   FscPaddingMask *const *masks, int count, FscBuffer *canvases,
+                   FscUploadedFrames *uploaded, FscContext *context, GError **error)
 {
   const FscShape *shape = &header->shape;
   g_auto (FscBuffer) samples = { 0 };
-  int range[2];
+  Transfer transfer = { images, masks, &samples, .range = { G_MAXINT, G_MININT } };
+  const int *range = transfer.range;
 
+  for (int i = 0; masks && i < count; i++)
+    if (masks[i])
+      transfer.grounds[i] = fsc_padding_find_ground (images[i], masks[i]);
   fsc_context_take_turn (context);
 
   gboolean done = init_samples (&samples, header, count, context, error)
-                  && transfer_frames (images, count, &samples, upload_run, range, error);
+                  && transfer_frames (&transfer, count, upload_run, error);
 
   fsc_context_end_turn (context);
   if (!done || !load (header, &samples, count, canvases, error))
@@ -246,7 +284,7 @@ fsc_frames_download (const FscGroupHeader *header, const gint32 *canvases, int c
       if (!images[i])
         return FALSE;
     }
-  return transfer_frames (images, count, &stored.samples, download_run, NULL, error);
+  return transfer_frames (&(Transfer){ images, NULL, &stored.samples }, count, download_run, error);
 }
 
 gboolean

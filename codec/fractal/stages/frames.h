@@ -13,11 +13,11 @@ typedef struct
   gboolean clamped; /* some lay outside the shape's range */
 } FscUploadedFrames;
 
-/* Makes `canvases` those of `count` frames of the header's shape. `uploaded` is optional, and the
- * caller clears its samples. */
-gboolean fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images, int count,
-                            FscBuffer *canvases, FscUploadedFrames *uploaded, FscContext *context,
-                            GError **error);
+/* Makes `canvases` those of `count` frames of the header's shape. `masks` is NULL, or has for each
+ * frame NULL or the padding to fill. `uploaded` is optional, and the caller clears its samples. */
+gboolean fsc_frames_upload (const FscGroupHeader *header, FscImage *const *images,
+                            FscPaddingMask *const *masks, int count, FscBuffer *canvases,
+                            FscUploadedFrames *uploaded, FscContext *context, GError **error);
 
 /* On a device, the figures of all the header's frames, whose canvases lie at `canvases`. Each has a
  * mask or NULL, and its original may hold anything under that. */
