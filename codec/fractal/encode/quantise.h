@@ -17,10 +17,13 @@ typedef struct
   FscLeaf cells[FSC_ROOT_CELLS];
 } FscQuantiserMemory;
 
-/* Whether maps are searched anew among the decoded pixels. */
+/* Whether maps are searched anew among the decoded pixels. That gains most in a slice without
+ * references, but in a group all the others wait for that one. */
 FSC_INLINE gboolean
 fsc_quantise_searches (const FscBatch *batch, const FscPlane *plane)
 {
+  if (batch->effort == FSC_EFFORT_FAST)
+    return plane->maps && batch->lone;
   return plane->maps
          && (batch->effort == FSC_EFFORT_EXHAUSTIVE || !fsc_plane_get_references (plane));
 }
