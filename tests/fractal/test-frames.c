@@ -191,6 +191,30 @@ test_padding_is_filled (FscContext *context)
     }
 }
 
+/* Small tiles would cost a sparse code more than fast effort may lose. */
+static void
+test_sparse_code_has_larger_tiles (void)
+{
+  const FscEncodeOptions fast = { .detail = TRUE, .effort = FSC_EFFORT_FAST };
+  const double steps[] = { 2, 200 };
+  g_autoptr (FscImage) scan = make_scan (256);
+
+  for (int sparse = 0; sparse < 2; sparse++)
+    {
+      g_autoptr (FscEncoder) encoder = fsc_encoder_new (&scan, 1, &fast, fsc_test_cpu (), NULL);
+      g_autoptr (FscEncoded) before = fsc_encoder_encode (encoder, steps[sparse], NULL, NULL);
+      FscEstimate estimate;
+
+      g_assert_true (fsc_encoder_estimate (encoder, steps[sparse], &estimate, NULL, NULL));
+
+      g_autoptr (FscEncoded) after = fsc_encoder_encode (encoder, steps[sparse], NULL, NULL);
+
+      g_assert_cmpint (g_bytes_equal (before->bytes, after->bytes), ==, !sparse);
+      g_assert_cmpuint (g_bytes_get_size (after->bytes), <=, g_bytes_get_size (before->bytes));
+      g_assert_cmpfloat (get_psnr (scan, after), >, get_psnr (scan, before) - 0.1);
+    }
+}
+
 static void
 test_presets_follow_the_papers (FscContext *context)
 {
@@ -280,6 +304,7 @@ main (int argc, char **argv)
   fsc_test_add_fast_backends ("/frames/protected-region-is-exact", test_protected_region_is_exact);
   fsc_test_add_fast_backends ("/frames/padding-stays-padding", test_padding_stays_padding);
   fsc_test_add_fast_backends ("/frames/padding-is-filled", test_padding_is_filled);
+  g_test_add_func ("/frames/sparse-code-has-larger-tiles", test_sparse_code_has_larger_tiles);
   fsc_test_add_backends ("/frames/presets-follow-the-papers", test_presets_follow_the_papers);
   fsc_test_add_backends ("/frames/stops-when-cancelled", test_cancel);
   fsc_test_add_fast_backends ("/frames/altered-code-is-refused-or-decodes", test_altered_code);

@@ -13,6 +13,9 @@
 /* Choices that were made at a step within this ratio still serve. */
 #define STALE_STEP 1.2
 
+/* A code with fewer bits a pixel is sparse. */
+#define SPARSE_BITS 0.75
+
 /* Shares of the progress bar. */
 #define DECISION_SHARE 0.75
 #define STAGES_SHARE 0.93
@@ -61,12 +64,12 @@ get_depth (const FscGroupHeader *header, int plane)
 }
 
 /* Small tiles are quick to encode and to jump to on a card. They cost most where a slice has only
- * itself to be predicted from. */
+ * itself to be predicted from, and more so in a `sparse` code, whose roots are quick anyway. */
 static int
-choose_tile (const FscEncodeOptions *options, gboolean across)
+choose_tile (const FscEncodeOptions *options, gboolean across, gboolean sparse)
 {
   if (options->effort == FSC_EFFORT_FAST)
-    return FSC_LEAST_TILE << (!across && !options->detail);
+    return FSC_LEAST_TILE << (!across && (sparse || !options->detail));
   return FSC_LEAST_TILE << (options->effort == FSC_EFFORT_NORMAL ? 1 + !across
                                                                  : FSC_TILE_SIZES - 1);
 }
@@ -86,7 +89,7 @@ fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader *header,
                              &encoder->originals, context, error))
     return FALSE;
   header->across = header->count > 1 && !options->without_maps;
-  header->tile = choose_tile (options, header->across);
+  header->tile = choose_tile (options, header->across, FALSE);
   header->low = encoder->originals.range[0] << bits;
   header->high = encoder->originals.range[1] << bits;
   if (!measure || !context->device || encoder->originals.clamped)
@@ -141,6 +144,19 @@ clear_buffer (const FscBuffer *buffer, GError **error)
       buffer->context, buffer->data, fsc_buffer_get_size_bytes (buffer), error);
 }
 
+/* The choices hold for one size of tile. */
+static void
+suit_tile (FscQuadtreeEncoder *encoder, const FscEstimate *estimate)
+{
+  FscGroupHeader *header = encoder->header;
+  double bits = 8 * estimate->bytes / header->count / fsc_shape_get_area (&header->shape);
+  int tile = choose_tile (encoder->options, header->across, bits < SPARSE_BITS);
+
+  if (tile != header->tile)
+    encoder->decided_step = 0;
+  header->tile = tile;
+}
+
 gboolean
 fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEstimate *estimate,
                                const FscProgress *progress, GError **error)
@@ -191,6 +207,7 @@ fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step, FscEsti
   estimate->bytes = size_share * scale * totals.bits / 8;
   estimate->squared_error = (batch.detail ? 0.93 : 1.07) * scale * totals.error / 256 * step * step
                             * header->shape.channels;
+  suit_tile (encoder, estimate);
   return TRUE;
 }
 

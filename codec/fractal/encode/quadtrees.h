@@ -28,7 +28,7 @@ gboolean fsc_quadtree_encoder_init (FscQuadtreeEncoder *encoder, FscGroupHeader 
 
 void fsc_quadtree_encoder_clear (FscQuadtreeEncoder *encoder);
 
-/* Of the strips alone. */
+/* Of the strips alone. It also suits the size of the tiles to that rate. */
 gboolean fsc_quadtree_encoder_estimate (FscQuadtreeEncoder *encoder, double step,
                                         FscEstimate *estimate, const FscProgress *progress,
                                         GError **error);
