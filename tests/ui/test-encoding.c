@@ -3,6 +3,7 @@
 #include "gpu/runtime/device.h"
 #include "tests/support/support.h"
 #include "tests/ui/fixture.h"
+#include "ui/study/encode-list.h"
 #include "ui/study/job.h"
 
 #include <malloc.h>
@@ -235,6 +236,21 @@ test_reopened_file_shows_its_settings (FscFixture *fixture)
 }
 
 static void
+test_one_bit_is_singular (void)
+{
+  g_autoptr (FscSeries) series
+      = fsc_test_phantom_series (fsc_shape_make (SIDE, SIDE, 1, 12, FALSE), 1, NULL);
+  g_autoptr (FscImage) image = fsc_series_read (series, 0, NULL);
+  g_autofree char *one = fsc_setting_describe (
+      &(FscSetting){ .options.target = { FSC_TARGET_BPP, 1 } }, image->meta);
+  g_autofree char *two = fsc_setting_describe (
+      &(FscSetting){ .options.target = { FSC_TARGET_BPP, 2 } }, image->meta);
+
+  g_assert_cmpstr (one, ==, "Fractal for 1 bit a pixel");
+  g_assert_cmpstr (two, ==, "Fractal for 2 bits a pixel");
+}
+
+static void
 test_bad_file_changes_nothing (FscFixture *fixture)
 {
   const char *path = fsc_test_get_path ("<i>cut & run.pgm");
@@ -356,6 +372,7 @@ main (int argc, char **argv)
   fsc_fixture_add ("/encoding/lossier-save-asks", test_lossier_save_asks);
   fsc_fixture_add ("/encoding/reopened-file-shows-its-settings",
                    test_reopened_file_shows_its_settings);
+  g_test_add_func ("/encoding/one-bit-is-singular", test_one_bit_is_singular);
   fsc_fixture_add ("/encoding/bad-file-changes-nothing", test_bad_file_changes_nothing);
   fsc_fixture_add ("/encoding/stack-scrolls", test_stack_scrolls);
   fsc_fixture_add ("/encoding/open-and-close-during-an-encode",

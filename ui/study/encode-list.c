@@ -286,7 +286,8 @@ fsc_setting_describe (const FscSetting *setting, const FscMeta *meta)
   if (options->target.kind == FSC_TARGET_RATIO)
     g_string_append_printf (text, " for %.3g:1", options->target.value);
   else if (options->target.kind == FSC_TARGET_BPP)
-    g_string_append_printf (text, " for %g bits a pixel", options->target.value);
+    g_string_append_printf (text, " for %g bit%s a pixel", options->target.value,
+                            options->target.value == 1 ? "" : "s");
   else if (options->target.kind == FSC_TARGET_PSNR)
     g_string_append_printf (text, " for %g dB", options->target.value);
   if (options->range > 0)
