@@ -1,6 +1,7 @@
 #include "app/cli/invocation.h"
 
 #include "codec/base/error.h"
+#include "codec/base/thread.h"
 #include "codec/file/source.h"
 #include "gpu/runtime/select.h"
 
@@ -71,7 +72,7 @@ fsc_invocation_expect (FscInvocation *invocation, double samples)
   FscDeviceStart *start = invocation->device_start = g_new0 (FscDeviceStart, 1);
 
   start->invocation = invocation;
-  start->thread = g_thread_try_new ("device", start_device, start, NULL);
+  start->thread = fsc_thread_try_new ("device", start_device, start);
   if (!start->thread)
     start_device (start);
 }

@@ -1,5 +1,6 @@
 #include "app/cli/memory.h"
 
+#include "codec/base/thread.h"
 #include "codec/io/atomic-file.h"
 
 #include <errno.h>
@@ -9,6 +10,9 @@
 
 /* A process that cannot have this much more is out of memory. */
 #define PROBE_BYTES (16 << 20)
+
+/* By signal; a sanitizer has handlers of its own. */
+static struct sigaction replaced[NSIG];
 
 /* Allocates nothing. Of several threads the first ends the process. */
 static void
@@ -35,7 +39,8 @@ on_fatal_message (const char *domain, GLogLevelFlags level, const char *message,
   g_log_default_handler (domain, level, message, data);
 }
 
-/* C++ aborts on std::bad_alloc, and GLib where it has no memory for its message. */
+/* C++ aborts on std::bad_alloc. GLib, with no memory for its message, aborts or overflows the
+ * stack. */
 static void
 on_crash (int number)
 {
@@ -43,16 +48,19 @@ on_crash (int number)
       || mmap (NULL, PROBE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
              == MAP_FAILED)
     give_up ();
-  signal (number, SIG_DFL);
+  sigaction (number, &replaced[number], NULL);
   raise (number);
 }
 
 void
 fsc_memory_watch (void)
 {
-  struct sigaction action = { .sa_handler = on_crash };
+  static const int numbers[] = { SIGABRT, SIGTRAP, SIGSEGV };
+  static char stack[FSC_SIGNAL_STACK_BYTES];
+  struct sigaction action = { .sa_handler = on_crash, .sa_flags = SA_ONSTACK };
 
   g_log_set_default_handler (on_fatal_message, NULL);
-  sigaction (SIGABRT, &action, NULL);
-  sigaction (SIGTRAP, &action, NULL);
+  sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    sigaction (numbers[i], &action, &replaced[numbers[i]]);
 }

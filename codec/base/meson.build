@@ -1,1 +1,1 @@
-codec_sources += files('coder.c', 'error.c', 'pages.c', 'parallel.c', 'progress.c')
+codec_sources += files('coder.c', 'error.c', 'pages.c', 'parallel.c', 'progress.c', 'thread.c')

@@ -3,6 +3,8 @@
 #define _GNU_SOURCE
 #include "codec/base/parallel.h"
 
+#include "codec/base/thread.h"
+
 #include <sched.h>
 
 /* Of loops that run at once; any more run on their own threads alone. */
@@ -112,7 +114,7 @@ start_workers (FscThreadPool *pool)
 {
   for (int i = 1; i < pool->width; i++)
     {
-      GThread *worker = g_thread_try_new ("worker", serve, pool, NULL);
+      GThread *worker = fsc_thread_try_new ("worker", serve, pool);
 
       if (worker)
         g_ptr_array_add (pool->workers, worker);

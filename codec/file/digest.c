@@ -2,6 +2,7 @@
 
 #include "codec/backend/attempt.h"
 #include "codec/base/error.h"
+#include "codec/base/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -80,7 +81,7 @@ fsc_sources_start (const char *const *paths, FscThreadPool *threads)
   for (int i = 0; i < sources->count; i++)
     g_stat (paths[i], &sources->statuses[i]);
   if (sources->count > 0)
-    sources->thread = g_thread_try_new ("digests", digest_files, sources, NULL);
+    sources->thread = fsc_thread_try_new ("digests", digest_files, sources);
   if (!sources->thread)
     digest_files (sources);
   return sources;

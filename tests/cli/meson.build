@@ -13,3 +13,9 @@ foreach name : ['archive', 'batch', 'commands', 'export']
     kwargs: test_defaults,
   )
 endforeach
+
+test('cli-memory',
+  executable('test-memory', 'test-memory.c', '../../app/cli/memory.c', dependencies: support_dep),
+  suite: 'cli',
+  kwargs: test_defaults,
+)

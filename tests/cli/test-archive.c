@@ -217,6 +217,7 @@ test_out_of_memory_leaves_nothing (void)
 
       if (status == 0)
         break;
+      g_test_message ("In %zu bytes, wait status %d: %s", bytes, status, message);
       g_assert_true (WIFEXITED (status) && WEXITSTATUS (status) == 1);
       assert_has (message, "memory");
       g_assert_null (g_dir_read_name (folder));
