@@ -49,6 +49,13 @@
 #define fsc_prefetch(address) ((void)0)
 #endif
 
+/* Reads what no thread writes. A card's compiler then knows that one address gives all the same. */
+#ifdef __CUDACC__
+#define fsc_load_fixed(pointer) __ldg (pointer)
+#else
+#define fsc_load_fixed(pointer) (*(pointer))
+#endif
+
 /* The quotient rounded up, for positive arguments. */
 FSC_INLINE int
 fsc_divide_up (int value, int divisor)

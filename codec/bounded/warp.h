@@ -29,7 +29,6 @@
 #define fsc_warp()                                                                                 \
   cooperative_groups::tiled_partition<FSC_WARP_SIZE> (cooperative_groups::this_thread_block ())
 #define fsc_warp_sync() __syncwarp ()
-#define fsc_load_fixed(pointer) __ldg (pointer)
 #define fsc_warp_read(vector, i) fsc_warp ().shfl ((vector)[0], i)
 #define fsc_warp_sum(value)                                                                        \
   cooperative_groups::reduce (fsc_warp (), value, cooperative_groups::plus<int> ())
@@ -85,9 +84,6 @@ fsc_divide_within (gint64 dividend, gint64 divisor, int limit)
 
 /* Stands between one lane's use of memory and another's. */
 #define fsc_warp_sync() ((void)0)
-
-/* Reads what no lane writes. A card's compiler then knows that all lanes get the same. */
-#define fsc_load_fixed(pointer) (*(pointer))
 
 /* Any element of a vector, outside FSC_FOR_VECTOR. */
 #define fsc_warp_read(vector, i) ((vector)[i])

@@ -51,8 +51,6 @@
 
 /* For a pixel that another warp of the same launch may have written. */
 #define fsc_load_fresh(pointer) __ldcg (pointer)
-/* For one that no warp writes. */
-#define fsc_load_fixed(pointer) __ldg (pointer)
 #define fsc_load_either(fixed, pointer) ((fixed) ? __ldg (pointer) : __ldcg (pointer))
 #define fsc_atomic_add(pointer, value) atomicAdd (pointer, value)
 #define fsc_atomic_add_64(pointer, value)                                                          \
@@ -93,7 +91,6 @@
 #define fsc_full_warp_max(value) (value)
 
 #define fsc_load_fresh(pointer) (*(pointer))
-#define fsc_load_fixed fsc_load_fresh
 #define fsc_load_either(fixed, pointer) (*(pointer))
 #define fsc_atomic_add(pointer, value) __atomic_fetch_add (pointer, value, __ATOMIC_RELAXED)
 #define fsc_atomic_add_64 fsc_atomic_add
