@@ -31,6 +31,14 @@
 #define FSC_RANGES_SIDE (FSC_TILE_SOURCE_SIDE + 2 * FSC_RANGE_MARGIN)
 #define FSC_RANGES_AREA (FSC_RANGES_SIDE * FSC_RANGES_SIDE)
 
+/* Before a short loop, so that the loop around it can be vectorised. A card is faster left to its
+ * compiler's choice. */
+#ifdef __CUDACC__
+#define FSC_UNROLL_ON_HOST
+#else
+#define FSC_UNROLL_ON_HOST FSC_UNROLL
+#endif
+
 /* The first three are what a cell has beyond its mean. */
 enum
 {

@@ -147,7 +147,7 @@ fsc_fit_contrast (const FscDoublingBuffers *work, int index, int domain)
 {
   float product = 0, energy = FSC_ENERGY_FLOOR;
 
-  FSC_UNROLL
+  FSC_UNROLL_ON_HOST
   for (int i = 0; i < FSC_RANGE_PIXELS; i++)
     {
       float relief = work->details[domain + 2 * fsc_range_offset (i)].parts[FSC_PART_RELIEF];
@@ -185,13 +185,13 @@ fsc_borrow_detail (const FscDoublingBuffers *work, int x, int y)
   FscBorrowed borrowed = { { { 0 } }, { { 0 } } };
   float weight = 0;
 
-  FSC_UNROLL
+  FSC_UNROLL_ON_HOST
   for (int i = 0; i < FSC_RANGE_PIXELS; i++)
     {
       int range = fsc_range_index (x + 1 - i % 3, y + 1 - i / 3);
       const FscDetail *details = work->details + 2 * (ptrdiff_t)fsc_range_offset (i);
 
-      FSC_UNROLL
+      FSC_UNROLL_ON_HOST
       for (int match = 0; match < FSC_MATCHES; match++)
         fsc_detail_add (match < FSC_BEST_MATCHES ? &best : &others, work->contrasts[match][range],
                         details[work->domains[match][range]]);
@@ -222,7 +222,7 @@ fsc_network_input_load (FscNetworkInput *input, const FscDoublingBuffers *work, 
   FscBands bands = fsc_bands_pool (work->band_rows + index, FSC_WINDOW_SIDE);
   float contrast = FSC_CONTRAST_FLOOR;
 
-  FSC_UNROLL
+  FSC_UNROLL_ON_HOST
   for (int i = 0; i < FSC_PATCH_AREA; i++)
     input->signals[i] = middle[(i / FSC_PATCH_SIDE - FSC_PATCH_RADIUS) * FSC_WINDOW_SIDE
                                + i % FSC_PATCH_SIDE - FSC_PATCH_RADIUS]
@@ -232,7 +232,7 @@ fsc_network_input_load (FscNetworkInput *input, const FscDoublingBuffers *work, 
       input->signals[FSC_PATCH_AREA + i] = borrowed.best.parts[i];
       input->signals[FSC_PATCH_AREA + FSC_PARTS + i] = borrowed.others.parts[i];
     }
-  FSC_UNROLL
+  FSC_UNROLL_ON_HOST
   for (int i = 0; i < FSC_RANGE_PIXELS; i++)
     {
       const float *at = middle + fsc_range_offset (i);

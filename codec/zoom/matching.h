@@ -76,7 +76,7 @@ fsc_range_multiply (const FscRange *range, const float *middle_cell)
   float twice_middle = *middle_cell + *middle_cell;
   float even[FSC_RANGE_PAIRS], odd[FSC_RANGE_PAIRS];
 
-  FSC_UNROLL
+  FSC_UNROLL_ON_HOST
   for (int i = 0; i < FSC_RANGE_PAIRS; i++)
     {
       int offset = 2 * fsc_range_offset (i);
@@ -125,7 +125,7 @@ fsc_heat_score (const FscDoublingBuffers *work, const FscRange *range, int index
 {
   int best = 0;
 
-  FSC_UNROLL
+  FSC_UNROLL_ON_HOST
   for (int i = 0; i < 4; i++)
     {
       int key = fsc_candidate_score (work, range, index, column + i % 2 * FSC_HEATS_SIDE,

@@ -83,7 +83,7 @@ fsc_network_multiply (const float *inputs, int count, const FscLanes *matrix, in
 
   for (int i = 0; i < count; i++)
     {
-      FSC_UNROLL
+      FSC_UNROLL_ON_HOST
       for (int k = 0; k < vectors; k++)
         sums[k] += inputs[i] * *(const Lanes *)&matrix[i * vectors + k];
     }
